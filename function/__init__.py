@@ -1,0 +1,1 @@
+"""Patchwork: a Crossplane composition function, and the tools around it."""
