@@ -7,7 +7,9 @@ import pytest
 from hypothesis import settings
 
 from tests.testbed import parts
+from tests.testbed.api_server import ApiServer, Etcd
 from tests.testbed.certificates import Certificates
+from tests.testbed.control_plane import start_control_plane
 from tests.testbed.function import Function
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -55,3 +57,23 @@ def crossplane():
     found = parts.Crossplane(cli=parts.part("cli/crossplane"), core=parts.part("core/crossplane"))
     parts.require_isolation()
     return found
+
+
+@pytest.fixture(scope="session")
+def etcd(tmp_path_factory):
+    with Etcd(tmp_path_factory.mktemp("etcd")) as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def api_server(running, etcd, certificates, tmp_path_factory):
+    """`api_server()` starts an empty cluster, without Crossplane."""
+    return lambda: running(ApiServer(tmp_path_factory.mktemp("api-server"), etcd, certificates))
+
+
+@pytest.fixture(scope="session")
+def control_plane(etcd, certificates, tmp_path_factory):
+    core = parts.part("core/crossplane")
+    parts.require_isolation()
+    with start_control_plane(tmp_path_factory.mktemp("control-plane"), etcd, certificates, core) as plane:
+        yield plane

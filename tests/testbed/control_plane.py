@@ -1,0 +1,86 @@
+"""Crossplane on a real API server, calling Patchwork over mutual TLS. It needs no kubelet and no registry."""
+
+from contextlib import ExitStack, contextmanager
+
+import yaml
+
+from tests.testbed.api_server import ApiServer
+from tests.testbed.composites import FUNCTION_NAME, CompositeType, define_managed
+from tests.testbed.daemon import Daemon, free_port, listening
+from tests.testbed.function import Function
+from tests.testbed.kubernetes import Client, manifest
+from tests.testbed.parts import conda_program, part
+
+
+class ControlPlane(Client):
+    """A client of the cluster. `function` is the server that Crossplane calls: `kill()` it, and `start()` it again."""
+
+    def __init__(self, api_server, function, core):
+        super().__init__(*api_server.access, explain=lambda: f"{core.log_tail()}\n{function.log_tail()}")
+        self.api_server = api_server
+        self.function = function
+        self.core = core
+
+    def define_composite(self, *inputs):
+        """A fresh XRD, and a Composition with a Patchwork step for each input."""
+        return CompositeType(self, inputs)
+
+    def define_managed(self, kind):
+        """A fresh CRD whose status the test writes, as a provider would. Returns its apiVersion and kind."""
+        return define_managed(self, kind)
+
+
+@contextmanager
+def start_control_plane(folder, etcd, certificates, core_program):
+    crds = sorted(part("core/crds").glob("*.yaml"))
+    api_server = ApiServer(folder / "api-server", etcd, certificates)
+    function = Function(folder, "--tls-certs-dir", certificates.server)
+    core = crossplane_core(folder, core_program, api_server, certificates)
+    collector = garbage_collector(folder, api_server)
+    with ExitStack() as stack:
+        stack.enter_context(function)
+        client = stack.enter_context(api_server).client
+        for crd in [client.apply(yaml.load(path.read_bytes(), yaml.CSafeLoader)) for path in crds]:
+            client.wait_condition(crd, "Established")
+        register_function(client, function.address)
+        stack.enter_context(collector)
+        stack.enter_context(core)
+        yield ControlPlane(api_server, function, core)
+
+
+def crossplane_core(folder, program, api_server, certificates):
+    health_port = free_port()
+    command = [
+        program,
+        "core",
+        "start",
+        "--enable-webhooks=false",
+        f"--tls-client-certs-dir={certificates.client}",
+        f"--xpkg-cache-dir={folder}/xpkg",
+        f"--metrics-port={free_port()}",
+        f"--health-probe-port={health_port}",
+    ]
+    env = {"KUBECONFIG": str(api_server.kubeconfig)}
+    return Daemon("crossplane", command, folder, ready=lambda: listening(health_port), env=env)
+
+
+def garbage_collector(folder, api_server):
+    """Without it, a deletion that waits for dependents hangs."""
+    command = [
+        conda_program("kube-controller-manager"),
+        f"--kubeconfig={api_server.kubeconfig}",
+        "--controllers=garbagecollector",
+        "--leader-elect=false",
+        "--secure-port=0",
+    ]
+    return Daemon("garbage-collector", command, folder)
+
+
+def register_function(client, address):
+    """Crossplane calls the endpoint of a function's active revision. Pausing it keeps the package manager away."""
+    spec = {"desiredState": "Active", "image": f"example.invalid/{FUNCTION_NAME}:v0", "revision": 1}
+    revision = manifest("pkg.crossplane.io/v1", "FunctionRevision", f"{FUNCTION_NAME}-1", spec=spec)
+    revision["metadata"]["labels"] = {"pkg.crossplane.io/package": FUNCTION_NAME}
+    revision["metadata"]["annotations"] = {"crossplane.io/paused": "true"}
+    client.apply(revision)
+    client.patch_status(revision, {"endpoint": address, "capabilities": ["composition"]})
