@@ -1,0 +1,125 @@
+"""The arguments and flags of `crossplane render` that say what to run, for every command that runs one XR."""
+
+import functools
+import json
+import re
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from function.tools.pipeline.inputs import Inputs
+
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_DURATION_PART = r"([0-9]{1,5}(?:\.[0-9]+)?)(ms|s|m|h)"
+# Scripts pass these to choose and build containers, of which we have none.
+_IGNORED_FLAGS = (
+    "--cache-dir",
+    "--crossplane-binary",
+    "--crossplane-docker-network",
+    "--crossplane-image",
+    "--crossplane-version",
+    "--max-concurrency",
+)
+
+
+def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = {}
+    for argument in given:
+        if re.search("[\ud800-\udfff]", argument):
+            raise click.BadParameter(f"{argument!a} is not UTF-8 text")
+        for pair in [argument] if _is_json(argument.partition("=")[2]) else re.split(r";(?=[\w./-]+=)", argument):
+            key, equals, value = pair.partition("=")
+            if not key or not equals:
+                raise click.BadParameter(f"{pair!r} is not of the form KEY=VALUE")
+            pairs[key] = value
+    return pairs
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _paths(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [path for each in given for path in ([each] if "," in each and Path(each).exists() else each.split(","))]
+
+
+def _seconds(_: click.Context, __: click.Parameter, given: str) -> float:
+    if not re.fullmatch(f"(?:{_DURATION_PART})+", given):
+        raise click.BadParameter(f"{given!r} is not a duration such as 30s or 1m30s")
+    return sum(float(number) * _SECONDS[unit] for number, unit in re.findall(_DURATION_PART, given))
+
+
+_PARAMETERS = (
+    click.argument("xr"),
+    click.argument("composition"),
+    click.argument("functions", required=False),
+    click.option("--xrd", metavar="PATH", help="The XRD: applies its defaults, and lets XR be a claim."),
+    click.option(
+        "-o", "--observed-resources", "observed", metavar="PATH", help="The composed resources that already exist."
+    ),
+    click.option(
+        "-e",
+        "--required-resources",
+        "--extra-resources",
+        "required",
+        metavar="PATH",
+        multiple=True,
+        callback=_paths,
+        help="Resources that steps may ask for, and connection Secrets. Repeatable.",
+    ),
+    click.option("-s", "--required-schemas", "schemas", metavar="DIR", help="OpenAPI v3 files that steps may ask for."),
+    click.option(
+        "--context-values",
+        metavar="KEY=JSON",
+        multiple=True,
+        callback=_pairs,
+        help="A key of the first step's context. Repeatable.",
+    ),
+    click.option(
+        "--context-files",
+        metavar="KEY=FILE",
+        multiple=True,
+        callback=_pairs,
+        help="The same, from a JSON or YAML file. --context-values wins.",
+    ),
+    click.option("--function-credentials", "credentials", metavar="PATH", help="The Secrets that steps name."),
+    click.option(
+        "-a",
+        "--function-annotations",
+        "annotations",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="An annotation for every function in FUNCTIONS. Repeatable.",
+    ),
+    click.option("--skip-step", "skip", metavar="NAME", multiple=True, help="Leave a step out. Repeatable."),
+    click.option(
+        "--timeout",
+        metavar="DURATION",
+        default="1m",
+        show_default=True,
+        callback=_seconds,
+        help="How long to wait for another function's answer.",
+    ),
+    *(click.option(flag, hidden=True, expose_value=False) for flag in _IGNORED_FLAGS),
+)
+
+
+def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the parameters to a command, which gets them as its first argument, an `Inputs`."""
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        inputs = Inputs(**{field.name: given.pop(field.name) for field in fields(Inputs)})
+        command(inputs, **given)
+
+    for parameter in reversed(_PARAMETERS):
+        parameter(gathered)
+    return gathered

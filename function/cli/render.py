@@ -1,0 +1,54 @@
+"""`patchwork render`: prints what Crossplane would apply for an XR."""
+
+import contextlib
+import sys
+
+import click
+
+from function.cli import terminal
+from function.cli.pipeline_options import pipeline_options
+from function.tools.files.documents import STDIN
+from function.tools.files.writer import to_yaml
+from function.tools.pipeline.inputs import Inputs
+from function.tools.problems import ToolError
+from function.tools.render import documents
+from function.tools.watch import saves
+
+
+@click.command("render")
+@pipeline_options
+@click.option("-r", "--include-function-results", "results", is_flag=True, help="Also print the events, as Results.")
+@click.option("-c", "--include-context", "context", is_flag=True, help="Also print the last step's context.")
+@click.option("-x", "--include-full-xr", "full_xr", is_flag=True, help="Print the XR with its metadata and spec.")
+@click.option("--watch", is_flag=True, help="Render again whenever one of the files is saved.")
+def command(inputs: Inputs, watch: bool, **shown: bool) -> None:
+    """Print what Crossplane would apply for an XR.
+
+    Takes the arguments of `crossplane render`, and needs no Docker and no cluster. A path may be a YAML or JSON file,
+    a folder, or - for standard input. FUNCTIONS is only needed to call other functions at their Development address.
+
+    \b
+    Example:
+      patchwork render xr.yaml composition.yaml --xrd xrd.yaml -o observed.yaml
+
+    Exits with 1 for a fatal result, and with 2 for a wrong call or an unreadable file.
+    """
+    if not watch:
+        sys.exit(_render(inputs, shown))
+    if STDIN in inputs.paths():
+        raise click.UsageError("--watch cannot read standard input again. Name a file instead of -.")
+    with contextlib.suppress(KeyboardInterrupt):
+        for _ in saves(inputs.paths()):
+            click.clear()
+            _render(inputs, shown)
+            click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+
+
+def _render(inputs: Inputs, shown: dict[str, bool]) -> int:
+    try:
+        outcome = inputs.run()
+    except ToolError as error:
+        return terminal.report(error)
+    terminal.print_result(to_yaml(documents(outcome, **shown)))
+    terminal.print_problems(outcome.warnings)
+    return 0

@@ -1,0 +1,38 @@
+"""How every tool prints: results to standard output, problems to standard error, and an exit status for each."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+
+import click
+
+from function.tools.problems import FatalError, Problem, ToolError
+
+# Control characters, and those that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+
+def printable(text: str) -> str:
+    """Users' text as one line that cannot drive the terminal."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def print_result(text: str) -> None:
+    """Writes UTF-8 whatever the locale, since the result is a file's content."""
+    click.echo(text.encode(), nl=False)
+
+
+def print_problems(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        place = click.style(printable(f"{problem.location or 'patchwork'}:"), bold=True)
+        severity = click.style(f"{problem.severity}:", fg=_COLOURS[problem.severity], bold=True)
+        colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+        click.echo(f"{place} {severity} {printable(problem.message)}", err=True, color=colour)
+
+
+def report(error: ToolError) -> int:
+    """Prints why a tool gave up, and returns the exit status."""
+    print_problems(error.problems)
+    return 1 if isinstance(error, FatalError) else 2

@@ -1,0 +1,1 @@
+"""Reading and writing manifests as Kubernetes does. Every tool reads through `documents.Reader`."""

@@ -1,0 +1,104 @@
+"""Stands in for the API server: the objects, Secrets and schemas that Crossplane would fetch for a function."""
+
+import base64
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.tools.files.documents import Document
+from function.values import Json
+from function.values.limits import NESTING
+from function.values.structs import to_struct
+
+
+class Identity(NamedTuple):
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+
+
+def identify(document: Document) -> Identity:
+    """Raises unless the document has the shape of a Kubernetes object."""
+    api_version, kind = document.required("apiVersion"), document.required("kind")
+    metadata = document.at("metadata")
+    name = metadata.required("name")
+    metadata.at("labels").texts()
+    metadata.at("annotations").texts()
+    return Identity(api_version, kind, metadata.at("namespace").text(), name)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    objects: dict[Identity, Document]
+    # OpenAPI v3 documents, as `kubectl get --raw /openapi/v3/...` gives them.
+    openapi: tuple[Document, ...] = ()
+
+    @classmethod
+    def of(cls, objects: Iterable[Document] = (), openapi: Iterable[Document] = ()) -> "Cluster":
+        return cls({identify(document): document for document in objects}, tuple(openapi))
+
+    def beneath(self, objects: Iterable[Document]) -> "Cluster":
+        """This cluster with more objects, which do not replace its own."""
+        return Cluster(Cluster.of(objects).objects | self.objects, self.openapi)
+
+    def select(self, selector: fnv1.ResourceSelector) -> fnv1.Resources:
+        found = sorted(
+            (identity for identity in self.objects if self._matches(identity, selector)),
+            key=lambda identity: f"{identity.namespace}/{identity.name}",
+        )
+        return fnv1.Resources(items=[fnv1.Resource(resource=to_struct(self.objects[each].value)) for each in found])
+
+    def _matches(self, identity: Identity, selector: fnv1.ResourceSelector) -> bool:
+        if (identity.api_version, identity.kind) != (selector.api_version, selector.kind):
+            return False
+        if selector.HasField("match_name"):
+            return (identity.namespace, identity.name) == (selector.namespace, selector.match_name)
+        labels = self.objects[identity].at("metadata", "labels").texts()
+        return selector.namespace in ("", identity.namespace) and all(
+            labels.get(key) == value for key, value in selector.match_labels.labels.items()
+        )
+
+    def secret(self, reference: Document, namespace: str = "") -> dict[str, bytes] | None:
+        """The data of the Secret that a {name, namespace} reference names. `namespace` overrides the reference's."""
+        identity = Identity("v1", "Secret", namespace or reference.at("namespace").text(), reference.at("name").text())
+        secret = self.objects.get(identity)
+        if secret is None:
+            return None
+        data = {key: _decoded(secret.at("data", key)) for key in secret.at("data").mapping()}
+        return data | {key: text.encode() for key, text in secret.at("stringData").texts().items()}
+
+    def schema(self, selector: fnv1.SchemaSelector) -> fnv1.Schema:
+        group, _, version = selector.api_version.rpartition("/")
+        wanted = {"group": group, "version": version, "kind": selector.kind}
+        for document in self.openapi:
+            schemas = document.at("components", "schemas")
+            for name in schemas.mapping():
+                if any(item.value == wanted for item in schemas.at(name, "x-kubernetes-group-version-kind").items()):
+                    return fnv1.Schema(openapi_v3=to_struct(_inlined(schemas.value[name], schemas, (name,), 0)))
+        return fnv1.Schema()
+
+
+def _decoded(entry: Document) -> bytes:
+    try:
+        return base64.b64decode("".join(entry.text().split()), validate=True)
+    except ValueError:
+        raise entry.error("this value is not valid base64. Plain text belongs in stringData.") from None
+
+
+def _inlined(schema: Json, schemas: Document, within: tuple[str, ...], depth: int) -> Json:
+    """Replaces references by the schemas they name. One that leads back to itself becomes an open object."""
+    if depth > NESTING:
+        raise schemas.at(within[0]).error(f"this schema is nested too deeply: the limit is {NESTING} levels")
+    if isinstance(schema, list):
+        return [_inlined(item, schemas, within, depth + 1) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if isinstance(schema.get("$ref"), str):
+        name = schema["$ref"].rpartition("/")[2]
+        if name in within or name not in schemas.value:
+            return {"type": "object"}
+        return _inlined(schemas.value[name], schemas, (*within, name), depth + 1)
+    return {key: _inlined(item, schemas, within, depth + 1) for key, item in schema.items()}

@@ -1,0 +1,115 @@
+"""A Composition, read once and ready to run for any number of XRs."""
+
+from dataclasses import dataclass
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.struct_pb2 import Struct
+
+from function.tools.files.documents import Document
+from function.tools.problems import quoted
+from function.values.hints import did_you_mean
+from function.values.structs import to_struct
+
+GROUP = "apiextensions.crossplane.io"
+
+_STEP_FIELDS = ("step", "functionRef", "input", "credentials", "requirements")
+
+
+@dataclass(frozen=True)
+class Step:
+    document: Document
+    name: str
+    function: str
+    input: Struct | None
+    required_resources: dict[str, fnv1.ResourceSelector]
+    required_schemas: dict[str, fnv1.SchemaSelector]
+    # By credential name, the reference to its Secret.
+    credentials: dict[str, Document]
+
+
+@dataclass(frozen=True)
+class Composition:
+    document: Document
+    name: str
+    api_version: str
+    kind: str
+    secrets_namespace: str
+    steps: tuple[Step, ...]
+
+
+def is_composition(document: Document) -> bool:
+    return bool(document.kind == "Composition" and document.group == GROUP)
+
+
+def load_composition(document: Document) -> Composition:
+    spec = document.at("spec")
+    api_version = spec.required("compositeTypeRef", "apiVersion")
+    kind = spec.required("compositeTypeRef", "kind")
+    _check_mode(spec)
+    steps: dict[str, Step] = {}
+    for item in spec.at("pipeline").items():
+        step = _load_step(item)
+        if step.name in steps:
+            raise item.at("step").error(f"an earlier step is also called {quoted(step.name)}. Rename one of them.")
+        steps[step.name] = step
+    if not steps:
+        raise spec.at("pipeline").error("spec.pipeline must have at least one step")
+    return Composition(
+        document,
+        name=document.at("metadata", "name").text(),
+        api_version=api_version,
+        kind=kind,
+        secrets_namespace=spec.at("writeConnectionSecretsToNamespace").text(),
+        steps=tuple(steps.values()),
+    )
+
+
+def _check_mode(spec: Document) -> None:
+    mode = spec.at("mode")
+    if mode.text() == "Resources" or (not mode.text() and spec.at("resources").value):
+        raise (mode if mode.value else spec.at("resources")).error(
+            "this is a legacy Composition (mode: Resources), which Crossplane 2 does not run. "
+            "Set mode: Pipeline, and move spec.resources into the input of a pipeline step."
+        )
+    if mode.text() not in ("", "Pipeline"):
+        raise mode.error(f"spec.mode must be Pipeline, not {quoted(mode.text())}")
+
+
+def _load_step(step: Document) -> Step:
+    # Crossplane would drop a misspelt field, and the step would run without it.
+    for key in step.mapping():
+        if key not in _STEP_FIELDS and (hint := did_you_mean(key, _STEP_FIELDS)):
+            raise step.at(key).error(f"a step has no field {quoted(key)}.{hint}")
+    requirements = step.at("requirements")
+    return Step(
+        step,
+        name=step.required("step"),
+        function=step.required("functionRef", "name"),
+        input=None if step.at("input").value is None else to_struct(step.at("input").mapping()),
+        required_resources={
+            item.required("requirementName"): _resource_selector(item)
+            for item in requirements.at("requiredResources").items()
+        },
+        required_schemas={
+            item.required("requirementName"): fnv1.SchemaSelector(
+                api_version=item.required("apiVersion"), kind=item.required("kind")
+            )
+            for item in requirements.at("requiredSchemas").items()
+        },
+        credentials={
+            item.required("name"): item.at("secretRef")
+            for item in step.at("credentials").items()
+            if item.at("source").text() == "Secret" and item.at("secretRef").mapping()
+        },
+    )
+
+
+def _resource_selector(item: Document) -> fnv1.ResourceSelector:
+    selector = fnv1.ResourceSelector(api_version=item.required("apiVersion"), kind=item.required("kind"))
+    if namespace := item.at("namespace").text():
+        selector.namespace = namespace
+    if name := item.at("name").text():
+        selector.match_name = name
+    else:
+        selector.match_labels.labels.update(item.at("matchLabels").texts())
+    return selector

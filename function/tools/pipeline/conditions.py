@@ -1,0 +1,51 @@
+"""Status conditions as Crossplane writes them, at the fixed time that `crossplane render` shows."""
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.values import Json
+
+TIME = "2024-01-01T00:00:00Z"
+# Functions cannot set these.
+SYSTEM_TYPES = ("Ready", "Synced", "Healthy", "UpToDate", "Responsive")
+
+_STATUSES = {fnv1.STATUS_CONDITION_TRUE: "True", fnv1.STATUS_CONDITION_FALSE: "False"}
+
+
+def condition(type_: str, status: str, reason: str, message: str = "") -> dict[str, Json]:
+    return _normal({"type": type_, "status": status, "reason": reason, "message": message})
+
+
+def from_function(given: fnv1.Condition) -> dict[str, Json]:
+    return condition(given.type, _STATUSES.get(given.status, "Unknown"), given.reason, given.message)
+
+
+def readiness(verdict: fnv1.Ready, unready: list[str]) -> dict[str, Json]:
+    """The Ready condition. A function's verdict on the XR outweighs the state of its resources."""
+    if verdict == fnv1.READY_FALSE:
+        return condition("Ready", "False", "Creating")
+    if verdict == fnv1.READY_TRUE or not unready:
+        return condition("Ready", "True", "Available")
+    names = unready[:3]
+    if len(unready) > 3:
+        names.append(f"and {len(unready) - 3} more")
+    elif len(unready) == 3:
+        names[2] = f"and {names[2]}"
+    return condition("Ready", "False", "Creating", f"Unready resources: {', '.join(names)}")
+
+
+def with_conditions(status: Json, *conditions: dict[str, Json]) -> dict[str, Json]:
+    """A copy of a status in which each condition replaces the one of its type, or else comes last."""
+    fields: dict[str, Json] = status if isinstance(status, dict) else {}
+    existing = fields.get("conditions")
+    by_type = {
+        str(each.get("type")): _normal(each)
+        for each in [*(existing if isinstance(existing, list) else ()), *conditions]
+        if isinstance(each, dict)
+    }
+    return fields | {"conditions": list(by_type.values()) if by_type or existing == [] else None}
+
+
+def _normal(given: dict[str, Json]) -> dict[str, Json]:
+    always = {key: given.get(key) or "" for key in ("type", "status", "reason")}
+    if_set = {key: given[key] for key in ("message", "observedGeneration") if given.get(key)}
+    return always | if_set | {"lastTransitionTime": TIME}

@@ -1,0 +1,195 @@
+"""One reconcile of an XR: runs the steps, and gives what Crossplane would apply, as data."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.tools.files.documents import Document
+from function.tools.pipeline import composed, conditions
+from function.tools.pipeline.cluster import Cluster, Identity
+from function.tools.pipeline.composite import Composite
+from function.tools.pipeline.composition import Composition, Step
+from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.steps import is_fatal, problems_of, run_step
+from function.tools.pipeline.xrd import Xrd
+from function.tools.problems import FatalError, Problem, quoted
+from function.values import Json
+from function.values.errors import LimitError
+from function.values.hints import did_you_mean
+from function.values.structs import from_struct, to_struct
+
+_COMPOSE = "ComposeResources"
+
+
+@dataclass(frozen=True)
+class Event:
+    """A Kubernetes event on the XR."""
+
+    type: str
+    reason: str
+    message: str
+
+
+@dataclass
+class Outcome:
+    # The XR that went in: a claim's XR, with defaults.
+    given: dict[str, Json]
+    # What Crossplane writes to the XR: its resource references and status.
+    composite: dict[str, Json] = field(default_factory=dict)
+    # By name in the pipeline, in order of name.
+    resources: dict[str, dict[str, Json]] = field(default_factory=dict)
+    unready: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    context: dict[str, Json] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+class Pipeline:
+    """A Composition with a function for each step. Build it once, and run it for any number of XRs."""
+
+    def __init__(
+        self,
+        composition: Composition,
+        *,
+        xrd: Xrd | None = None,
+        functions: Functions | None = None,
+        cluster: Cluster | None = None,
+        skip: Collection[str] = (),
+    ) -> None:
+        names = [step.name for step in composition.steps]
+        for name in skip:
+            if name not in names:
+                hint = did_you_mean(name, names) or f" The steps are: {', '.join(names)}."
+                raise composition.document.at("spec", "pipeline").error(f"no step is called {quoted(name)}.{hint}")
+        functions = functions or Functions()
+        self._steps = [(step, functions.for_step(step)) for step in composition.steps if step.name not in skip]
+        self._composition = composition
+        self._xrd = xrd
+        self._cluster = cluster or Cluster.of()
+
+    def run(
+        self, document: Document, observed: Iterable[Document] = (), context: Mapping[str, Json] | None = None
+    ) -> Outcome:
+        """Reconciles an XR or a claim. Raises FatalError where Crossplane would apply nothing."""
+        if self._xrd and self._xrd.defines_claim(document):
+            document = self._xrd.composite_for(document)
+        if self._xrd:
+            document = self._xrd.with_defaults(document)
+        xr = Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
+        outcome = Outcome(given=document.value)
+        if _stands_still(xr, outcome):
+            return outcome
+        try:
+            self._reconcile(xr, xr.own_resources(observed), dict(context or {}), outcome)
+        except FatalError as error:
+            raise FatalError(*outcome.warnings, *error.problems) from None
+        except LimitError as error:
+            raise FatalError(*outcome.warnings, Problem(self._composition.document.location, str(error))) from None
+        return outcome
+
+    def _reconcile(self, xr: Composite, live: dict[str, Document], context: dict[str, Json], outcome: Outcome) -> None:
+        name = self._composition.name
+        if xr.machinery.at("compositionRef").value != {"name": name}:
+            outcome.events.append(Event("Normal", "SelectComposition", f"Successfully selected composition: {name}"))
+        cluster = self._cluster.beneath([xr.document, *live.values()])
+        observed = xr.observe(self._composition, live, cluster)
+        response = fnv1.RunFunctionResponse(context=to_struct(context))
+        custom: list[fnv1.Condition] = []
+        for step, function in self._steps:
+            answer = run_step(step, function, cluster, observed, response.desired, response.context)
+            if is_fatal(answer):
+                raise FatalError(*problems_of(step, answer))
+            response = answer.response
+            outcome.warnings += problems_of(step, answer)
+            outcome.events += [_event(step, result) for result in response.results]
+            custom += [each for each in response.conditions if each.type not in conditions.SYSTEM_TYPES]
+        for name, desired in sorted(response.desired.resources.items()):
+            outcome.resources[name] = self._finished(name, desired, xr, live.get(name), outcome)
+            if desired.ready != fnv1.READY_TRUE:
+                outcome.unready.append(name)
+        outcome.events += [
+            Event("Normal", _COMPOSE, f"Composed resource {quoted(name)} is not yet ready") for name in outcome.unready
+        ]
+        outcome.deleted = sorted(live.keys() - outcome.resources.keys())
+        outcome.context = from_struct(response.context, ints=True)
+        outcome.composite = _written(xr, response.desired.composite, custom, outcome)
+
+    def _finished(
+        self, name: str, desired: fnv1.Resource, xr: Composite, live: Document | None, outcome: Outcome
+    ) -> dict[str, Json]:
+        def warn(reason: str, message: str) -> None:
+            outcome.warnings.append(self._template(name).warning(message))
+            if reason:
+                outcome.events.append(Event("Warning", reason, message))
+
+        resource: dict[str, Json] = from_struct(desired.resource, ints=True)
+        try:
+            composed.finish(name, resource, xr, live, warn)
+        except composed.RefusedError as error:
+            raise FatalError(Problem(self._template(name).location, f"resource {quoted(name)} {error}")) from None
+        return resource
+
+    def _template(self, name: str) -> Document:
+        """Where a resource is written, as far as that can be told."""
+        for step, _ in self._steps:
+            templates = step.document.at("input", "resources")
+            for template in templates.items() if isinstance(templates.value, list) else ():
+                if template.at("name").value == name:
+                    return template
+        return self._composition.document.at("spec", "pipeline")
+
+
+def _stands_still(xr: Composite, outcome: Outcome) -> bool:
+    """Fills in the outcome for an XR that is paused or being deleted, for which Crossplane calls no function."""
+    pause = xr.document.at("metadata", "annotations", "crossplane.io/paused")
+    deletion = xr.document.at("metadata", "deletionTimestamp")
+    if pause.value == "true":
+        outcome.warnings.append(pause.warning("the XR is paused, so Crossplane runs no step"))
+        message = "Reconciliation (including deletion) is paused via the pause annotation"
+        marked = [conditions.condition("Synced", "False", "ReconcilePaused", message)]
+    elif deletion.value:
+        outcome.warnings.append(deletion.warning("the XR is being deleted, so Crossplane runs no step"))
+        marked = [
+            conditions.condition("Ready", "False", "Deleting"),
+            conditions.condition("Synced", "True", "ReconcileSuccess"),
+        ]
+    else:
+        return False
+    status = conditions.with_conditions(xr.document.at("status").value, *xr.conditions(), *marked)
+    outcome.composite = outcome.given | {"status": status}
+    return True
+
+
+def _event(step: Step, result: fnv1.Result) -> Event:
+    severity = "Normal" if result.severity == fnv1.SEVERITY_NORMAL else "Warning"
+    return Event(severity, result.reason or _COMPOSE, f"Pipeline step {quoted(step.name)}: {result.message}")
+
+
+def _written(xr: Composite, desired: fnv1.Resource, custom: list[fnv1.Condition], outcome: Outcome) -> dict[str, Json]:
+    status = conditions.with_conditions(
+        from_struct(desired.resource, ints=True).get("status"),
+        *xr.conditions(),
+        *map(conditions.from_function, custom),
+        conditions.condition("Synced", "True", "ReconcileSuccess"),
+        conditions.readiness(desired.ready, outcome.unready),
+    )
+    for_claim = [each.type for each in custom if each.target == fnv1.TARGET_COMPOSITE_AND_CLAIM]
+    if xr.legacy and for_claim:
+        status["claimConditionTypes"] = list(dict.fromkeys(for_claim))
+    references = [
+        xr.reference_to(
+            Identity(each["apiVersion"], each["kind"], each["metadata"].get("namespace", ""), each["metadata"]["name"])
+        )
+        for each in outcome.resources.values()
+    ]
+    references.sort(key=lambda reference: "".join(map(str, reference.values())))
+    namespace = {"namespace": xr.identity.namespace} if xr.identity.namespace else {}
+    return {
+        "apiVersion": xr.identity.api_version,
+        "kind": xr.identity.kind,
+        "metadata": {"name": xr.identity.name} | namespace,
+        "spec": xr.as_spec({"resourceRefs": references}),
+        "status": status,
+    }

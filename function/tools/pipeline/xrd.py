@@ -1,0 +1,115 @@
+"""What an XRD does to an XR before any function sees it: it turns a claim into one, and fills in defaults."""
+
+from dataclasses import dataclass, replace
+
+from function.tools.files.documents import Document
+from function.tools.pipeline.composition import GROUP
+from function.tools.problems import quoted
+from function.values import Json
+
+CLAIM_NAME = "crossplane.io/claim-name"
+CLAIM_NAMESPACE = "crossplane.io/claim-namespace"
+
+_CLAIM_ONLY_FIELDS = (
+    "compositeDeletePolicy",
+    "resourceRef",
+    "writeConnectionSecretToRef",
+    "publishConnectionDetailsTo",
+)
+
+
+@dataclass(frozen=True)
+class Xrd:
+    document: Document
+    group: str
+    kind: str
+    claim_kind: str
+    # A legacy XR has Crossplane's own fields in spec, the others in spec.crossplane.
+    legacy: bool
+
+    def defines_claim(self, document: Document) -> bool:
+        return bool(self.claim_kind) and (document.group, document.kind) == (self.group, self.claim_kind)
+
+    def composite_for(self, claim: Document) -> Document:
+        """The XR of a claim. It keeps the claim's name unless the claim is bound: a cluster adds a random suffix."""
+        metadata, spec = claim.at("metadata"), claim.at("spec")
+        name, namespace = metadata.required("name"), metadata.at("namespace").text() or "default"
+        api_version = claim.required("apiVersion")
+        xr: dict[str, Json] = {
+            "apiVersion": api_version,
+            "kind": self.kind,
+            "metadata": {
+                "name": spec.at("resourceRef", "name").text() or name,
+                "labels": _propagated(metadata.at("labels")) | {CLAIM_NAME: name, CLAIM_NAMESPACE: namespace},
+            },
+            "spec": {key: value for key, value in spec.mapping().items() if key not in _CLAIM_ONLY_FIELDS}
+            | {"claimRef": {"apiVersion": api_version, "kind": self.claim_kind, "name": name, "namespace": namespace}},
+        }
+        if annotations := _propagated(metadata.at("annotations")):
+            xr["metadata"]["annotations"] = annotations
+        return replace(claim, value=xr)
+
+    def with_defaults(self, xr: Document) -> Document:
+        schema = self._schema(xr)
+        value = dict(xr.mapping())
+        for part in ("spec", "status"):
+            if part in value:
+                value[part] = _defaulted(value[part], schema.at("properties", part))
+        if policy := self.document.at("spec", "defaultCompositionUpdatePolicy").text():
+            default = {"compositionUpdatePolicy": policy}
+            if self.legacy and xr.at("spec").mapping():
+                value["spec"] = default | value["spec"]
+            elif xr.at("spec", "crossplane").mapping():
+                value["spec"] = value["spec"] | {"crossplane": default | value["spec"]["crossplane"]}
+        return replace(xr, value=value)
+
+    def _schema(self, xr: Document) -> Document:
+        versions = {item.required("name"): item for item in self.document.at("spec", "versions").items()}
+        version = xr.required("apiVersion").rpartition("/")[2]
+        if version not in versions:
+            raise xr.at("apiVersion").error(
+                f"the XRD has no version {quoted(version)}. It has: {', '.join(versions) or 'none'}."
+            )
+        return versions[version].at("schema", "openAPIV3Schema")
+
+
+def is_xrd(document: Document) -> bool:
+    return bool(document.kind == "CompositeResourceDefinition" and document.group == GROUP)
+
+
+def load_xrd(document: Document) -> Xrd:
+    spec = document.at("spec")
+    default_scope = "LegacyCluster" if document.required("apiVersion") == f"{GROUP}/v1" else "Namespaced"
+    return Xrd(
+        document,
+        group=spec.required("group"),
+        kind=spec.required("names", "kind"),
+        claim_kind=spec.at("claimNames", "kind").text(),
+        legacy=(spec.at("scope").text() or default_scope) == "LegacyCluster",
+    )
+
+
+def _propagated(entries: Document) -> dict[str, str]:
+    return {
+        key: value
+        for key, value in entries.texts().items()
+        if not key.partition("/")[0].endswith(("kubernetes.io", "k8s.io"))
+    }
+
+
+def _defaulted(value: Json, schema: Document) -> Json:
+    if not isinstance(schema.value, dict):
+        return value
+    if value is None and not schema.value.get("nullable"):
+        value = schema.value.get("default")
+    if isinstance(value, list):
+        return [_defaulted(item, schema.at("items")) for item in value]
+    if not isinstance(value, dict):
+        return value
+    properties = schema.at("properties")
+    defaults = {key: properties.at(key, "default").value for key in properties.mapping() if key not in value}
+    filled = value | {key: default for key, default in defaults.items() if default is not None}
+    return {
+        key: _defaulted(item, properties.at(key) if key in properties.mapping() else schema.at("additionalProperties"))
+        for key, item in filled.items()
+    }
