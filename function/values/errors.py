@@ -22,3 +22,10 @@ class BadSyntaxError(Exception):
 
 class LimitError(Exception):
     """One of the limits in `function.values.limits` was passed. The message names it."""
+
+
+class ShapeError(Exception):
+    """A path runs through a value that is not the map or list it takes it for."""
+
+    def __init__(self, where: str, found: str, wanted: str) -> None:
+        super().__init__(f"{where} is {found}, not {wanted}")

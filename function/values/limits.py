@@ -7,6 +7,7 @@ MIB = 1024 * 1024
 STRING_BYTES = 4 * MIB
 RESPONSE_BYTES = 4 * MIB
 LIST_INDEX = 1024
+PATH_CHARACTERS = 4096
 RESOURCES = 5000
 # Leaves room around a base that is itself nested 200 deep.
 NESTING = 256

@@ -1,0 +1,56 @@
+"""`patchwork serve`, with the Go function's flags."""
+
+from typing import Any
+
+import click
+
+from function.server.listen import Settings, StartError, serve
+
+
+@click.command("serve", short_help="Serve the function to Crossplane over gRPC.")
+@click.option("-d", "--debug", is_flag=True, help="Log each request, in a form meant for reading.")
+@click.option(
+    "--network",
+    type=click.Choice(["tcp", "tcp4", "tcp6", "unix"]),
+    default="tcp",
+    show_default=True,
+    help="The kind of address.",
+)
+@click.option("--address", default=":9443", show_default=True, metavar="HOST:PORT", help="Where to listen.")
+@click.option(
+    "--tls-certs-dir",
+    "--tls-server-certs-dir",
+    envvar="TLS_SERVER_CERTS_DIR",
+    show_envvar=True,
+    metavar="DIR",
+    help="A folder with tls.crt, tls.key, and the ca.crt that signed Crossplane's certificate.",
+)
+@click.option("--insecure", is_flag=True, help="Serve without TLS, to anyone. For `crossplane render`.")
+@click.option(
+    "--max-recv-message-size",
+    type=click.IntRange(1, 1024),
+    default=32,
+    envvar="MAX_RECV_MESSAGE_SIZE",
+    show_default=True,
+    show_envvar=True,
+    metavar="MB",
+    help="The largest request.",
+)
+@click.option(
+    "--metrics-address",
+    default=":8080",
+    show_default=True,
+    metavar="HOST:PORT",
+    help="Where to serve Prometheus metrics. Empty turns them off.",
+)
+def command(**settings: Any) -> None:
+    """Serve the function to Crossplane over gRPC, with mutual TLS.
+
+    \b
+    Example, for `crossplane render`:
+      patchwork serve --insecure --address 127.0.0.1:9443
+    """
+    try:
+        serve(Settings(**settings))
+    except StartError as error:
+        raise click.UsageError(str(error)) from None

@@ -1,0 +1,73 @@
+"""What every part of compiling shares: the dialect, and the list of mistakes found so far."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import NoReturn, TypeAlias
+
+from function.compose.dialect import Dialect
+from function.compose.errors import DeferredError, Place
+from function.values import Json
+from function.values.errors import BadSyntaxError
+from function.values.fieldpath import FieldPath, parse_path
+from function.values.hints import name_some, quote, suggest
+
+Failure: TypeAlias = Callable[[Json], NoReturn]
+"""Stands in a Plan where a mistake was, and raises DeferredError if a run gets that far."""
+
+_MOST_SUGGESTIONS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    place: Place
+    message: str
+    deferred: bool = False
+    """Whether the input runs all the same, until the mistake is reached."""
+    absence: bool = False
+    """Whether the mistake is that the field at the place is not there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Compiler:
+    dialect: Dialect
+    mistakes: list[Mistake] = field(default_factory=list)
+    checked: bool = True
+    """False within the parts of an input that the Go function does not validate, under its header."""
+    _paths: dict[str, FieldPath] = field(default_factory=dict)
+
+    def unchecked_in_go(self) -> "Compiler":
+        return self if self.dialect.corrected else replace(self, checked=False)
+
+    def refuse(self, place: Place, message: str) -> Failure:
+        """Record a mistake that the Go function's validation finds too."""
+        return self._record(Mistake(place, message, deferred=not self.checked))
+
+    def defer(self, place: Place, message: str) -> Failure:
+        """Record a mistake that the Go function meets only while running."""
+        return self._record(Mistake(place, message, deferred=not self.dialect.corrected))
+
+    def missing(self, place: Place, why: str = "", advice: str = "Add it.") -> Failure:
+        message = f"is required{why and ' ' + why}. {advice}"
+        return self._record(Mistake(place, message, deferred=not self.checked, absence=True))
+
+    def unknown(self, place: Place, what: str, value: str, choices: Iterable[str]) -> Failure:
+        if not value:
+            return self.missing(place, advice=f"Use one of {name_some(choices)}.")
+        advice = suggest(value, choices) if len(self.mistakes) < _MOST_SUGGESTIONS else ""
+        return self.refuse(place, f"unknown {what} {quote(value)}.{advice}")
+
+    def path(self, place: Place, text: str) -> FieldPath | Failure:
+        if text not in self._paths:
+            try:
+                self._paths[text] = parse_path(text)
+            except BadSyntaxError as error:
+                return self.defer(place, str(error))
+        return self._paths[text]
+
+    def _record(self, mistake: Mistake) -> Failure:
+        self.mistakes.append(mistake)
+
+        def fail(_: Json) -> NoReturn:
+            raise DeferredError(mistake.place, mistake.message)
+
+        return fail

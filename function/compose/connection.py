@@ -1,0 +1,114 @@
+"""Connection details: gathering them from live resources, and the Secret that holds them for a Crossplane 2 XR."""
+
+import base64
+from collections.abc import Mapping
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.compiler import Compiler
+from function.compose.errors import Place
+from function.compose.objects import NAME, NAMESPACE
+from function.compose.patches import IN_SECRET, compile_patches
+from function.compose.patching import PatchError, apply_patch, require
+from function.compose.plan import ConnectionDetail, ConnectionSecret, Template, WhenAbsent
+from function.compose.state import Run
+from function.input import observations as model
+from function.values import gojson
+from function.values.document import ABSENT, Document
+from function.values.fieldpath import FieldPath
+from function.values.structs import to_struct
+
+_CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
+_XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
+_IDENTITY = ("name", "namespace")
+# Where several are set and no type is, the first wins, as in legacy Compositions.
+_SOURCES = {
+    "FromValue": ("value", "value"),
+    "FromConnectionSecretKey": ("from_connection_secret_key", "fromConnectionSecretKey"),
+    "FromFieldPath": ("from_field_path", "fromFieldPath"),
+}
+
+
+def compile_detail(compiler: Compiler, place: Place, spec: model.ConnectionDetail) -> ConnectionDetail:
+    kind = spec.type or next((kind for kind, (name, _) in _SOURCES.items() if getattr(spec, name) is not None), "")
+    name = spec.name or (kind == "FromConnectionSecretKey" and spec.from_connection_secret_key) or ""
+    if kind not in _SOURCES:
+        compiler.unknown((*place, "type"), "connection detail type", kind, model.CONNECTION_TYPES)
+        return ConnectionDetail(place, name)
+    attribute, written_as = _SOURCES[kind]
+    source: str | None = getattr(spec, attribute)
+    if source is None:
+        compiler.missing((*place, written_as), f"by a {kind} connection detail")
+        return ConnectionDetail(place, name)
+    if not name:
+        compiler.missing((*place, "name"))
+    if kind == "FromValue":
+        return ConnectionDetail(place, name, value=source.encode())
+    if kind == "FromConnectionSecretKey":
+        return ConnectionDetail(place, name, key=source)
+    path = compiler.path((*place, written_as), source)
+    return ConnectionDetail(place, name, path=path if isinstance(path, FieldPath) else None)
+
+
+def compile_secret(compiler: Compiler, spec: model.ConnectionSecret | None) -> ConnectionSecret:
+    if spec is None:
+        return ConnectionSecret()
+    place = ("writeConnectionSecretToRef", "patches")
+    patches = compile_patches(compiler.unchecked_in_go(), place, spec.patches, IN_SECRET)
+    return ConnectionSecret(spec.name, spec.namespace, patches)
+
+
+def gather_details(run: Run, template: Template, observed: Document, own_details: Mapping[str, bytes]) -> None:
+    """Add to the XR's details. One whose source is absent is left out, since it may come later."""
+    details = run.response.desired.composite.connection_details
+    for detail in template.connection_details:
+        if detail.value is not None:
+            details[detail.name] = detail.value
+        elif detail.key is not None and detail.key in own_details:
+            details[detail.name] = own_details[detail.key]
+        elif detail.path and (value := observed.peek(detail.path)) is not ABSENT:
+            details[detail.name] = (value if type(value) is str else gojson.dumps(value)).encode()
+
+
+def compose_secret(run: Run) -> None:
+    """Crossplane 2 publishes no connection details for its own XRs, so a composed Secret does."""
+    details = run.response.desired.composite.connection_details
+    if not details or not run.xr.kind_at(_CROSSPLANE_2_MARK):
+        return
+    secret = {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "type": "connection.crossplane.io/v1alpha1",
+        "data": {key: base64.b64encode(value).decode() for key, value in details.items()},
+    }
+    if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
+        secret["metadata"] = metadata
+    name = f"{run.xr.text(NAME)}-connection-secret"
+    run.composed.pop(name, None)
+    run.response.desired.resources[name].CopyFrom(fnv1.Resource(resource=to_struct(secret), ready=fnv1.READY_TRUE))
+
+
+def _secret_identity(run: Run) -> dict[str, str]:
+    identity = _unpatched_identity(run)
+    reference = Document(to_struct({"kind": "SecretReference", **identity}))
+    for patch in run.plan.connection_secret.patches:
+        try:
+            if absent := apply_patch(run, patch, run.xr, reference, ""):
+                raise require(patch, absent)
+        except PatchError:
+            # Go passes over any failure of an optional patch.
+            if patch.when_absent is not WhenAbsent.SKIP:
+                raise
+    patched = {key: reference.get(FieldPath.of(key)) for key in _IDENTITY}
+    return identity | {key: value for key, value in patched.items() if type(value) is str}
+
+
+def _unpatched_identity(run: Run) -> dict[str, str]:
+    own = run.xr.peek(_XR_REFERENCE)
+    own = {} if own is None else own
+    if type(own) is dict and all(isinstance(own.get(key), str | None) for key in _IDENTITY):
+        return {key: own.get(key) or "" for key in _IDENTITY}
+    written = run.plan.connection_secret
+    if written.name or written.namespace:
+        return {"name": written.name, "namespace": written.namespace}
+    return {"name": f"{run.xr.text(NAME)}-connection", "namespace": run.xr.text(NAMESPACE)}

@@ -1,0 +1,32 @@
+"""What the engine knows of Kubernetes objects: where their identity is, and which of them hold secrets."""
+
+from function.values.document import Document
+from function.values.fieldpath import FieldPath
+
+API_VERSION = FieldPath.of("apiVersion")
+KIND = FieldPath.of("kind")
+METADATA = FieldPath.of("metadata")
+NAME = METADATA.child("name")
+NAMESPACE = METADATA.child("namespace")
+LABELS = METADATA.child("labels")
+ANNOTATIONS = METADATA.child("annotations")
+MANIFEST = FieldPath.of("spec", "forProvider", "manifest")
+"""Where a provider-kubernetes Object holds the object that it wraps."""
+WRAPPED_KIND = MANIFEST.child("kind")
+
+
+def type_mistake(api_version: object, kind: object) -> str:
+    """Why Kubernetes could not read an object of this type; empty if it could."""
+    if not kind or not isinstance(kind, str):
+        return "has no kind"
+    if isinstance(api_version, str) and api_version.count("/") > 1:
+        return 'has an apiVersion with more than one "/"'
+    return ""
+
+
+def group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]
+
+
+def holds_secret(document: Document) -> bool:
+    return "Secret" in (document.text(KIND), document.text(WRAPPED_KIND))

@@ -1,0 +1,121 @@
+"""Running a compiled patch: read, transform, write."""
+
+from function.compose.errors import DeferredError, FatalError, Place, placed
+from function.compose.objects import API_VERSION, KIND, holds_secret, type_mistake
+from function.compose.plan import Patch, Side
+from function.compose.state import Run
+from function.values import Json
+from function.values.document import ABSENT, Document
+from function.values.errors import BadValueError, LimitError, ShapeError
+from function.values.fieldpath import WILDCARD, FieldPath
+from function.values.gojson import whole_as_int
+from function.values.hints import quote
+
+_SIDES = {Side.XR: "the XR's ", Side.ENVIRONMENT: "the environment's ", Side.RESOURCE: ""}
+
+
+class PatchError(FatalError):
+    """A patch met a value that it cannot use."""
+
+
+class _TargetError(Exception):
+    """The write has nowhere to go, or leaves its target unusable."""
+
+
+def apply_patch(run: Run, patch: Patch, source: Document, target: Document, owner: str) -> FieldPath | None:
+    """Apply the patch, or return the path that is absent. `owner` is the resource's name, if it belongs to one."""
+    step = None
+    try:
+        if patch.combines:
+            value = []
+            for path in patch.from_paths:
+                if (found := source.get(path)) is ABSENT:
+                    return path
+                value.append(found)
+        elif (value := source.get(patch.from_paths[0])) is ABSENT:
+            return patch.from_paths[0]
+        for step in patch.steps:
+            value = step.apply(value)
+        step = None
+        if patch.expands:
+            if absent := _write_each(patch, target, value):
+                return absent
+        elif patch.merge:
+            _merge(patch, target, patch.to_path, value)
+        else:
+            target.set(patch.to_path, value)
+        if patch.writes_type or not target.ints:
+            _settle(target)
+    except BadValueError as error:
+        secret = holds_secret(source) or holds_secret(target)
+        secret = secret or (patch.source is Side.ENVIRONMENT and run.observes_secret())
+        shown = "(hidden, since it may be secret)" if secret else quote(error.value)
+        message = f"the value {shown} {error.reason}"
+        raise PatchError(*_located(step.place if step else patch.place, patch, owner, message)) from None
+    except DeferredError as error:
+        raise PatchError(*_located(error.place, patch, owner, str(error))) from None
+    except (ShapeError, _TargetError) as error:
+        raise PatchError(*_located(patch.place, patch, owner, str(error))) from None
+    except LimitError as error:
+        raise FatalError(*_located(step.place if step else patch.place, patch, owner, str(error))) from None
+    return None
+
+
+def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None:
+    assert patch.merge
+    # Appending drops repeats, and in Go 1 does not repeat 1.0. It makes ints of all but a Combine patch's numbers.
+    target.merge(path, whole_as_int(value) if patch.merge.append and not patch.combines else value, patch.merge)
+
+
+def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None:
+    """Write to every field that the wildcards match. Only fields that exist are matched."""
+    if not patch.may_match_nothing and (null := _null_under_wildcard(patch.to_path, target)):
+        return null
+    candidates = target.expand(patch.to_path)
+    paths = [path for path in candidates if target.exists(path)]
+    if candidates and not paths:
+        raise _TargetError("[*] writes only to fields that exist, and no item has this one. Add it to the base")
+    if not paths and not patch.may_match_nothing:
+        raise _TargetError("[*] has nothing to stand for, since the list is empty or absent")
+    for path in paths:
+        if patch.merge:
+            _merge(patch, target, path, value)
+        else:
+            target.set(path, value)
+    return None
+
+
+def _null_under_wildcard(path: FieldPath, target: Document) -> FieldPath | None:
+    """Go treats a wildcard over null as it does an absent source."""
+    while path.segments:
+        if path.last == WILDCARD:
+            for holder in target.expand(path.parent):
+                if target.kind_at(holder) == "null":
+                    return holder
+        path = path.parent
+    return None
+
+
+def _settle(target: Document) -> None:
+    """Go reads a patched object back as Kubernetes would: whole numbers become ints, and it must have a kind."""
+    if mistake := type_mistake(target.text(API_VERSION), target.text(KIND)):
+        raise _TargetError(f"the patched object {mistake}")
+    target.ints = True
+
+
+def describe_patch(patch: Patch, owner: str) -> str:
+    sources = " and ".join(map(str, patch.from_paths))
+    route = f" from {_SIDES[patch.source]}{sources}" if sources else ""
+    if patch.to_path.segments:
+        route += f" to {_SIDES[patch.target]}{patch.to_path}"
+    return f"resource {quote(owner)}, patch{route}" if owner else f"patch{route}"
+
+
+def _located(place: Place, patch: Patch, owner: str, message: str) -> tuple[Place, str]:
+    return place, placed(place, f"{describe_patch(patch, owner)}: {message}")
+
+
+def require(patch: Patch, absent: FieldPath) -> PatchError:
+    """The error of a patch whose source must be there."""
+    advice = "Set it, or give the patch a source that is always there."
+    return PatchError(*_located(patch.place, patch, "", f"{absent} is absent, and the patch needs it. {advice}"))

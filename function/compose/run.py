@@ -1,0 +1,41 @@
+"""Running a Plan: the stages, in order."""
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.connection import compose_secret
+from function.compose.guards import guard_kind, is_wrapped
+from function.compose.patching import apply_patch, require
+from function.compose.plan import Side, WhenAbsent
+from function.compose.resources import render
+from function.compose.stamp import Stamp
+from function.compose.state import Run
+
+
+def run_plan(run: Run) -> None:
+    """Fill in `run.response`. After a FatalError it is half done, and must be thrown away."""
+    if not run.plan.keeps_xr_readiness:
+        run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
+    _patch_environment(run)
+    for template in run.plan.templates:
+        render(run, template)
+    compose_secret(run)
+    _guard_and_stamp(run)
+
+
+def _patch_environment(run: Run) -> None:
+    for patch in run.plan.environment_patches:
+        source, target = (run.xr, run.environment) if patch.source is Side.XR else (run.environment, run.desired_xr)
+        absent = apply_patch(run, patch, source, target, "")
+        if absent and patch.when_absent is WhenAbsent.FAIL:
+            raise require(patch, absent)
+
+
+def _guard_and_stamp(run: Run) -> None:
+    stamp = None
+    for composed in run.composed.values():
+        if is_wrapped(composed):
+            continue
+        guard_kind(run, composed)
+        if composed.ours and run.plan.stamps:
+            stamp = stamp or Stamp(run.xr)
+            stamp.apply(composed)

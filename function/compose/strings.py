@@ -1,0 +1,150 @@
+"""Compiling the `string` transform, and the formats that Combine patches share with it."""
+
+import base64
+import hashlib
+import zlib
+from collections.abc import Callable
+
+from function.compose.compiler import Compiler
+from function.compose.errors import Place
+from function.compose.plan import Operation
+from function.input.transforms import (
+    STRING_CONVERSIONS,
+    STRING_TYPES,
+    StringJoin,
+    StringRegexp,
+    StringReplace,
+    StringTransform,
+)
+from function.values import Json, gojson
+from function.values.errors import BadSyntaxError, BadValueError
+from function.values.gofmt import GoFormat, StrictFormat
+from function.values.gostrings import decode_base64, from_bytes, lower, to_bytes, upper
+from function.values.hints import quote
+from function.values.limits import check_string_size
+from function.values.regexp import Regexp
+
+
+def compile_format(compiler: Compiler, place: Place, fmt: str, count: int) -> Operation:
+    """An operation from a sequence of `count` values to a string."""
+    try:
+        return StrictFormat(fmt, count) if compiler.dialect.corrected else GoFormat(fmt)
+    except BadSyntaxError as error:
+        return compiler.refuse(place, str(error))
+
+
+def compile_string(compiler: Compiler, place: Place, spec: StringTransform) -> Operation:
+    kind = spec.type or "Format"
+    if kind not in _KINDS:
+        return compiler.unknown((*place, "type"), "string transform", kind, STRING_TYPES)
+    setting, build = _KINDS[kind]
+    if getattr(spec, setting) is None:
+        return compiler.missing((*place, setting), f"by a {kind} transform")
+    return build(compiler, (*place, setting), getattr(spec, setting))
+
+
+def _format(compiler: Compiler, place: Place, fmt: str) -> Operation:
+    render = compile_format(compiler, place, fmt, 1)
+    return lambda value: render((value,))
+
+
+def _convert(compiler: Compiler, place: Place, name: str) -> Operation:
+    if name == "ToJson":
+        return gojson.dumps
+    if digest := _DIGESTS.get(name):
+        return lambda value: digest(to_bytes(value if type(value) is str else gojson.dumps(value)))
+    if convert := _TEXT_CONVERSIONS.get(name):
+        text = compiler.dialect.text
+        return lambda value: convert(text(value))
+    return compiler.unchecked_in_go().unknown(place, "conversion", name, STRING_CONVERSIONS)
+
+
+def _encode_base64(text: str) -> str:
+    raw = to_bytes(text)
+    check_string_size((len(raw) + 2) // 3 * 4)
+    return base64.b64encode(raw).decode()
+
+
+def _trim_prefix(compiler: Compiler, _: Place, prefix: str) -> Operation:
+    text = compiler.dialect.text
+    return lambda value: text(value).removeprefix(prefix)
+
+
+def _trim_suffix(compiler: Compiler, _: Place, suffix: str) -> Operation:
+    text = compiler.dialect.text
+    return lambda value: text(value).removesuffix(suffix)
+
+
+def _regexp(compiler: Compiler, place: Place, spec: StringRegexp) -> Operation:
+    if not spec.match and compiler.checked:
+        return compiler.missing((*place, "match"))
+    try:
+        regexp = Regexp(spec.match)
+    except BadSyntaxError as error:
+        return compiler.refuse((*place, "match"), str(error))
+    group, text = spec.group, compiler.dialect.text
+    if not 0 <= group <= regexp.groups:
+        return compiler.defer((*place, "group"), f"the regexp has no group {group}. Use 0 to {regexp.groups}.")
+
+    def extract(value: Json) -> str:
+        groups = regexp.find(text(value))
+        if groups is None:
+            raise BadValueError(value, f"does not match the regexp {quote(spec.match)}")
+        return groups[group]
+
+    return extract
+
+
+def _join(compiler: Compiler, _: Place, spec: StringJoin) -> Operation:
+    separator, text = to_bytes(spec.separator), compiler.dialect.text
+    # Go puts the separator after every item, then takes back only its last byte.
+    tail = b"" if compiler.dialect.corrected else separator[:-1]
+
+    def join(value: Json) -> str:
+        if type(value) is not list:
+            raise BadValueError(value, "is not a list, so it cannot be joined")
+        if not value:
+            return ""
+        parts = [to_bytes(text(item)) for item in value]
+        check_string_size(sum(map(len, parts)) + len(separator) * (len(parts) - 1) + len(tail))
+        return from_bytes(separator.join(parts) + tail)
+
+    return join
+
+
+def _replace(compiler: Compiler, place: Place, spec: StringReplace) -> Operation:
+    if not spec.search and compiler.checked:
+        return compiler.missing((*place, "search"))
+    old, new, text = spec.search, spec.replace, compiler.dialect.text
+    growth = len(to_bytes(new)) - len(to_bytes(old))
+
+    def replace(value: Json) -> str:
+        subject = text(value)
+        if growth > 0:
+            check_string_size(len(to_bytes(subject)) + growth * subject.count(old))
+        return subject.replace(old, new)
+
+    return replace
+
+
+_KINDS: dict[str, tuple[str, Callable[[Compiler, Place, Json], Operation]]] = {
+    "Format": ("fmt", _format),
+    "Convert": ("convert", _convert),
+    "TrimPrefix": ("trim", _trim_prefix),
+    "TrimSuffix": ("trim", _trim_suffix),
+    "Regexp": ("regexp", _regexp),
+    "Join": ("join", _join),
+    "Replace": ("replace", _replace),
+}
+_TEXT_CONVERSIONS: dict[str, Callable[[str], str]] = {
+    "ToUpper": upper,
+    "ToLower": lower,
+    "ToBase64": _encode_base64,
+    "FromBase64": decode_base64,
+}
+_DIGESTS: dict[str, Callable[[bytes], str]] = {
+    "ToSha1": lambda raw: hashlib.sha1(raw, usedforsecurity=False).hexdigest(),
+    "ToSha256": lambda raw: hashlib.sha256(raw).hexdigest(),
+    "ToSha512": lambda raw: hashlib.sha512(raw).hexdigest(),
+    "ToAdler32": lambda raw: str(zlib.adler32(raw)),
+}

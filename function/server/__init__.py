@@ -1,0 +1,1 @@
+"""Serving the function over gRPC, with its metrics and health."""

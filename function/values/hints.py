@@ -1,0 +1,54 @@
+"""Pieces of messages: quoted values, and "did you mean"."""
+
+import difflib
+import json
+from collections.abc import Iterable
+from itertools import islice
+
+from function.values import Json
+
+_LONGEST_QUOTE = 120
+_MOST_NAMED = 12
+# Comparing words is quadratic, and the words come from the input.
+_LONGEST_WORD = 100
+_MOST_COMPARED = 200
+
+
+def quote(value: Json) -> str:
+    """A value as short JSON on one line, with nothing in it that a terminal would act on."""
+    if type(value) is float and value.is_integer() and abs(value) < 1e21:
+        value = int(value)
+    text = json.dumps(value, ensure_ascii=False, sort_keys=True)
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """The text with control characters and stray bytes spelt out."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def describe_type(value: Json) -> str:
+    names = {dict: "a map", list: "a list", str: "a string", bool: "a boolean", int: "a number", float: "a number"}
+    return names.get(type(value), "null")
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence naming the nearest choice, with a space before it; empty when none is near."""
+    by_folded = {choice[:_LONGEST_WORD].lower(): choice for choice in islice(choices, _MOST_COMPARED)}
+    nearest = difflib.get_close_matches(word[:_LONGEST_WORD].lower(), by_folded, n=1)
+    return f" Did you mean {quote(by_folded[nearest[0]])}?" if nearest else ""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """As `did_you_mean`, but listing the choices when none is near."""
+    choices = list(choices)
+    return did_you_mean(word, choices) or (f" Use one of {name_some(choices)}." if choices else "")
+
+
+def name_some(names: Iterable[str]) -> str:
+    """The names, quoted; a long list is cut short."""
+    names = list(names)
+    rest = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(quote, names[:_MOST_NAMED])) + rest

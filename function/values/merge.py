@@ -1,0 +1,47 @@
+"""Merging one value into another, with the results that Crossplane's merge policies give. Neither is changed."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from function.values import Json
+from function.values.errors import BadValueError
+from function.values.hints import describe_type
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    overwrite: bool
+    """Whether the new value wins. Otherwise it only fills in what is absent or empty (`""`, `0`, `false`, `[]`)."""
+    append: bool
+    """Whether lists are joined."""
+
+    def __call__(self, old: Json, new: Json) -> Json:
+        if old is None or new is None:
+            return new
+        if self.append and type(old) is list and type(new) is list:
+            # Only the outermost list drops repeats. Two empty lists give null, as in Go.
+            present = set(map(_identity, old))
+            return old + [item for item in new if _identity(item) not in present] or None
+        return self._combine(old, new)
+
+    def _combine(self, old: Json, new: Json) -> Json:
+        if type(new) is dict and type(old) is dict:
+            merged = dict(old)
+            for key, item in new.items():
+                if item is not None or self.overwrite:
+                    merged[key] = self._combine(old[key], item) if key in old else item
+            return merged or new
+        if self.append and type(new) is list and old is not None:
+            if type(old) is not list:
+                raise BadValueError(new, f"is a list, which cannot be appended to {describe_type(old)}")
+            return old + new
+        return new if self.overwrite or not old else old
+
+
+def _identity(value: Json) -> Hashable:
+    """Equal for values that are the same in Go, where 1, 1.0 and true all differ."""
+    if type(value) is dict:
+        return frozenset((key, _identity(item)) for key, item in value.items())
+    if type(value) is list:
+        return list, tuple(map(_identity, value))
+    return type(value), value
