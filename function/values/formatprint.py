@@ -96,23 +96,26 @@ class GoPrinter:
         if value is None:
             self._out.write("interface {}(nil)" if style.go_syntax else _NIL)
         elif isinstance(value, list | dict):
-            check_nesting(depth)
-            is_map = isinstance(value, dict)
-            if style.go_syntax:
-                opening, separator, closing = self._type_name(value) + "{", ", ", "}"
-            else:
-                opening, separator, closing = "map[" if is_map else "[", " ", "]"
-            self._out.write(opening)
-            for position, item in enumerate(in_byte_order(value) if is_map else value):
-                if position:
-                    self._out.write(separator)
-                if is_map:
-                    self._scalar(item, style)
-                    self._out.write(":")
-                self._value(value[item] if is_map else item, style, depth + 1)
-            self._out.write(closing)
+            self._collection(value, style, depth)
         else:
             self._scalar(value, style)
+
+    def _collection(self, value: Json, style: Style, depth: int) -> None:
+        check_nesting(depth)
+        is_map = isinstance(value, dict)
+        if style.go_syntax:
+            opening, separator, closing = self._type_name(value) + "{", ", ", "}"
+        else:
+            opening, separator, closing = "map[" if is_map else "[", " ", "]"
+        self._out.write(opening)
+        for position, item in enumerate(in_byte_order(value) if is_map else value):
+            if position:
+                self._out.write(separator)
+            if is_map:
+                self._scalar(item, style)
+                self._out.write(":")
+            self._value(value[item] if is_map else item, style, depth + 1)
+        self._out.write(closing)
 
     def _scalar(self, value: Json, style: Style) -> None:
         printed = format_scalar(value, style)
@@ -159,9 +162,9 @@ class StrictPrinter(GoPrinter):
         if isinstance(value, str):
             printed = format_scalar(value, style)
         elif style.verb in "sq":
-            printed = format_scalar(_strict_scalar(value, Style("v")), style)
+            printed = format_scalar(_as_verb_wants(value, Style("v")), style)
         else:
-            printed = _strict_scalar(value, style)
+            printed = _as_verb_wants(value, style)
         if printed is None:
             self._misfit(value, style)
         else:
@@ -174,7 +177,7 @@ class StrictPrinter(GoPrinter):
         return super()._type_name(_int_if_whole(value))
 
 
-def _strict_scalar(value: float, style: Style) -> str | None:
+def _as_verb_wants(value: float, style: Style) -> str | None:
     if style.verb in "eEfFgG":
         return None if isinstance(value, bool) else format_scalar(float(value), style)
     number = _int_if_whole(value)

@@ -40,7 +40,7 @@ def pad(text: str, style: Style, *, zeros: bool = True) -> str:
     return text.rjust(style.width, "0" if zeros and "0" in style.flags else " ")
 
 
-def pad_number(magnitude: str, negative: bool, style: Style) -> str:
+def _pad_number(magnitude: str, negative: bool, style: Style) -> str:
     """Zeros go between the sign and the digits."""
     sign = _sign(negative, style)
     if _fills_with_zeros(style):
@@ -121,13 +121,13 @@ def _float(number: float, style: Style) -> str:
         magnitude = _magnitude(abs(number), style.verb.lower(), style.precision)
         if "#" in style.flags:
             magnitude = _with_point(magnitude, style)
-    return pad_number(magnitude.upper() if style.verb.isupper() else magnitude, math.copysign(1, number) < 0, style)
+    return _pad_number(magnitude.upper() if style.verb.isupper() else magnitude, math.copysign(1, number) < 0, style)
 
 
 def without_exponent(number: float, style: Style) -> str:
     """%v of a finite float, but written out in full."""
     rounded = float(_magnitude(abs(number), "g", style.precision))
-    return pad_number(format_float(rounded), number < 0, style)
+    return _pad_number(format_float(rounded), number < 0, style)
 
 
 def _magnitude(number: float, verb: str, precision: int | None) -> str:

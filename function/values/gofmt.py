@@ -11,8 +11,8 @@ from function.values.gostrings import byte_length, rejoined
 from function.values.limits import STRING_BYTES
 from function.values.strconv import format_float, format_general
 
-_DEFAULT = Style("v")
-_PLAIN_STYLES = (_DEFAULT, Style("s"))
+_DEFAULT_PARTS = parse("%v", 1)
+_PLAIN_STYLES = (Style("v"), Style("s"))
 _STRICT_VERBS = "vsqdfFeEgGxXboOcUtT"
 
 
@@ -22,7 +22,9 @@ def text(value: Json) -> str:
         return value
     if isinstance(value, float):
         return format_general(value)
-    return GoPrinter((value,)).print((Field(0, _DEFAULT, ()),))
+    if isinstance(value, int):
+        return str(value).lower()  # A bool is an int.
+    return GoPrinter((value,)).print(_DEFAULT_PARTS)
 
 
 def plain_text(value: Json) -> str:
@@ -31,7 +33,7 @@ def plain_text(value: Json) -> str:
         return value
     if isinstance(value, float):
         return str(whole_number(value)) if value.is_integer() else format_float(value)
-    return StrictPrinter((value,)).print((Field(0, _DEFAULT, ()),))
+    return StrictPrinter((value,)).print(_DEFAULT_PARTS) if isinstance(value, list | dict) else text(value)
 
 
 class _Program:
@@ -46,9 +48,7 @@ class _Program:
         self._template: str | None = None
         self._template_size = 0
         self._plain_indexes = tuple(part.index for part in self.parts if isinstance(part, Field))
-        if all(
-            isinstance(part, str) or (isinstance(part, Field) and part.style in _PLAIN_STYLES) for part in self.parts
-        ):
+        if all(map(_is_plain, self.parts)):
             self._template = "".join(part.replace("%", "%%") if isinstance(part, str) else "%s" for part in self.parts)
             self._template_size = byte_length(self._template)
 
@@ -66,6 +66,10 @@ class _Program:
                 if size <= STRING_BYTES:
                     return rejoined(self._template % tuple(strings))
         return printer(values).print(self.parts)
+
+
+def _is_plain(part: Part) -> bool:
+    return isinstance(part, str) or (isinstance(part, Field) and part.style in _PLAIN_STYLES)
 
 
 def _verbs(parts: Sequence[Part]) -> tuple[tuple[int, str], ...]:

@@ -79,7 +79,7 @@ def _number(number: float) -> str:
 def loads(text: str) -> Json:
     """json.Unmarshal into `any`, where every number is a float."""
     if text.count("[") + text.count("{") > NESTING:
-        check_nesting(_deepest(text))
+        _check_depth(text)
     source = valid_utf8(text)
     if "\\ud" in source or "\\uD" in source:
         source = _ESCAPE.sub(lambda match: "\\ufffd" if match["lone"] else match[0], source)
@@ -91,10 +91,11 @@ def loads(text: str) -> Json:
         raise BadValueError(text, "is not valid JSON: every number must be a finite 64-bit float") from None
 
 
-def _deepest(text: str) -> int:
-    """Measured before parsing, because the parser recurses."""
+def _check_depth(text: str) -> None:
+    """Done before parsing, because the parser recurses."""
     outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
-    return max(accumulate(map(_DEPTH_CHANGE.__getitem__, _BRACKET.findall(outside_strings))), default=0)
+    for depth in accumulate(_DEPTH_CHANGE[bracket[0]] for bracket in _BRACKET.finditer(outside_strings)):
+        check_nesting(depth)
 
 
 def _finite(literal: str) -> float:

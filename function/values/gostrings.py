@@ -11,7 +11,7 @@ REPLACEMENT = "\ufffd"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SURROGATE_THAT_IS_NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
-_BASE64 = re.compile("[A-Za-z0-9+/]*={0,2}")
+_BASE64 = re.compile("[A-Za-z0-9+/]*+={0,2}")
 _CHUNK = 16 * 1024
 
 

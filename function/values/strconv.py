@@ -9,9 +9,9 @@ from function.values.errors import BadValueError
 INT64_MIN = -(2**63)
 INT64_MAX = 2**63 - 1
 
-_INTEGER = re.compile("[+-]?[0-9]+")
-_DECIMAL_FLOAT = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))(?:[eE]([+-]?)([0-9]+))?")
-_HEX_FLOAT = re.compile(r"([+-]?0[xX](?:[0-9a-fA-F]+(?:\.[0-9a-fA-F]*)?|\.[0-9a-fA-F]+))[pP]([+-]?)([0-9]+)")
+_INTEGER = re.compile("[+-]?[0-9]++")
+_DECIMAL_FLOAT = re.compile(r"([+-]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++))(?:[eE]([+-]?)([0-9]++))?")
+_HEX_FLOAT = re.compile(r"([+-]?0[xX](?:[0-9a-fA-F]++(?:\.[0-9a-fA-F]*+)?|\.[0-9a-fA-F]++))[pP]([+-]?)([0-9]++)")
 _NOT_FINITE = re.compile("[+-]?inf(?:inity)?|nan", re.IGNORECASE | re.ASCII)
 _STRAY_DECIMAL_UNDERSCORE = re.compile("(?<![0-9])_|_(?![0-9])")
 _STRAY_HEX_UNDERSCORE = re.compile("(?<![0-9a-fA-FxX])_|_(?![0-9a-fA-F])")
