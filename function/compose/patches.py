@@ -7,7 +7,7 @@ from function.compose.compiler import Compiler, Failure
 from function.compose.errors import Place
 from function.compose.plan import Operation, Patch, Side, Step, WhenAbsent
 from function.compose.strings import compile_format
-from function.compose.transforms import compile_transform
+from function.compose.transforms import compile_transforms
 from function.input import patches as model
 from function.values import limits
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
@@ -63,7 +63,7 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
     rest = compiler.unchecked_in_go() if combines else compiler
     if kind in directions:
         from_paths = (_combined_sources if combines else _single_source)(compiler, place, spec, steps)
-        steps += [compile_transform(rest, (*place, "transforms", i), t) for i, t in enumerate(spec.transforms)]
+        steps += compile_transforms(rest, (*place, "transforms"), spec.transforms)
         to_path = _target(compiler, place, spec, combines, steps)
     else:
         steps.append(Step(place, _unknown_type(compiler, (*place, "type"), kind, directions)))

@@ -26,14 +26,13 @@ def apply_patch(run: Run, patch: Patch, source: Document, target: Document, owne
     """Apply the patch, or return the path that is absent. `owner` is the resource's name, if it belongs to one."""
     step = None
     try:
+        values = []
+        for path in patch.from_paths:
+            if (value := source.get(path)) is ABSENT:
+                return path
+            values.append(value)
         if patch.combines:
-            value = []
-            for path in patch.from_paths:
-                if (found := source.get(path)) is ABSENT:
-                    return path
-                value.append(found)
-        elif (value := source.get(patch.from_paths[0])) is ABSENT:
-            return patch.from_paths[0]
+            value = values
         for step in patch.steps:
             value = step.apply(value)
         step = None
@@ -46,18 +45,15 @@ def apply_patch(run: Run, patch: Patch, source: Document, target: Document, owne
             target.set(patch.to_path, value)
         if patch.writes_type or not target.ints:
             _settle(target)
-    except BadValueError as error:
-        secret = holds_secret(source) or holds_secret(target)
-        secret = secret or (patch.source is Side.ENVIRONMENT and run.observes_secret())
-        shown = "(hidden, since it may be secret)" if secret else quote(error.value)
-        message = f"the value {shown} {error.reason}"
-        raise PatchError(*_located(step.place if step else patch.place, patch, owner, message)) from None
-    except DeferredError as error:
-        raise PatchError(*_located(error.place, patch, owner, str(error))) from None
-    except (ShapeError, _TargetError) as error:
-        raise PatchError(*_located(patch.place, patch, owner, str(error))) from None
-    except LimitError as error:
-        raise FatalError(*_located(step.place if step else patch.place, patch, owner, str(error))) from None
+    except (BadValueError, DeferredError, LimitError, ShapeError, _TargetError) as error:
+        place = error.place if isinstance(error, DeferredError) else (step or patch).place
+        message = str(error)
+        if isinstance(error, BadValueError):
+            secret = holds_secret(source) or holds_secret(target)
+            secret = secret or (patch.source is Side.ENVIRONMENT and run.observes_secret())
+            message = f"the value {'(hidden, since it may be secret)' if secret else quote(error.value)} {error.reason}"
+        kind = FatalError if isinstance(error, LimitError) else PatchError
+        raise kind(*_located(place, patch, owner, message)) from None
     return None
 
 

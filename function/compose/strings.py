@@ -15,6 +15,7 @@ from function.input.transforms import (
     StringRegexp,
     StringReplace,
     StringTransform,
+    Transform,
 )
 from function.values import Json, gojson
 from function.values.errors import BadSyntaxError, BadValueError
@@ -41,6 +42,12 @@ def compile_string(compiler: Compiler, place: Place, spec: StringTransform) -> O
     if getattr(spec, setting) is None:
         return compiler.missing((*place, setting), f"by a {kind} transform")
     return build(compiler, (*place, setting), getattr(spec, setting))
+
+
+def writes_json(spec: Transform) -> bool:
+    """Whether the transform works on a value's JSON, rather than on its text."""
+    string = spec.string if spec.type == "string" else None
+    return string is not None and string.type == "Convert" and string.convert in ("ToJson", *_DIGESTS)
 
 
 def _format(compiler: Compiler, place: Place, fmt: str) -> Operation:

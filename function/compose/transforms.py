@@ -2,13 +2,15 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from function.compose.compiler import Compiler
 from function.compose.conversions import compile_convert
 from function.compose.errors import Place
 from function.compose.plan import Operation, Step
-from function.compose.strings import compile_string
+from function.compose.strings import compile_string, writes_json
 from function.input.model import as_whole
 from function.input.resources import OUR_HEADER
 from function.input.transforms import (
@@ -28,7 +30,20 @@ from function.values.regexp import Regexp
 from function.values.strconv import to_int64, wrap_int64
 
 
-def compile_transform(compiler: Compiler, place: Place, spec: Transform) -> Step:
+def compile_transforms(compiler: Compiler, place: Place, specs: list[Transform]) -> list[Step]:
+    steps = [_transform(compiler, (*place, index), spec) for index, spec in enumerate(specs)]
+    for index, (spec, following) in enumerate(pairwise(specs)):
+        if spec.type == "convert" and spec.convert and spec.convert.format == "json" and not writes_json(following):
+            steps[index] = _null_as_empty(steps[index], {} if spec.convert.to_type == "object" else [])
+    return steps
+
+
+def _null_as_empty(step: Step, empty: Json) -> Step:
+    """Go reads the JSON `null` as a nil map or list: null when written as JSON, and empty to everything else."""
+    return replace(step, apply=lambda value: empty if (parsed := step.apply(value)) is None else parsed)
+
+
+def _transform(compiler: Compiler, place: Place, spec: Transform) -> Step:
     operation: Operation
     if spec.type not in _KINDS:
         operation = compiler.unknown((*place, "type"), "transform type", spec.type, TRANSFORM_TYPES)

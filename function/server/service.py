@@ -25,7 +25,7 @@ class Service:
         self._log = logging.get_logger()
 
     def handlers(self) -> list[grpc.GenericRpcHandler]:
-        method = grpc.unary_unary_rpc_method_handler(self._call)
+        method: grpc.RpcMethodHandler[bytes, bytes] = grpc.unary_unary_rpc_method_handler(self._call)
         return [grpc.method_handlers_generic_handler(service, {METHOD: method}) for service in SERVICES]
 
     def _call(self, wire: bytes, _: grpc.ServicerContext) -> bytes:

@@ -1,6 +1,5 @@
 """Merging one value into another, with the results that Crossplane's merge policies give. Neither is changed."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from function.values import Json
@@ -38,7 +37,7 @@ class Merge:
         return new if self.overwrite or not old else old
 
 
-def _identity(value: Json) -> Hashable:
+def _identity(value: Json) -> object:
     """Equal for values that are the same in Go, where 1, 1.0 and true all differ."""
     if type(value) is dict:
         return frozenset((key, _identity(item)) for key, item in value.items())
