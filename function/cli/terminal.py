@@ -1,22 +1,15 @@
 """How every tool prints: results to standard output, problems to standard error, and an exit status for each."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable
 
 import click
 
 from function.tools.problems import FatalError, Problem, ToolError
+from function.values.hints import printable
 
-# Control characters, and those that reorder or break a line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"error": "red", "warning": "yellow"}
-
-
-def printable(text: str) -> str:
-    """Users' text as one line that cannot drive the terminal."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def print_result(text: str) -> None:

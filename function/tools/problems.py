@@ -1,6 +1,5 @@
 """What a tool tells its user about their files, and the two ways in which a tool gives up."""
 
-import json
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,7 +40,3 @@ class UnusableError(ToolError):
 
 class FatalError(ToolError):
     """The pipeline ran, and Crossplane would apply nothing."""
-
-
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

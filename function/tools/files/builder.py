@@ -9,8 +9,9 @@ import yaml
 
 from function.tools.files import events
 from function.tools.files.scalars import Scalar, read_plain, write_plain
-from function.tools.problems import Location, Problem, UnusableError, quoted
+from function.tools.problems import Location, Problem, UnusableError
 from function.values import Json
+from function.values.hints import quote
 from function.values.limits import MIB, NESTING
 
 # Aliases may add this much to a file. A value weighs its text plus _VALUE_BYTES.
@@ -105,7 +106,7 @@ class Builder:
             return text
         value = read_plain(text)
         if type(value) not in _TAGGED_TYPES[tag]:
-            raise self._error(mark, f"{quoted(text)} is not a valid !!{tag}")
+            raise self._error(mark, f"{quote(text)} is not a valid !!{tag}")
         return value
 
     def _alias(self, event: Any) -> None:
@@ -148,7 +149,7 @@ class Builder:
             return
         if key in parent.written:
             first = parent.written[key].line + 1
-            raise self._error(mark, f"the key {quoted(key)} is already set on line {first}. Remove one of the two.")
+            raise self._error(mark, f"the key {quote(key)} is already set on line {first}. Remove one of the two.")
         parent.written[key] = mark
         self._note(parent.value, key, mark)
 

@@ -10,15 +10,13 @@ from typing import TypeVar
 from function.tools.files.builder import Builder, Marks, location_after
 from function.tools.problems import Location, Problem, UnusableError
 from function.values import Json
-from function.values.hints import did_you_mean
+from function.values.hints import describe_type, did_you_mean
 
 STDIN = "-"
 SUFFIXES = (".yaml", ".yml", ".json")
 
 Key = str | int
 T = TypeVar("T")
-
-_TYPE_NAMES = {dict: "a map", list: "a list", str: "a string", bool: "a boolean", int: "a number", float: "a number"}
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ class Document:
         if isinstance(self.value, wanted):
             return self.value
         advice = ". Put it in quotes." if wanted is str and isinstance(self.value, int | float) else ""
-        raise self.error(f"{self._field} must be {_TYPE_NAMES[wanted]}, not {_TYPE_NAMES[type(self.value)]}{advice}")
+        raise self.error(f"{self._field} must be {describe_type(wanted())}, not {describe_type(self.value)}{advice}")
 
 
 class Reader:

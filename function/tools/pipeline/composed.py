@@ -7,8 +7,8 @@ from collections.abc import Callable
 from function.tools.files.documents import Document
 from function.tools.pipeline.composite import NAME_PREFIX, RESOURCE_NAME, Composite
 from function.tools.pipeline.xrd import CLAIM_NAME, CLAIM_NAMESPACE
-from function.tools.problems import quoted
 from function.values import Json
+from function.values.hints import quote
 
 _DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _DNS_SUBDOMAIN = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*")
@@ -55,8 +55,8 @@ def _confine(name: str, metadata: dict[str, Json], namespace: str, warn: Warn) -
     if wanted not in ("", namespace):
         warn(
             "NamespaceOverridden",
-            f"cannot create composed resource {quoted(name)} in namespace {quoted(wanted)}, "
-            f"using XR namespace {quoted(namespace)} instead",
+            f"cannot create composed resource {quote(name)} in namespace {quote(wanted)}, "
+            f"using XR namespace {quote(namespace)} instead",
         )
     metadata["namespace"] = namespace
 
@@ -68,7 +68,7 @@ def _label(name: str, metadata: dict[str, Json], xr: Composite, warn: Warn) -> N
     for part, added in additions.items():
         entries = metadata[part] if isinstance(metadata.get(part), dict) else {}
         if wrong := sorted(key for key, value in entries.items() if not isinstance(value, str | None)):
-            warn("", f"Crossplane drops all {part} of resource {quoted(name)}, as {quoted(wrong[0])} is not a string")
+            warn("", f"Crossplane drops all {part} of resource {quote(name)}, as {quote(wrong[0])} is not a string")
             entries = {}
         metadata[part] = {key: value or "" for key, value in entries.items()} | added
 
@@ -95,7 +95,7 @@ def _check_name(name: str, api_version: str) -> None:
     checked = name.replace(":", "") if api_version.startswith("rbac.authorization.k8s.io/") else name
     if len(checked) > _NAME_LENGTH or not _DNS_SUBDOMAIN.fullmatch(checked):
         raise RefusedError(
-            f"has the invalid name {quoted(name)}. A name has up to {_NAME_LENGTH} lower-case letters, digits, "
+            f"has the invalid name {quote(name)}. A name has up to {_NAME_LENGTH} lower-case letters, digits, "
             '"-" and ".", and starts and ends with a letter or digit.'
         )
 

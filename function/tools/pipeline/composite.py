@@ -10,8 +10,8 @@ from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster, Identity, identify
 from function.tools.pipeline.composition import Composition
 from function.tools.pipeline.conditions import condition, with_conditions
-from function.tools.problems import quoted
 from function.values import Json
+from function.values.hints import quote
 from function.values.structs import to_struct
 
 NAME_PREFIX = "crossplane.io/composite"
@@ -102,13 +102,13 @@ class Composite:
         metadata = resource.at("metadata")
         if self.identity.namespace and metadata.at("namespace").text() != self.identity.namespace:
             raise metadata.at("namespace").error(
-                f"an observed resource must be in the XR's namespace, {quoted(self.identity.namespace)}"
+                f"an observed resource must be in the XR's namespace, {quote(self.identity.namespace)}"
             )
         for owner in metadata.at("ownerReferences").items():
             if owner.at("controller").value is True and owner.at("uid").text() != self.uid:
                 raise owner.at("uid").error(
-                    f"this observed resource is controlled by the uid {quoted(owner.at('uid').text())}, and the XR's "
-                    f"is {quoted(self.uid)}. Set the XR's metadata.uid, or remove the owner reference."
+                    f"this observed resource is controlled by the uid {quote(owner.at('uid').text())}, and the XR's "
+                    f"is {quote(self.uid)}. Set the XR's metadata.uid, or remove the owner reference."
                 )
 
 

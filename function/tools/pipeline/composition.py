@@ -6,8 +6,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.tools.files.documents import Document
-from function.tools.problems import quoted
-from function.values.hints import did_you_mean
+from function.values.hints import did_you_mean, quote
 from function.values.structs import to_struct
 
 GROUP = "apiextensions.crossplane.io"
@@ -50,7 +49,7 @@ def load_composition(document: Document) -> Composition:
     for item in spec.at("pipeline").items():
         step = _load_step(item)
         if step.name in steps:
-            raise item.at("step").error(f"an earlier step is also called {quoted(step.name)}. Rename one of them.")
+            raise item.at("step").error(f"an earlier step is also called {quote(step.name)}. Rename one of them.")
         steps[step.name] = step
     if not steps:
         raise spec.at("pipeline").error("spec.pipeline must have at least one step")
@@ -72,14 +71,14 @@ def _check_mode(spec: Document) -> None:
             "Set mode: Pipeline, and move spec.resources into the input of a pipeline step."
         )
     if mode.text() not in ("", "Pipeline"):
-        raise mode.error(f"spec.mode must be Pipeline, not {quoted(mode.text())}")
+        raise mode.error(f"spec.mode must be Pipeline, not {quote(mode.text())}")
 
 
 def _load_step(step: Document) -> Step:
     # Crossplane would drop a misspelt field, and the step would run without it.
     for key in step.mapping():
         if key not in _STEP_FIELDS and (hint := did_you_mean(key, _STEP_FIELDS)):
-            raise step.at(key).error(f"a step has no field {quoted(key)}.{hint}")
+            raise step.at(key).error(f"a step has no field {quote(key)}.{hint}")
     requirements = step.at("requirements")
     return Step(
         step,

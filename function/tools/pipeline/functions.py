@@ -11,8 +11,7 @@ from function.fn import FunctionRunner
 from function.input.resources import HEADERS
 from function.tools.files.documents import Document
 from function.tools.pipeline.composition import Step
-from function.tools.problems import quoted
-from function.values.hints import did_you_mean
+from function.values.hints import did_you_mean, quote
 from function.values.structs import from_struct
 
 RUNTIME = "render.crossplane.io/runtime"
@@ -87,7 +86,7 @@ class Functions:
     def _cannot_run(self, step: Step) -> str:
         hint = "" if step.function in self._manifests else did_you_mean(step.function, list(self._manifests))
         return (
-            f"step {quoted(step.name)} calls the function {quoted(step.function)}, which is not built in.{hint} "
+            f"step {quote(step.name)} calls the function {quote(step.function)}, which is not built in.{hint} "
             f"Start it and list it in FUNCTIONS with the annotation {RUNTIME}: Development, "
             f"or leave the step out with --skip-step {step.name}"
         )

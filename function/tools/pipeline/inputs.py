@@ -9,8 +9,9 @@ from function.tools.pipeline.composition import is_composition, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
-from function.tools.problems import FatalError, Location, Problem, UnusableError, quoted
+from function.tools.problems import FatalError, Location, Problem, UnusableError
 from function.values import Json
+from function.values.hints import quote
 
 
 @dataclass(frozen=True)
@@ -144,5 +145,5 @@ def _lacks(path: str, wanted: str, documents: list[Document]) -> UnusableError:
     if not documents:
         return UnusableError(Problem(Location(path, 1, 1), f"this is empty, where the {wanted} was expected"))
     first = documents[0]
-    found = f"{quoted(first.required('kind'))} of {first.required('apiVersion')}"
+    found = f"{quote(first.required('kind'))} of {first.required('apiVersion')}"
     return first.at("kind").error(f"expected the {wanted} here, and found {found}")

@@ -4,7 +4,8 @@ import grpc
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.pipeline.composition import Step
-from function.tools.problems import FatalError, Problem, quoted
+from function.tools.problems import FatalError, Problem
+from function.values.hints import quote
 
 # The two versions have the same messages, and old functions serve only the second.
 _METHODS = [f"/apiextensions.fn.proto.{version}.FunctionRunnerService/RunFunction" for version in ("v1", "v1beta1")]
@@ -22,7 +23,7 @@ def call(step: Step, target: str, request: fnv1.RunFunctionRequest, timeout: flo
                 code, details = error.code(), error.details()
             if code != grpc.StatusCode.UNIMPLEMENTED:
                 break
-    message = f"step {quoted(step.name)}: calling {quoted(step.function)} at {target} failed: {code.name}: {details}"
+    message = f"step {quote(step.name)}: calling {quote(step.function)} at {target} failed: {code.name}: {details}"
     if code == grpc.StatusCode.UNAVAILABLE:
         message += f". Start the function with --insecure, or leave the step out with --skip-step {step.name}"
     raise FatalError(Problem(step.document.at("functionRef", "name").location, message))

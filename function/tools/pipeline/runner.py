@@ -13,10 +13,10 @@ from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.steps import is_fatal, problems_of, run_step
 from function.tools.pipeline.xrd import Xrd
-from function.tools.problems import FatalError, Problem, quoted
+from function.tools.problems import FatalError, Problem
 from function.values import Json
 from function.values.errors import LimitError
-from function.values.hints import did_you_mean
+from function.values.hints import did_you_mean, quote
 from function.values.structs import from_struct, to_struct
 
 _COMPOSE = "ComposeResources"
@@ -62,7 +62,7 @@ class Pipeline:
         for name in skip:
             if name not in names:
                 hint = did_you_mean(name, names) or f" The steps are: {', '.join(names)}."
-                raise composition.document.at("spec", "pipeline").error(f"no step is called {quoted(name)}.{hint}")
+                raise composition.document.at("spec", "pipeline").error(f"no step is called {quote(name)}.{hint}")
         functions = functions or Functions()
         self._steps = [(step, functions.for_step(step)) for step in composition.steps if step.name not in skip]
         self._composition = composition
@@ -110,7 +110,7 @@ class Pipeline:
             if desired.ready != fnv1.READY_TRUE:
                 outcome.unready.append(name)
         outcome.events += [
-            Event("Normal", _COMPOSE, f"Composed resource {quoted(name)} is not yet ready") for name in outcome.unready
+            Event("Normal", _COMPOSE, f"Composed resource {quote(name)} is not yet ready") for name in outcome.unready
         ]
         outcome.deleted = sorted(live.keys() - outcome.resources.keys())
         outcome.context = from_struct(response.context, ints=True)
@@ -128,7 +128,7 @@ class Pipeline:
         try:
             composed.finish(name, resource, xr, live, warn)
         except composed.RefusedError as error:
-            raise FatalError(Problem(self._template(name).location, f"resource {quoted(name)} {error}")) from None
+            raise FatalError(Problem(self._template(name).location, f"resource {quote(name)} {error}")) from None
         return resource
 
     def _template(self, name: str) -> Document:
@@ -164,7 +164,7 @@ def _stands_still(xr: Composite, outcome: Outcome) -> bool:
 
 def _event(step: Step, result: fnv1.Result) -> Event:
     severity = "Normal" if result.severity == fnv1.SEVERITY_NORMAL else "Warning"
-    return Event(severity, result.reason or _COMPOSE, f"Pipeline step {quoted(step.name)}: {result.message}")
+    return Event(severity, result.reason or _COMPOSE, f"Pipeline step {quote(step.name)}: {result.message}")
 
 
 def _written(xr: Composite, desired: fnv1.Resource, custom: list[fnv1.Condition], outcome: Outcome) -> dict[str, Json]:

@@ -6,7 +6,8 @@ from google.protobuf.struct_pb2 import Struct
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import Answer, Function
-from function.tools.problems import FatalError, Problem, quoted
+from function.tools.problems import FatalError, Problem
+from function.values.hints import quote
 
 MAX_CALLS = 6
 
@@ -40,7 +41,7 @@ def run_step(
         asked = answer.response.requirements
         request = _with_context(request, answer.response.context)
         _supply(request, step, asked, cluster)
-    message = f"step {quoted(step.name)} still asks for other resources after {MAX_CALLS} calls, where Crossplane stops"
+    message = f"step {quote(step.name)} still asks for other resources after {MAX_CALLS} calls, where Crossplane stops"
     raise FatalError(Problem(step.document.location, message))
 
 
@@ -53,7 +54,7 @@ def problems_of(step: Step, answer: Answer) -> list[Problem]:
     if answer.notices:
         said = [(each.severity, step.document.at("input", *each.place), each.message) for each in answer.notices]
     else:
-        prefix = f"step {quoted(step.name)}: "
+        prefix = f"step {quote(step.name)}: "
         said = [(each.severity, step.document, prefix + each.message) for each in answer.response.results]
     return [
         Problem(part.location, message, "error" if severity == fnv1.SEVERITY_FATAL else "warning")
@@ -88,7 +89,7 @@ def _credentials(step: Step, cluster: Cluster) -> dict[str, fnv1.Credentials]:
         if data is None:
             secret = f"{reference.at('namespace').text()}/{reference.at('name').text()}"
             raise reference.error(
-                f"step {quoted(step.name)} needs the Secret {secret}. Pass it with --function-credentials."
+                f"step {quote(step.name)} needs the Secret {secret}. Pass it with --function-credentials."
             )
         credentials[name] = fnv1.Credentials(credential_data=fnv1.CredentialData(data=data))
     return credentials

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from function.tools.files.documents import Document
 from function.tools.pipeline.composition import GROUP
-from function.tools.problems import quoted
 from function.values import Json
+from function.values.hints import quote
 
 CLAIM_NAME = "crossplane.io/claim-name"
 CLAIM_NAMESPACE = "crossplane.io/claim-namespace"
@@ -68,7 +68,7 @@ class Xrd:
         version = xr.required("apiVersion").rpartition("/")[2]
         if version not in versions:
             raise xr.at("apiVersion").error(
-                f"the XRD has no version {quoted(version)}. It has: {', '.join(versions) or 'none'}."
+                f"the XRD has no version {quote(version)}. It has: {', '.join(versions) or 'none'}."
             )
         return versions[version].at("schema", "openAPIV3Schema")
 
