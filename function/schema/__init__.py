@@ -1,0 +1,1 @@
+"""OpenAPI schemas, as Kubernetes and Crossplane use them."""

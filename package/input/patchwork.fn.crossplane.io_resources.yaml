@@ -1,0 +1,1324 @@
+# Generated from function/input by `make generate`.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: resources.patchwork.fn.crossplane.io
+spec:
+  group: patchwork.fn.crossplane.io
+  names:
+    categories:
+    - crossplane
+    kind: Resources
+    plural: resources
+    singular: resources
+  scope: Namespaced
+  versions:
+  - name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: The input of a Patchwork step.
+        properties:
+          apiVersion:
+            type: string
+          composedMetadata:
+            default: true
+            description: Whether to set Crossplane's labels and controller reference.
+              Turn it off when a later step wraps these resources in others.
+            type: boolean
+          environment:
+            description: The environment.
+            properties:
+              patches:
+                description: Patches between the XR and the environment. They run
+                  before any resource's.
+                items:
+                  description: Copies a value, through any transforms, from one object
+                    to another.
+                  properties:
+                    combine:
+                      description: The sources, for the Combine types.
+                      properties:
+                        strategy:
+                          description: How to combine them.
+                          enum:
+                          - string
+                          type: string
+                        string:
+                          description: The format.
+                          properties:
+                            fmt:
+                              description: A Go format with one verb for each variable,
+                                such as `%s-%s`.
+                              type: string
+                          type: object
+                        variables:
+                          description: The sources, in the order of the format's verbs.
+                          items:
+                            description: One source of a Combine patch.
+                            properties:
+                              fromFieldPath:
+                                description: The path to read.
+                                type: string
+                            required:
+                            - fromFieldPath
+                            type: object
+                          type: array
+                      required:
+                      - variables
+                      - strategy
+                      - string
+                      type: object
+                    fromFieldPath:
+                      description: The path to read, for the FieldPath types.
+                      type: string
+                    policy:
+                      description: What to do about an absent source, or a target
+                        that has a value.
+                      properties:
+                        fromFieldPath:
+                          default: Optional
+                          description: With Optional, a patch whose source is absent
+                            is skipped. Required holds back a resource that is new.
+                          enum:
+                          - Optional
+                          - Required
+                          type: string
+                        mergeOptions:
+                          description: Used when `toFieldPath` is not given.
+                          properties:
+                            appendSlice:
+                              default: false
+                              description: Append lists.
+                              type: boolean
+                            keepMapValues:
+                              default: false
+                              description: Keep the values that the target already
+                                has.
+                              type: boolean
+                          type: object
+                        toFieldPath:
+                          description: Replace, unless given. MergeObjects keeps the
+                            target's values, ForceMergeObjects overwrites them, and
+                            the AppendArrays forms append lists. MergeObject and AppendArray
+                            are older names of MergeObjects and ForceMergeObjectsAppendArrays.
+                          enum:
+                          - Replace
+                          - MergeObjects
+                          - MergeObjectsAppendArrays
+                          - ForceMergeObjects
+                          - ForceMergeObjectsAppendArrays
+                          - MergeObject
+                          - AppendArray
+                          type: string
+                      type: object
+                    toFieldPath:
+                      description: The path to write; `fromFieldPath` unless given.
+                        `[*]` stands for each item that already has the field.
+                      type: string
+                    transforms:
+                      description: Changes to the value, in order.
+                      items:
+                        description: One step that changes a patch's value. The field
+                          named by `type` configures it.
+                        properties:
+                          convert:
+                            description: A change of type.
+                            properties:
+                              format:
+                                default: none
+                                description: 'How to read a string: `quantity` (such
+                                  as `500Mi`) gives a float64, and `json` an object
+                                  or array.'
+                                enum:
+                                - none
+                                - quantity
+                                - json
+                                type: string
+                              toType:
+                                description: The type of the result.
+                                enum:
+                                - string
+                                - bool
+                                - int
+                                - int64
+                                - float64
+                                - object
+                                - array
+                                type: string
+                            required:
+                            - toType
+                            type: object
+                          map:
+                            description: Results by value. A value that is not a key
+                              is fatal.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          match:
+                            description: Results by pattern.
+                            properties:
+                              fallbackTo:
+                                default: Value
+                                description: With Input, a value that matches nothing
+                                  is kept.
+                                enum:
+                                - Value
+                                - Input
+                                type: string
+                              fallbackValue:
+                                description: The result when no pattern matches. Null
+                                  unless given.
+                                x-kubernetes-preserve-unknown-fields: true
+                              patterns:
+                                description: The patterns, tried in order.
+                                items:
+                                  description: One case of a match transform.
+                                  properties:
+                                    literal:
+                                      description: The text that the value must equal.
+                                      type: string
+                                    regexp:
+                                      description: A Go regular expression that must
+                                        match somewhere in the value.
+                                      type: string
+                                    result:
+                                      description: The result when this pattern matches.
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    type:
+                                      default: literal
+                                      description: How to compare.
+                                      enum:
+                                      - literal
+                                      - regexp
+                                      type: string
+                                  type: object
+                                type: array
+                            required:
+                            - patterns
+                            type: object
+                          math:
+                            description: Arithmetic.
+                            properties:
+                              clampMax:
+                                description: The greatest result, for ClampMax.
+                                type: integer
+                              clampMin:
+                                description: The least result, for ClampMin.
+                                type: integer
+                              multiply:
+                                description: The factor, for Multiply. A fraction
+                                  needs Patchwork's header.
+                                type: number
+                              type:
+                                default: Multiply
+                                description: The operation.
+                                enum:
+                                - Multiply
+                                - ClampMin
+                                - ClampMax
+                                type: string
+                            type: object
+                          string:
+                            description: A string operation.
+                            properties:
+                              convert:
+                                description: The conversion, for Convert. A hash of
+                                  anything but a string is of its JSON.
+                                enum:
+                                - ToUpper
+                                - ToLower
+                                - ToJson
+                                - ToBase64
+                                - FromBase64
+                                - ToSha1
+                                - ToSha256
+                                - ToSha512
+                                - ToAdler32
+                                type: string
+                              fmt:
+                                description: A Go format such as `%s-data`, for Format.
+                                type: string
+                              join:
+                                description: For Join.
+                                properties:
+                                  separator:
+                                    description: What goes between the items.
+                                    type: string
+                                type: object
+                              regexp:
+                                description: For Regexp.
+                                properties:
+                                  group:
+                                    default: 0
+                                    description: The capture group to return; 0 is
+                                      the whole match.
+                                    type: integer
+                                  match:
+                                    description: A Go regular expression. A value
+                                      that it does not match is fatal.
+                                    type: string
+                                required:
+                                - match
+                                type: object
+                              replace:
+                                description: For Replace.
+                                properties:
+                                  replace:
+                                    description: What to put in its place.
+                                    type: string
+                                  search:
+                                    description: The text to find.
+                                    type: string
+                                required:
+                                - search
+                                type: object
+                              trim:
+                                description: The text to remove, for TrimPrefix and
+                                  TrimSuffix.
+                                type: string
+                              type:
+                                default: Format
+                                description: The operation.
+                                enum:
+                                - Format
+                                - Convert
+                                - TrimPrefix
+                                - TrimSuffix
+                                - Regexp
+                                - Join
+                                - Replace
+                                type: string
+                            type: object
+                          type:
+                            description: The kind of transform.
+                            enum:
+                            - map
+                            - match
+                            - math
+                            - string
+                            - convert
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      type: array
+                    type:
+                      default: FromCompositeFieldPath
+                      description: Where the value comes from and goes to.
+                      enum:
+                      - FromCompositeFieldPath
+                      - CombineFromComposite
+                      - ToCompositeFieldPath
+                      - CombineToComposite
+                      - FromEnvironmentFieldPath
+                      - CombineFromEnvironment
+                      - ToEnvironmentFieldPath
+                      - CombineToEnvironment
+                      type: string
+                  type: object
+                type: array
+            type: object
+          guards:
+            description: Protection for live objects.
+            properties:
+              kindChange:
+                default: Fail
+                description: When a resource's kind is not that of the live object.
+                  Unless this is Fail, the old object is left running and untracked.
+                enum:
+                - Fail
+                - Warn
+                - Ignore
+                type: string
+            type: object
+          kind:
+            type: string
+          metadata:
+            type: object
+          patchSets:
+            description: Patches that resources share.
+            items:
+              description: Patches that several resources share.
+              properties:
+                name:
+                  description: What a PatchSet patch calls it.
+                  type: string
+                patches:
+                  description: The patches, in order.
+                  items:
+                    description: Copies a value, through any transforms, from one
+                      object to another.
+                    properties:
+                      combine:
+                        description: The sources, for the Combine types.
+                        properties:
+                          strategy:
+                            description: How to combine them.
+                            enum:
+                            - string
+                            type: string
+                          string:
+                            description: The format.
+                            properties:
+                              fmt:
+                                description: A Go format with one verb for each variable,
+                                  such as `%s-%s`.
+                                type: string
+                            type: object
+                          variables:
+                            description: The sources, in the order of the format's
+                              verbs.
+                            items:
+                              description: One source of a Combine patch.
+                              properties:
+                                fromFieldPath:
+                                  description: The path to read.
+                                  type: string
+                              required:
+                              - fromFieldPath
+                              type: object
+                            type: array
+                        required:
+                        - variables
+                        - strategy
+                        - string
+                        type: object
+                      fromFieldPath:
+                        description: The path to read, for the FieldPath types.
+                        type: string
+                      policy:
+                        description: What to do about an absent source, or a target
+                          that has a value.
+                        properties:
+                          fromFieldPath:
+                            default: Optional
+                            description: With Optional, a patch whose source is absent
+                              is skipped. Required holds back a resource that is new.
+                            enum:
+                            - Optional
+                            - Required
+                            type: string
+                          mergeOptions:
+                            description: Used when `toFieldPath` is not given.
+                            properties:
+                              appendSlice:
+                                default: false
+                                description: Append lists.
+                                type: boolean
+                              keepMapValues:
+                                default: false
+                                description: Keep the values that the target already
+                                  has.
+                                type: boolean
+                            type: object
+                          toFieldPath:
+                            description: Replace, unless given. MergeObjects keeps
+                              the target's values, ForceMergeObjects overwrites them,
+                              and the AppendArrays forms append lists. MergeObject
+                              and AppendArray are older names of MergeObjects and
+                              ForceMergeObjectsAppendArrays.
+                            enum:
+                            - Replace
+                            - MergeObjects
+                            - MergeObjectsAppendArrays
+                            - ForceMergeObjects
+                            - ForceMergeObjectsAppendArrays
+                            - MergeObject
+                            - AppendArray
+                            type: string
+                        type: object
+                      toFieldPath:
+                        description: The path to write; `fromFieldPath` unless given.
+                          `[*]` stands for each item that already has the field.
+                        type: string
+                      transforms:
+                        description: Changes to the value, in order.
+                        items:
+                          description: One step that changes a patch's value. The
+                            field named by `type` configures it.
+                          properties:
+                            convert:
+                              description: A change of type.
+                              properties:
+                                format:
+                                  default: none
+                                  description: 'How to read a string: `quantity` (such
+                                    as `500Mi`) gives a float64, and `json` an object
+                                    or array.'
+                                  enum:
+                                  - none
+                                  - quantity
+                                  - json
+                                  type: string
+                                toType:
+                                  description: The type of the result.
+                                  enum:
+                                  - string
+                                  - bool
+                                  - int
+                                  - int64
+                                  - float64
+                                  - object
+                                  - array
+                                  type: string
+                              required:
+                              - toType
+                              type: object
+                            map:
+                              description: Results by value. A value that is not a
+                                key is fatal.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            match:
+                              description: Results by pattern.
+                              properties:
+                                fallbackTo:
+                                  default: Value
+                                  description: With Input, a value that matches nothing
+                                    is kept.
+                                  enum:
+                                  - Value
+                                  - Input
+                                  type: string
+                                fallbackValue:
+                                  description: The result when no pattern matches.
+                                    Null unless given.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                patterns:
+                                  description: The patterns, tried in order.
+                                  items:
+                                    description: One case of a match transform.
+                                    properties:
+                                      literal:
+                                        description: The text that the value must
+                                          equal.
+                                        type: string
+                                      regexp:
+                                        description: A Go regular expression that
+                                          must match somewhere in the value.
+                                        type: string
+                                      result:
+                                        description: The result when this pattern
+                                          matches.
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type:
+                                        default: literal
+                                        description: How to compare.
+                                        enum:
+                                        - literal
+                                        - regexp
+                                        type: string
+                                    type: object
+                                  type: array
+                              required:
+                              - patterns
+                              type: object
+                            math:
+                              description: Arithmetic.
+                              properties:
+                                clampMax:
+                                  description: The greatest result, for ClampMax.
+                                  type: integer
+                                clampMin:
+                                  description: The least result, for ClampMin.
+                                  type: integer
+                                multiply:
+                                  description: The factor, for Multiply. A fraction
+                                    needs Patchwork's header.
+                                  type: number
+                                type:
+                                  default: Multiply
+                                  description: The operation.
+                                  enum:
+                                  - Multiply
+                                  - ClampMin
+                                  - ClampMax
+                                  type: string
+                              type: object
+                            string:
+                              description: A string operation.
+                              properties:
+                                convert:
+                                  description: The conversion, for Convert. A hash
+                                    of anything but a string is of its JSON.
+                                  enum:
+                                  - ToUpper
+                                  - ToLower
+                                  - ToJson
+                                  - ToBase64
+                                  - FromBase64
+                                  - ToSha1
+                                  - ToSha256
+                                  - ToSha512
+                                  - ToAdler32
+                                  type: string
+                                fmt:
+                                  description: A Go format such as `%s-data`, for
+                                    Format.
+                                  type: string
+                                join:
+                                  description: For Join.
+                                  properties:
+                                    separator:
+                                      description: What goes between the items.
+                                      type: string
+                                  type: object
+                                regexp:
+                                  description: For Regexp.
+                                  properties:
+                                    group:
+                                      default: 0
+                                      description: The capture group to return; 0
+                                        is the whole match.
+                                      type: integer
+                                    match:
+                                      description: A Go regular expression. A value
+                                        that it does not match is fatal.
+                                      type: string
+                                  required:
+                                  - match
+                                  type: object
+                                replace:
+                                  description: For Replace.
+                                  properties:
+                                    replace:
+                                      description: What to put in its place.
+                                      type: string
+                                    search:
+                                      description: The text to find.
+                                      type: string
+                                  required:
+                                  - search
+                                  type: object
+                                trim:
+                                  description: The text to remove, for TrimPrefix
+                                    and TrimSuffix.
+                                  type: string
+                                type:
+                                  default: Format
+                                  description: The operation.
+                                  enum:
+                                  - Format
+                                  - Convert
+                                  - TrimPrefix
+                                  - TrimSuffix
+                                  - Regexp
+                                  - Join
+                                  - Replace
+                                  type: string
+                              type: object
+                            type:
+                              description: The kind of transform.
+                              enum:
+                              - map
+                              - match
+                              - math
+                              - string
+                              - convert
+                              type: string
+                          required:
+                          - type
+                          type: object
+                        type: array
+                      type:
+                        default: FromCompositeFieldPath
+                        description: Where the value comes from and goes to.
+                        enum:
+                        - FromCompositeFieldPath
+                        - CombineFromComposite
+                        - ToCompositeFieldPath
+                        - CombineToComposite
+                        - FromEnvironmentFieldPath
+                        - CombineFromEnvironment
+                        - ToEnvironmentFieldPath
+                        - CombineToEnvironment
+                        type: string
+                    type: object
+                  type: array
+              required:
+              - name
+              type: object
+            type: array
+          resources:
+            description: The resources to compose, rendered in order.
+            items:
+              description: A template of a composed resource.
+              properties:
+                base:
+                  description: The object before patches. Without it, the patches
+                    apply to an earlier step's resource of this name.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                connectionDetails:
+                  description: What it adds to the XR's connection details.
+                  items:
+                    description: One of the XR's connection details. It is left out
+                      until its source exists.
+                    properties:
+                      fromConnectionSecretKey:
+                        description: A key of the resource's own connection details.
+                        type: string
+                      fromFieldPath:
+                        description: A field of the live resource. Anything but a
+                          string is written as JSON.
+                        type: string
+                      name:
+                        description: Its key; `fromConnectionSecretKey` unless given.
+                        type: string
+                      type:
+                        description: Its source. Unless given, it follows from the
+                          field that is set.
+                        enum:
+                        - FromConnectionSecretKey
+                        - FromFieldPath
+                        - FromValue
+                        type: string
+                      value:
+                        description: A fixed value.
+                        type: string
+                    type: object
+                  type: array
+                name:
+                  description: Its name in the pipeline. Renaming it deletes the live
+                    resource and creates another.
+                  type: string
+                patches:
+                  description: Applied in order.
+                  items:
+                    description: A patch of a resource. It may stand for a patch set.
+                    properties:
+                      combine:
+                        description: The sources, for the Combine types.
+                        properties:
+                          strategy:
+                            description: How to combine them.
+                            enum:
+                            - string
+                            type: string
+                          string:
+                            description: The format.
+                            properties:
+                              fmt:
+                                description: A Go format with one verb for each variable,
+                                  such as `%s-%s`.
+                                type: string
+                            type: object
+                          variables:
+                            description: The sources, in the order of the format's
+                              verbs.
+                            items:
+                              description: One source of a Combine patch.
+                              properties:
+                                fromFieldPath:
+                                  description: The path to read.
+                                  type: string
+                              required:
+                              - fromFieldPath
+                              type: object
+                            type: array
+                        required:
+                        - variables
+                        - strategy
+                        - string
+                        type: object
+                      fromFieldPath:
+                        description: The path to read, for the FieldPath types.
+                        type: string
+                      patchSetName:
+                        description: The patch set to apply here, for PatchSet.
+                        type: string
+                      policy:
+                        description: What to do about an absent source, or a target
+                          that has a value.
+                        properties:
+                          fromFieldPath:
+                            default: Optional
+                            description: With Optional, a patch whose source is absent
+                              is skipped. Required holds back a resource that is new.
+                            enum:
+                            - Optional
+                            - Required
+                            type: string
+                          mergeOptions:
+                            description: Used when `toFieldPath` is not given.
+                            properties:
+                              appendSlice:
+                                default: false
+                                description: Append lists.
+                                type: boolean
+                              keepMapValues:
+                                default: false
+                                description: Keep the values that the target already
+                                  has.
+                                type: boolean
+                            type: object
+                          toFieldPath:
+                            description: Replace, unless given. MergeObjects keeps
+                              the target's values, ForceMergeObjects overwrites them,
+                              and the AppendArrays forms append lists. MergeObject
+                              and AppendArray are older names of MergeObjects and
+                              ForceMergeObjectsAppendArrays.
+                            enum:
+                            - Replace
+                            - MergeObjects
+                            - MergeObjectsAppendArrays
+                            - ForceMergeObjects
+                            - ForceMergeObjectsAppendArrays
+                            - MergeObject
+                            - AppendArray
+                            type: string
+                        type: object
+                      toFieldPath:
+                        description: The path to write; `fromFieldPath` unless given.
+                          `[*]` stands for each item that already has the field.
+                        type: string
+                      transforms:
+                        description: Changes to the value, in order.
+                        items:
+                          description: One step that changes a patch's value. The
+                            field named by `type` configures it.
+                          properties:
+                            convert:
+                              description: A change of type.
+                              properties:
+                                format:
+                                  default: none
+                                  description: 'How to read a string: `quantity` (such
+                                    as `500Mi`) gives a float64, and `json` an object
+                                    or array.'
+                                  enum:
+                                  - none
+                                  - quantity
+                                  - json
+                                  type: string
+                                toType:
+                                  description: The type of the result.
+                                  enum:
+                                  - string
+                                  - bool
+                                  - int
+                                  - int64
+                                  - float64
+                                  - object
+                                  - array
+                                  type: string
+                              required:
+                              - toType
+                              type: object
+                            map:
+                              description: Results by value. A value that is not a
+                                key is fatal.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            match:
+                              description: Results by pattern.
+                              properties:
+                                fallbackTo:
+                                  default: Value
+                                  description: With Input, a value that matches nothing
+                                    is kept.
+                                  enum:
+                                  - Value
+                                  - Input
+                                  type: string
+                                fallbackValue:
+                                  description: The result when no pattern matches.
+                                    Null unless given.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                patterns:
+                                  description: The patterns, tried in order.
+                                  items:
+                                    description: One case of a match transform.
+                                    properties:
+                                      literal:
+                                        description: The text that the value must
+                                          equal.
+                                        type: string
+                                      regexp:
+                                        description: A Go regular expression that
+                                          must match somewhere in the value.
+                                        type: string
+                                      result:
+                                        description: The result when this pattern
+                                          matches.
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type:
+                                        default: literal
+                                        description: How to compare.
+                                        enum:
+                                        - literal
+                                        - regexp
+                                        type: string
+                                    type: object
+                                  type: array
+                              required:
+                              - patterns
+                              type: object
+                            math:
+                              description: Arithmetic.
+                              properties:
+                                clampMax:
+                                  description: The greatest result, for ClampMax.
+                                  type: integer
+                                clampMin:
+                                  description: The least result, for ClampMin.
+                                  type: integer
+                                multiply:
+                                  description: The factor, for Multiply. A fraction
+                                    needs Patchwork's header.
+                                  type: number
+                                type:
+                                  default: Multiply
+                                  description: The operation.
+                                  enum:
+                                  - Multiply
+                                  - ClampMin
+                                  - ClampMax
+                                  type: string
+                              type: object
+                            string:
+                              description: A string operation.
+                              properties:
+                                convert:
+                                  description: The conversion, for Convert. A hash
+                                    of anything but a string is of its JSON.
+                                  enum:
+                                  - ToUpper
+                                  - ToLower
+                                  - ToJson
+                                  - ToBase64
+                                  - FromBase64
+                                  - ToSha1
+                                  - ToSha256
+                                  - ToSha512
+                                  - ToAdler32
+                                  type: string
+                                fmt:
+                                  description: A Go format such as `%s-data`, for
+                                    Format.
+                                  type: string
+                                join:
+                                  description: For Join.
+                                  properties:
+                                    separator:
+                                      description: What goes between the items.
+                                      type: string
+                                  type: object
+                                regexp:
+                                  description: For Regexp.
+                                  properties:
+                                    group:
+                                      default: 0
+                                      description: The capture group to return; 0
+                                        is the whole match.
+                                      type: integer
+                                    match:
+                                      description: A Go regular expression. A value
+                                        that it does not match is fatal.
+                                      type: string
+                                  required:
+                                  - match
+                                  type: object
+                                replace:
+                                  description: For Replace.
+                                  properties:
+                                    replace:
+                                      description: What to put in its place.
+                                      type: string
+                                    search:
+                                      description: The text to find.
+                                      type: string
+                                  required:
+                                  - search
+                                  type: object
+                                trim:
+                                  description: The text to remove, for TrimPrefix
+                                    and TrimSuffix.
+                                  type: string
+                                type:
+                                  default: Format
+                                  description: The operation.
+                                  enum:
+                                  - Format
+                                  - Convert
+                                  - TrimPrefix
+                                  - TrimSuffix
+                                  - Regexp
+                                  - Join
+                                  - Replace
+                                  type: string
+                              type: object
+                            type:
+                              description: The kind of transform.
+                              enum:
+                              - map
+                              - match
+                              - math
+                              - string
+                              - convert
+                              type: string
+                          required:
+                          - type
+                          type: object
+                        type: array
+                      type:
+                        default: FromCompositeFieldPath
+                        description: Where the value comes from and goes to.
+                        enum:
+                        - FromCompositeFieldPath
+                        - CombineFromComposite
+                        - ToCompositeFieldPath
+                        - CombineToComposite
+                        - FromEnvironmentFieldPath
+                        - CombineFromEnvironment
+                        - ToEnvironmentFieldPath
+                        - CombineToEnvironment
+                        - PatchSet
+                        type: string
+                    type: object
+                  type: array
+                readinessChecks:
+                  description: With none, it is ready when its Ready condition is
+                    True.
+                  items:
+                    description: A test of the live resource. It is ready when all
+                      of its checks pass.
+                    properties:
+                      fieldPath:
+                        description: The field to test.
+                        type: string
+                      matchCondition:
+                        description: For MatchCondition.
+                        properties:
+                          status:
+                            description: The status it must have, such as `"True"`
+                              (in quotes).
+                            type: string
+                          type:
+                            description: The condition's type, such as Ready.
+                            type: string
+                        required:
+                        - type
+                        - status
+                        type: object
+                      matchInteger:
+                        description: The value it must have, for MatchInteger.
+                        type: integer
+                      matchString:
+                        description: The value it must have, for MatchString.
+                        type: string
+                      type:
+                        description: NonEmpty passes when the field exists, and None
+                          as soon as the resource does.
+                        enum:
+                        - NonEmpty
+                        - MatchString
+                        - MatchInteger
+                        - MatchTrue
+                        - MatchFalse
+                        - MatchCondition
+                        - None
+                        type: string
+                    required:
+                    - type
+                    type: object
+                  type: array
+              required:
+              - name
+              type: object
+            type: array
+          writeConnectionSecretToRef:
+            description: Where a Crossplane 2 XR's connection details go.
+            properties:
+              name:
+                description: Its name. With neither field, it is `XR-connection` in
+                  the XR's namespace.
+                type: string
+              namespace:
+                description: Its namespace.
+                type: string
+              patches:
+                description: Patches to `name` and `namespace`.
+                items:
+                  description: A patch from the XR to the connection Secret's `name`
+                    or `namespace`.
+                  properties:
+                    combine:
+                      description: The sources, for the Combine types.
+                      properties:
+                        strategy:
+                          description: How to combine them.
+                          enum:
+                          - string
+                          type: string
+                        string:
+                          description: The format.
+                          properties:
+                            fmt:
+                              description: A Go format with one verb for each variable,
+                                such as `%s-%s`.
+                              type: string
+                          type: object
+                        variables:
+                          description: The sources, in the order of the format's verbs.
+                          items:
+                            description: One source of a Combine patch.
+                            properties:
+                              fromFieldPath:
+                                description: The path to read.
+                                type: string
+                            required:
+                            - fromFieldPath
+                            type: object
+                          type: array
+                      required:
+                      - variables
+                      - strategy
+                      - string
+                      type: object
+                    fromFieldPath:
+                      description: The path to read, for the FieldPath types.
+                      type: string
+                    policy:
+                      description: What to do about an absent source, or a target
+                        that has a value.
+                      properties:
+                        fromFieldPath:
+                          default: Optional
+                          description: With Optional, a patch whose source is absent
+                            is skipped. Required holds back a resource that is new.
+                          enum:
+                          - Optional
+                          - Required
+                          type: string
+                        mergeOptions:
+                          description: Used when `toFieldPath` is not given.
+                          properties:
+                            appendSlice:
+                              default: false
+                              description: Append lists.
+                              type: boolean
+                            keepMapValues:
+                              default: false
+                              description: Keep the values that the target already
+                                has.
+                              type: boolean
+                          type: object
+                        toFieldPath:
+                          description: Replace, unless given. MergeObjects keeps the
+                            target's values, ForceMergeObjects overwrites them, and
+                            the AppendArrays forms append lists. MergeObject and AppendArray
+                            are older names of MergeObjects and ForceMergeObjectsAppendArrays.
+                          enum:
+                          - Replace
+                          - MergeObjects
+                          - MergeObjectsAppendArrays
+                          - ForceMergeObjects
+                          - ForceMergeObjectsAppendArrays
+                          - MergeObject
+                          - AppendArray
+                          type: string
+                      type: object
+                    toFieldPath:
+                      description: The path to write; `fromFieldPath` unless given.
+                        `[*]` stands for each item that already has the field.
+                      type: string
+                    transforms:
+                      description: Changes to the value, in order.
+                      items:
+                        description: One step that changes a patch's value. The field
+                          named by `type` configures it.
+                        properties:
+                          convert:
+                            description: A change of type.
+                            properties:
+                              format:
+                                default: none
+                                description: 'How to read a string: `quantity` (such
+                                  as `500Mi`) gives a float64, and `json` an object
+                                  or array.'
+                                enum:
+                                - none
+                                - quantity
+                                - json
+                                type: string
+                              toType:
+                                description: The type of the result.
+                                enum:
+                                - string
+                                - bool
+                                - int
+                                - int64
+                                - float64
+                                - object
+                                - array
+                                type: string
+                            required:
+                            - toType
+                            type: object
+                          map:
+                            description: Results by value. A value that is not a key
+                              is fatal.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          match:
+                            description: Results by pattern.
+                            properties:
+                              fallbackTo:
+                                default: Value
+                                description: With Input, a value that matches nothing
+                                  is kept.
+                                enum:
+                                - Value
+                                - Input
+                                type: string
+                              fallbackValue:
+                                description: The result when no pattern matches. Null
+                                  unless given.
+                                x-kubernetes-preserve-unknown-fields: true
+                              patterns:
+                                description: The patterns, tried in order.
+                                items:
+                                  description: One case of a match transform.
+                                  properties:
+                                    literal:
+                                      description: The text that the value must equal.
+                                      type: string
+                                    regexp:
+                                      description: A Go regular expression that must
+                                        match somewhere in the value.
+                                      type: string
+                                    result:
+                                      description: The result when this pattern matches.
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    type:
+                                      default: literal
+                                      description: How to compare.
+                                      enum:
+                                      - literal
+                                      - regexp
+                                      type: string
+                                  type: object
+                                type: array
+                            required:
+                            - patterns
+                            type: object
+                          math:
+                            description: Arithmetic.
+                            properties:
+                              clampMax:
+                                description: The greatest result, for ClampMax.
+                                type: integer
+                              clampMin:
+                                description: The least result, for ClampMin.
+                                type: integer
+                              multiply:
+                                description: The factor, for Multiply. A fraction
+                                  needs Patchwork's header.
+                                type: number
+                              type:
+                                default: Multiply
+                                description: The operation.
+                                enum:
+                                - Multiply
+                                - ClampMin
+                                - ClampMax
+                                type: string
+                            type: object
+                          string:
+                            description: A string operation.
+                            properties:
+                              convert:
+                                description: The conversion, for Convert. A hash of
+                                  anything but a string is of its JSON.
+                                enum:
+                                - ToUpper
+                                - ToLower
+                                - ToJson
+                                - ToBase64
+                                - FromBase64
+                                - ToSha1
+                                - ToSha256
+                                - ToSha512
+                                - ToAdler32
+                                type: string
+                              fmt:
+                                description: A Go format such as `%s-data`, for Format.
+                                type: string
+                              join:
+                                description: For Join.
+                                properties:
+                                  separator:
+                                    description: What goes between the items.
+                                    type: string
+                                type: object
+                              regexp:
+                                description: For Regexp.
+                                properties:
+                                  group:
+                                    default: 0
+                                    description: The capture group to return; 0 is
+                                      the whole match.
+                                    type: integer
+                                  match:
+                                    description: A Go regular expression. A value
+                                      that it does not match is fatal.
+                                    type: string
+                                required:
+                                - match
+                                type: object
+                              replace:
+                                description: For Replace.
+                                properties:
+                                  replace:
+                                    description: What to put in its place.
+                                    type: string
+                                  search:
+                                    description: The text to find.
+                                    type: string
+                                required:
+                                - search
+                                type: object
+                              trim:
+                                description: The text to remove, for TrimPrefix and
+                                  TrimSuffix.
+                                type: string
+                              type:
+                                default: Format
+                                description: The operation.
+                                enum:
+                                - Format
+                                - Convert
+                                - TrimPrefix
+                                - TrimSuffix
+                                - Regexp
+                                - Join
+                                - Replace
+                                type: string
+                            type: object
+                          type:
+                            description: The kind of transform.
+                            enum:
+                            - map
+                            - match
+                            - math
+                            - string
+                            - convert
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      type: array
+                    type:
+                      default: FromCompositeFieldPath
+                      description: Where the value comes from.
+                      enum:
+                      - FromCompositeFieldPath
+                      - CombineFromComposite
+                      type: string
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
+    storage: true
