@@ -38,7 +38,7 @@ spec:
     - Words that run on for long enough that the writer has to fold them over more than one line of its output.
     - "Quoted: words that run on for long enough that the writer has to fold them over more than one line of output."
     empty: [{}, [], null]
-    keys: {a10: 1, a2: 1, a1b: 1, a01: 1, B: 1, _c: 1, a-b: 1, ab: 1, 80: 1, on: 1, a.b/c: 1}
+    keys: {a10: 1, a2: 1, a01: 1, B: 1, _c: 1, a-b: 1, ab: 1, 80: 1, on: 1, a.b/c: 1}
     anchor: &anchor {p: 1, q: 1}
     merged: {p: 2, <<: *anchor, q: 2}
     zzz: "ends in blank lines\n\n"

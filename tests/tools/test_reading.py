@@ -141,6 +141,15 @@ def test_a_bad_file_is_a_located_error(save, content, start):
     assert str(raised.value).startswith(start)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a:\n\tb: 1", "tabs"), ("a:\xa0b\xa0c: d: e", "U+00A0"), ("```", "fence")]
+)
+def test_a_syntax_error_names_its_usual_cause(text, cause):
+    with pytest.raises(UnusableError) as raised:
+        parsed(text)
+    assert cause in str(raised.value)
+
+
 @given(st.text("ab1:-[]{},&*<!|>?'\"#%\\ \t\n", max_size=30))
 def test_any_text_is_read_or_refused_with_a_place(text):
     try:

@@ -63,6 +63,15 @@ def test_warnings_go_to_standard_error(save, render):
     assert ": warning: " in result.stderr
 
 
+@pytest.mark.parametrize("slip", [{"status": True}, {"lastTransitionTime": "2026-03-02 09:15:40"}])
+def test_an_observed_condition_that_cannot_be_read_is_a_warning(save, render, slip):
+    observed = live("a")
+    observed["status"]["conditions"][0] |= slip
+    result = render(save("xr.yaml", xr()), save("c.yaml", SIMPLE), "-o", save("o.yaml", observed))
+    assert "Unready resources: a" in result.stdout
+    assert result.stderr.startswith("o.yaml:10:5: warning: this condition cannot be read")
+
+
 def test_an_unknown_function_can_be_skipped(save, render):
     files = save("xr.yaml", xr()), save("c.yaml", composition(step("function-kcl"), ours(template("a"))))
     refused = render(*files)
@@ -79,6 +88,8 @@ def test_an_unknown_function_can_be_skipped(save, render):
         ({"xr.yaml": SIMPLE}, [], 2, 'xr.yaml:3:1: error: expected the XR here, and found "Composition"'),
         ({"xr.yaml": xr(kind="App")}, [], 2, "If this is a claim, pass its XRD with --xrd"),
         ({"xr.yaml": xr(labels={"a": 1})}, [], 2, "xr.yaml:6:5: error: metadata.labels.a must be a string"),
+        ({"xr.yaml": xr(name="Shop")}, [], 1, 'xr.yaml:5:3: error: resource "a" has the invalid name'),
+        ({"xr.yaml": xr() | {"metadata": {"nmae": "a"}}}, [], 2, "xr.yaml:5:3: error: metadata.name is missing, and"),
         ({"c.yaml": composition(mode="Resources")}, [], 2, "c.yaml:10:3: error: this is a legacy Composition"),
         ({"c.yaml": composition()}, [], 2, "at least one step"),
         ({"c.yaml": composition(step("a"), step("a"))}, [], 2, 'an earlier step is also called "a"'),

@@ -20,6 +20,11 @@ _VALUE_BYTES = 16
 
 _TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
+_USUAL_CAUSES = {
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "Replace the no-break space (U+00A0) on this line or the one above with a plain one.",
+    "```": "Remove the Markdown fence.",
+}
 
 # By the id of a list or map, the parser's mark of each of its items or keys.
 Marks = dict[int, dict[str | int, Any]]
@@ -183,9 +188,9 @@ def _syntax_message(error: Any, text: str) -> str:
     message = f"invalid YAML: {error.problem}"
     if error.context and error.context_mark.line != error.problem_mark.line:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    if text.startswith("\t", error.problem_mark.index):
-        message += ". Indent with spaces, not tabs."
-    return message
+    # The parser often notices a slip only on the line after it.
+    line = "".join(text.split("\n")[max(error.problem_mark.line - 1, 0) : error.problem_mark.line + 1])
+    return message + next((f". {advice}" for sign, advice in _USUAL_CAUSES.items() if sign in line), "")
 
 
 def _copy(value: Json) -> Json:

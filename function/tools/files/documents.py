@@ -103,7 +103,7 @@ class Document:
             siblings = part.mapping()
             part = part.at(key)
             if key not in siblings:
-                near = [sibling for sibling in siblings if did_you_mean(sibling, [key])]
+                near = [each for each in siblings if abs(len(each) - len(key)) <= 2 and did_you_mean(each, [key])]
                 if near:
                     raise Document(None, self.source, (*part.path[:-1], near[0])).error(
                         f"{part._field} is missing, and {near[0]} is set.{did_you_mean(near[0], [key])}"

@@ -23,6 +23,11 @@ Warn = Callable[[str, str], None]
 class RefusedError(Exception):
     """Crossplane would refuse the resource. The message reads on from its name."""
 
+    def __init__(self, message: str, cause: Document | None = None) -> None:
+        super().__init__(message)
+        # Where the mistake is written, if not in the resource's template.
+        self.cause = cause
+
 
 def finish(name: str, resource: dict[str, Json], xr: Composite, observed: Document | None, warn: Warn) -> None:
     """Completes a resource's metadata in place."""
@@ -45,7 +50,7 @@ def finish(name: str, resource: dict[str, Json], xr: Composite, observed: Docume
         digest = hashlib.sha256((xr.uid + name).encode()).hexdigest()
         prefix = metadata["generateName"].removesuffix("-")[:_PREFIX_LENGTH]
         metadata["name"] = f"{prefix}-{digest[:_HASH_LENGTH]}"
-    _check_name(metadata["name"], resource["apiVersion"])
+    _check_name(metadata["name"], resource["apiVersion"], observed or xr.document)
 
 
 def _confine(name: str, metadata: dict[str, Json], namespace: str, warn: Warn) -> None:
@@ -91,12 +96,15 @@ def _own(metadata: dict[str, Json], xr: Composite) -> None:
     metadata["ownerReferences"] = owners if ours in owners else [*owners, ours]
 
 
-def _check_name(name: str, api_version: str) -> None:
+def _check_name(name: str, api_version: str, named_after: Document) -> None:
     checked = name.replace(":", "") if api_version.startswith("rbac.authorization.k8s.io/") else name
     if len(checked) > _NAME_LENGTH or not _DNS_SUBDOMAIN.fullmatch(checked):
+        origin = named_after.at("metadata", "name")
+        inherited = name.startswith(origin.text()) and not _DNS_SUBDOMAIN.fullmatch(origin.text())
         raise RefusedError(
             f"has the invalid name {quote(name)}. A name has up to {_NAME_LENGTH} lower-case letters, digits, "
-            '"-" and ".", and starts and ends with a letter or digit.'
+            '"-" and ".", and starts and ends with a letter or digit.',
+            origin if inherited else None,
         )
 
 

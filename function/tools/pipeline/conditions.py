@@ -1,13 +1,20 @@
 """Status conditions as Crossplane writes them, at the fixed time that `crossplane render` shows."""
 
+import re
+from collections.abc import Iterator
+
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.tools.files.documents import Document
+from function.tools.problems import Problem
 from function.values import Json
+from function.values.hints import quote
 
 TIME = "2024-01-01T00:00:00Z"
 # Functions cannot set these.
 SYSTEM_TYPES = ("Ready", "Synced", "Healthy", "UpToDate", "Responsive")
 
+_RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)")
 _STATUSES = {fnv1.STATUS_CONDITION_TRUE: "True", fnv1.STATUS_CONDITION_FALSE: "False"}
 
 
@@ -43,6 +50,17 @@ def with_conditions(status: Json, *conditions: dict[str, Json]) -> dict[str, Jso
         if isinstance(each, dict)
     }
     return fields | {"conditions": list(by_type.values()) if by_type or existing == [] else None}
+
+
+def unreadable(resource: Document) -> Iterator[Problem]:
+    """Warnings for hand-written conditions that no cluster would hold, which leave a resource unready in silence."""
+    listed = resource.at("status", "conditions")
+    for each in listed.items() if isinstance(listed.value, list) else ():
+        status, time = each.at("status"), each.at("lastTransitionTime")
+        if isinstance(status.value, bool):
+            yield status.warning(f'this condition cannot be read: write its status in quotes, as "{status.value}"')
+        if time.value is not None and not _RFC_3339.fullmatch(str(time.value)):
+            yield time.warning(f"this condition cannot be read: {quote(time.value)} is not a time such as {TIME}")
 
 
 def _normal(given: dict[str, Json]) -> dict[str, Json]:

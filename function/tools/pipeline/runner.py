@@ -93,6 +93,7 @@ class Pipeline:
         name = self._composition.name
         if xr.machinery.at("compositionRef").value != {"name": name}:
             outcome.events.append(Event("Normal", "SelectComposition", f"Successfully selected composition: {name}"))
+        outcome.warnings += [warning for each in live.values() for warning in conditions.unreadable(each)]
         cluster = self._cluster.beneath([xr.document, *live.values()])
         observed = xr.observe(self._composition, live, cluster)
         response = fnv1.RunFunctionResponse(context=to_struct(context))
@@ -128,7 +129,8 @@ class Pipeline:
         try:
             composed.finish(name, resource, xr, live, warn)
         except composed.RefusedError as error:
-            raise FatalError(Problem(self._template(name).location, f"resource {quote(name)} {error}")) from None
+            location = (error.cause or self._template(name)).location
+            raise FatalError(Problem(location, f"resource {quote(name)} {error}")) from None
         return resource
 
     def _template(self, name: str) -> Document:
