@@ -1,105 +1,117 @@
 """The RunFunction handler and its cache of Plans. The server and the tools both call it."""
 
-import threading
 from collections import OrderedDict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import Struct
 
 from function.compose.compile import compile_input
+from function.compose.envelope import Request, add_result, parse_request, unchanged
 from function.compose.errors import FatalError, Notice, Place, placed
 from function.compose.plan import Plan
 from function.compose.run import run_plan
 from function.compose.state import Run
 from function.values.errors import LimitError
-from function.values.limits import MIB
+from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES
+from function.values.work import Budget
 
-_TTL_SECONDS = 60
 _MOST_MISTAKES_TOLD = 20
+_LONGEST_MESSAGE = 32_000
+# What a Plan was measured to hold: some for each unit of the work of compiling it, and its input's text three times.
+_BYTES_PER_UNIT, _COPIES_OF_INPUT, _BYTES_PER_PLAN = 40, 3, 2048
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Answer:
-    response: fnv1.RunFunctionResponse
+    wire: bytes
     notices: list[Notice]
     """The response's results with their places. One fatal result may stand for several notices."""
     crash: Exception | None = None
     """The exception behind the fatal result, if it was our own fault."""
 
+    @cached_property
+    def response(self) -> fnv1.RunFunctionResponse:
+        return fnv1.RunFunctionResponse.FromString(self.wire)
+
 
 class PlanCache:
-    """The Plans of the inputs used most recently."""
+    """The Plans of the inputs used most recently, up to an estimate of the memory that they hold."""
 
-    def __init__(self, capacity: int = 4 * MIB) -> None:
+    def __init__(self, capacity: int = PLAN_CACHE_BYTES) -> None:
         self._capacity = capacity
-        self._plans: OrderedDict[bytes, Plan] = OrderedDict()
-        self._size = 0
-        self._lock = threading.Lock()
+        self._plans: OrderedDict[bytes, tuple[Plan, int]] = OrderedDict()
+        self.size = self.hits = self.misses = 0
 
-    def plan_for(self, step_input: Struct) -> Plan:
+    def plan_for(self, wire: bytes) -> Plan:
+        step_input = Struct.FromString(wire)
         # Crossplane writes maps in random order, so equal inputs arrive as different bytes.
         key = step_input.SerializeToString(deterministic=True)
-        with self._lock:
-            if plan := self._plans.get(key):
-                self._plans.move_to_end(key)
-                return plan
-        plan = compile_input(step_input)
-        with self._lock:
-            if self._plans.setdefault(key, plan) is plan:
-                self._size += len(key)
-            while self._size > self._capacity:
-                self._size -= len(self._plans.popitem(last=False)[0])
+        if cached := self._plans.get(key):
+            self.hits += 1
+            self._plans.move_to_end(key)
+            return cached[0]
+        self.misses += 1
+        with Budget() as budget:
+            try:
+                plan = compile_input(step_input)
+            except LimitError as error:
+                raise FatalError((), f"invalid input: {error}") from None
+        size = budget.spent * _BYTES_PER_UNIT + budget.retained_bytes + len(key) * _COPIES_OF_INPUT + _BYTES_PER_PLAN
+        if size <= self._capacity:
+            self._plans[key] = plan, size
+            self.size += size
+            while self.size > self._capacity:
+                self.size -= self._plans.popitem(last=False)[1][1]
         return plan
 
 
 class FunctionRunner:
+    """For one thread at a time."""
+
     def __init__(self) -> None:
         self.cache = PlanCache()
 
     def answer(self, request: fnv1.RunFunctionRequest) -> Answer:
+        return self.answer_wire(request.SerializeToString())
+
+    def answer_wire(self, wire: bytes) -> Answer:
         """Run the request's input. Whatever goes wrong is a fatal result, so that Crossplane changes nothing."""
+        request = None
         try:
-            plan = self.cache.plan_for(request.input)
-            if mistakes := [mistake for mistake in plan.mistakes if not mistake.deferred]:
-                notices = [Notice(fnv1.SEVERITY_FATAL, placed(m.place, m.message), m.place) for m in mistakes]
-                return replace(refused(request, _summarise(notices)), notices=notices)
-            run = Run(plan, request, _unchanged(request))
-            run_plan(run)
-            for notice in run.notices:
-                _add_result(run.response, notice.severity, notice.message)
-            return Answer(run.response, run.notices)
+            request = parse_request(wire)
+            return self._run(request)
         except FatalError as error:
             return refused(request, str(error), error.place)
         except LimitError as error:
             return refused(request, str(error))
+        except (DecodeError, EncodeError):
+            return refused(request, f"the request is damaged, or is nested too deeply: the limit is {NESTING} levels")
         except Exception as error:
             # The exception's own text may quote a secret.
             message = f"internal error ({type(error).__name__}): nothing was changed. Please report it, with the log."
             return replace(refused(request, message), crash=error)
 
-
-def refused(request: fnv1.RunFunctionRequest, message: str, place: Place = ()) -> Answer:
-    response = _unchanged(request)
-    _add_result(response, fnv1.SEVERITY_FATAL, message)
-    return Answer(response, [Notice(fnv1.SEVERITY_FATAL, message, place)])
-
-
-def _unchanged(request: fnv1.RunFunctionRequest) -> fnv1.RunFunctionResponse:
-    """The response that passes on what earlier steps desired."""
-    response = fnv1.RunFunctionResponse()
-    meta = response.meta
-    meta.tag = request.meta.tag
-    meta.ttl.seconds = _TTL_SECONDS
-    if request.HasField("desired"):
-        response.desired.CopyFrom(request.desired)
-    if request.HasField("context"):
-        response.context.CopyFrom(request.context)
-    return response
+    def _run(self, request: Request) -> Answer:
+        plan = self.cache.plan_for(request.input)
+        if plan.mistakes and (mistakes := [mistake for mistake in plan.mistakes if not mistake.deferred]):
+            notices = [Notice(fnv1.SEVERITY_FATAL, placed(each.place, each.message), each.place) for each in mistakes]
+            return replace(refused(request, _summarise(notices)), notices=notices)
+        with Budget():
+            run = Run(plan, request)
+            return Answer(run_plan(run), run.notices)
 
 
-def _add_result(response: fnv1.RunFunctionResponse, severity: fnv1.Severity, message: str) -> None:
-    response.results.add(severity=severity, message=message, target=fnv1.TARGET_COMPOSITE)
+def refused(request: Request | None, message: str, place: Place = ()) -> Answer:
+    response = unchanged(request or parse_request(b""))
+    if response.ByteSize() > RESPONSE_BYTES // 2:
+        # Crossplane reads nothing else of a fatal response, and would refuse one too large without showing why.
+        response.ClearField("desired")
+        response.ClearField("context")
+    add_result(response, fnv1.SEVERITY_FATAL, message[:_LONGEST_MESSAGE])
+    return Answer(response.SerializeToString(), [Notice(fnv1.SEVERITY_FATAL, message, place)])
 
 
 def _summarise(notices: list[Notice]) -> str:

@@ -43,6 +43,14 @@ from function.server.listen import Settings, StartError, serve
     metavar="HOST:PORT",
     help="Where to serve Prometheus metrics. Empty turns them off.",
 )
+@click.option(
+    "--max-connection-age",
+    type=click.FloatRange(0, 86400),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="When to ask a client to reconnect, so that it finds new replicas. 0 is never.",
+)
 def command(**settings: Any) -> None:
     """Serve the function to Crossplane over gRPC, with mutual TLS.
 

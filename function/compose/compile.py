@@ -1,5 +1,7 @@
 """Compiling an input into a Plan. Everything that the input alone decides is decided here, once."""
 
+from itertools import chain
+
 from google.protobuf.struct_pb2 import Struct
 
 from function.compose.compiler import Compiler, Mistake
@@ -8,23 +10,21 @@ from function.compose.dialect import dialect_of
 from function.compose.errors import Place
 from function.compose.objects import type_mistake
 from function.compose.patches import IN_ENVIRONMENT, IN_RESOURCE, compile_patch, compile_patches
-from function.compose.plan import Patch, Plan, Template
+from function.compose.plan import Patch, Plan, Side, Template
 from function.compose.readiness import compile_check
 from function.input.parse import Misfit, parse
 from function.input.patches import PatchSet, ResourcePatch
-from function.input.resources import GUARD_LEVELS, Resource, Resources
+from function.input.resources import GUARD_LEVELS, Resource
 from function.values import Json, limits
-from function.values.errors import LimitError
+from function.values.encode import Encoder
 from function.values.hints import quote
-from function.values.structs import from_struct, to_struct
+from function.values.structs import from_struct
+from function.values.work import retain, spend
 
 
 def compile_input(struct: Struct) -> Plan:
     """The Plan, with every mistake that was found. It keeps nothing of the Struct, which would pin its request."""
-    try:
-        spec, misfits = parse(from_struct(struct))
-    except LimitError as error:
-        spec, misfits = Resources.model_construct(), [Misfit((), str(error))]
+    spec, misfits = parse(from_struct(struct))
     compiler = Compiler(dialect_of(spec.api_version))
     environment_patches = spec.environment.patches if spec.environment else []
     if not spec.resources and not environment_patches:
@@ -32,9 +32,18 @@ def compile_input(struct: Struct) -> Plan:
     kind_guard = spec.guards.kind_change if spec.guards else "Fail"
     if kind_guard not in GUARD_LEVELS:
         compiler.unknown(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
+    first_patches = compile_patches(compiler, ("environment", "patches"), environment_patches, IN_ENVIRONMENT)
+    templates = _templates(compiler, spec.resources, _patch_sets(compiler, spec.patch_sets))
+    patches = chain(first_patches, *(template.patches for template in templates))
+    encoder = Encoder()
+    for template in templates:
+        encoder.struct(template.base or {})
+    retain(sum(map(len, encoder.entries.values())))
     return Plan(
-        environment_patches=compile_patches(compiler, ("environment", "patches"), environment_patches, IN_ENVIRONMENT),
-        templates=_templates(compiler, spec.resources, _patch_sets(compiler, spec.patch_sets)),
+        environment_patches=first_patches,
+        templates=templates,
+        writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
+        encoded=encoder.entries,
         connection_secret=compile_secret(compiler, spec.write_connection_secret_to_ref),
         kind_guard=kind_guard,
         stamps=spec.composed_metadata,
@@ -76,6 +85,7 @@ def _templates(compiler: Compiler, specs: list[Resource], sets: dict[str, tuple[
         place = ("resources", index)
         _check_name(compiler, (*place, "name"), spec.name, taken=spec.name in names)
         names.add(spec.name)
+        patches = _resource_patches(compiler, (*place, "patches"), spec.patches, sets)
         checks = enumerate(spec.readiness_checks)
         details = enumerate(spec.connection_details)
         templates.append(
@@ -83,21 +93,27 @@ def _templates(compiler: Compiler, specs: list[Resource], sets: dict[str, tuple[
                 place=place,
                 name=spec.name,
                 base=None if spec.base is None else _base(compiler, (*place, "base"), spec.base),
-                patches=_resource_patches(compiler, (*place, "patches"), spec.patches, sets),
+                patches=patches,
                 readiness_checks=tuple(compile_check(compiler, (*place, "readinessChecks", i), c) for i, c in checks),
                 connection_details=tuple(
                     compile_detail(compiler, (*place, "connectionDetails", i), detail) for i, detail in details
                 ),
                 keeps_readiness=compiler.dialect.corrected and spec.base is None and not spec.readiness_checks,
+                work=_work(spec, patches),
             )
         )
     return tuple(templates)
 
 
-def _base(compiler: Compiler, place: Place, base: dict[str, Json]) -> Struct:
+def _work(spec: Resource, patches: tuple[Patch, ...]) -> int:
+    checks = 20 + 10 * (len(spec.readiness_checks) + len(spec.connection_details))
+    return checks + sum(len(each.from_paths) + len(each.steps) + len(each.to_path.segments) for each in patches)
+
+
+def _base(compiler: Compiler, place: Place, base: dict[str, Json]) -> dict[str, Json]:
     if mistake := type_mistake(base.get("apiVersion"), base.get("kind")):
         compiler.refuse(place, f"{mistake}. A base is a Kubernetes object, with an apiVersion and a kind.")
-    return to_struct(base)
+    return base
 
 
 def _resource_patches(
@@ -108,7 +124,9 @@ def _resource_patches(
         if spec.type != "PatchSet":
             patches.append(compile_patch(compiler, (*place, index), spec, IN_RESOURCE))
         elif spec.patch_set_name in sets:
-            patches += sets[spec.patch_set_name or ""]
+            shared = sets[spec.patch_set_name or ""]
+            spend(len(shared))
+            patches += shared
         elif spec.patch_set_name:
             compiler.unknown((*place, index, "patchSetName"), "patch set", spec.patch_set_name, sets)
         else:

@@ -10,6 +10,7 @@ from function.values import Json
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import FieldPath, parse_path
 from function.values.hints import name_some, quote, suggest
+from function.values.work import spend
 
 Failure: TypeAlias = Callable[[Json], NoReturn]
 """Stands in a Plan where a mistake was, and raises DeferredError if a run gets that far."""
@@ -62,6 +63,8 @@ class Compiler:
                 self._paths[text] = parse_path(text)
             except BadSyntaxError as error:
                 return self.defer(place, str(error))
+            # Each level of a path holds the text of those above it.
+            spend(len(self._paths[text].segments) * (2 + len(text) // 32))
         return self._paths[text]
 
     def _record(self, mistake: Mistake) -> Failure:

@@ -2,25 +2,39 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from function.values import Json
-from function.values.document import ABSENT, Document
+from function.values.document import ABSENT
 from function.values.fieldpath import FieldPath
+from function.values.structs import decode_list
+from function.values.wire import WireDocument
+from function.values.work import Budget, spend
 
 _STATUS = FieldPath.of("status")
 _CONDITIONS = _STATUS.child("conditions")
-_TEXT_FIELDS = frozenset(("type", "status", "reason", "message"))
-_TIMESTAMP = re.compile(
-    r"(\d{4}-\d\d-\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)", re.ASCII
-)
+_LONGEST_REMEMBERED = 1024
+_TEXT_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)", re.ASCII)
 
 
-def condition_status(resource: Document, wanted_type: str) -> str:
+def condition_status(resource: WireDocument, wanted_type: str) -> str:
     """The condition's status: "Unknown" if it is not listed, and empty if there is no sound status to list it in."""
-    conditions = resource.peek(_CONDITIONS)
-    if conditions is ABSENT or conditions is None:
-        return "Unknown" if resource.kind_at(_STATUS) in ("a map", "null") else ""
-    if type(conditions) is not list or not all(map(_is_sound, conditions)):
+    wire = resource.list_wire(_CONDITIONS)
+    if len(wire) + len(wanted_type) > _LONGEST_REMEMBERED:
+        spend(len(wire) // 8)
+        return _status(wire, wanted_type)
+    if wire:
+        return _remembered_status(wire, wanted_type)
+    listless = resource.peek(_CONDITIONS) in (ABSENT, None, [])
+    return "Unknown" if listless and isinstance(resource.peek(_STATUS), dict | None) else ""
+
+
+def _status(wire: bytes, wanted_type: str) -> str:
+    # Not counted, so that a request's work does not depend on what is remembered.
+    with Budget():
+        conditions = decode_list(wire)
+    if not all(map(_is_sound, conditions)):
         return ""
     for condition in conditions:
         if condition and condition.get("type") == wanted_type:
@@ -28,26 +42,20 @@ def condition_status(resource: Document, wanted_type: str) -> str:
     return "Unknown"
 
 
+# Crossplane sends a settled resource's conditions unchanged every minute, and reading them is a fifth of a request.
+_remembered_status = lru_cache(maxsize=4096)(_status)
+
+
 def _is_sound(condition: Json) -> bool:
     if type(condition) is not dict:
         return condition is None
     for key, value in condition.items():
-        if value is None:
-            continue
-        if key in _TEXT_FIELDS:
-            if type(value) is not str:
-                return False
-        elif key == "lastTransitionTime":
-            if not _is_timestamp(value):
-                return False
-        elif key == "observedGeneration" and not (type(value) is float and value.is_integer()):
+        if type(value) is not str and value is not None and key in _TEXT_FIELDS:
             return False
-    return True
-
-
-def _is_timestamp(value: Json) -> bool:
-    match = _TIMESTAMP.fullmatch(value) if type(value) is str else None
+    generation, time = condition.get("observedGeneration"), condition.get("lastTransitionTime")
+    if generation is not None and not (type(generation) is float and generation.is_integer()):
+        return False
     try:
-        return match is not None and bool(date.fromisoformat(match[1]))
+        return time is None or bool(_TIMESTAMP.fullmatch(time) and date.fromisoformat(time[:10]))
     except ValueError:
         return False

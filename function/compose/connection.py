@@ -14,9 +14,10 @@ from function.compose.plan import ConnectionDetail, ConnectionSecret, Template, 
 from function.compose.state import Run
 from function.input import observations as model
 from function.values import gojson
-from function.values.document import ABSENT, Document
+from function.values.document import ABSENT, Document, Readable
+from function.values.encode import Encoder
 from function.values.fieldpath import FieldPath
-from function.values.structs import to_struct
+from function.values.work import spend_on_text
 
 _CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
@@ -58,22 +59,26 @@ def compile_secret(compiler: Compiler, spec: model.ConnectionSecret | None) -> C
     return ConnectionSecret(spec.name, spec.namespace, patches)
 
 
-def gather_details(run: Run, template: Template, observed: Document, own_details: Mapping[str, bytes]) -> None:
+def gather_details(run: Run, template: Template, observed: Readable, own_details: Mapping[str, bytes]) -> None:
     """Add to the XR's details. One whose source is absent is left out, since it may come later."""
     details = run.response.desired.composite.connection_details
     for detail in template.connection_details:
         if detail.value is not None:
-            details[detail.name] = detail.value
+            value = detail.value
         elif detail.key is not None and detail.key in own_details:
-            details[detail.name] = own_details[detail.key]
-        elif detail.path and (value := observed.peek(detail.path)) is not ABSENT:
-            details[detail.name] = (value if type(value) is str else gojson.dumps(value)).encode()
+            value = own_details[detail.key]
+        elif detail.path and (found := observed.peek(detail.path)) is not ABSENT:
+            value = (found if type(found) is str else gojson.dumps(found)).encode()
+        else:
+            continue
+        spend_on_text(len(value))
+        details[detail.name] = value
 
 
 def compose_secret(run: Run) -> None:
     """Crossplane 2 publishes no connection details for its own XRs, so a composed Secret does."""
     details = run.response.desired.composite.connection_details
-    if not details or not run.xr.kind_at(_CROSSPLANE_2_MARK):
+    if not details or run.xr.peek(_CROSSPLANE_2_MARK) is ABSENT:
         return
     secret = {
         "apiVersion": "v1",
@@ -85,12 +90,13 @@ def compose_secret(run: Run) -> None:
         secret["metadata"] = metadata
     name = f"{run.xr.text(NAME)}-connection-secret"
     run.composed.pop(name, None)
-    run.response.desired.resources[name].CopyFrom(fnv1.Resource(resource=to_struct(secret), ready=fnv1.READY_TRUE))
+    entry = run.response.desired.resources[name]
+    entry.resource, entry.ready = Encoder().struct(secret), fnv1.READY_TRUE
 
 
 def _secret_identity(run: Run) -> dict[str, str]:
     identity = _unpatched_identity(run)
-    reference = Document(to_struct({"kind": "SecretReference", **identity}))
+    reference = Document({"kind": "SecretReference", **identity})
     for patch in run.plan.connection_secret.patches:
         try:
             if absent := apply_patch(run, patch, run.xr, reference, ""):

@@ -3,8 +3,15 @@
 from function.compose.errors import FatalError
 from function.compose.objects import API_VERSION, KIND, WRAPPED_KIND, group_of
 from function.compose.state import Composed, Run
-from function.values.document import Document
+from function.values.document import Readable
 from function.values.hints import printable, quote
+
+
+def keeps_type(composed: Composed) -> bool:
+    observed, desired = composed.observed, composed.desired.data
+    return observed is None or (
+        desired.get("kind") == observed.text(KIND) and desired.get("apiVersion") == observed.text(API_VERSION)
+    )
 
 
 def is_wrapped(composed: Composed) -> bool:
@@ -42,6 +49,6 @@ def guard_kind(run: Run, composed: Composed) -> None:
         )
 
 
-def _type_of(resource: Document) -> str:
+def _type_of(resource: Readable) -> str:
     group, _, version = resource.text(API_VERSION).rpartition("/")
     return printable(f"{group}/{version}, Kind={resource.text(KIND)}")

@@ -1,6 +1,6 @@
 """What the engine knows of Kubernetes objects: where their identity is, and which of them hold secrets."""
 
-from function.values.document import Document
+from function.values.document import Readable
 from function.values.fieldpath import FieldPath
 
 API_VERSION = FieldPath.of("apiVersion")
@@ -28,5 +28,5 @@ def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
 
 
-def holds_secret(document: Document) -> bool:
+def holds_secret(document: Readable) -> bool:
     return "Secret" in (document.text(KIND), document.text(WRAPPED_KIND))

@@ -12,6 +12,7 @@ from function.input import patches as model
 from function.values import limits
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 from function.values.merge import Merge
+from function.values.work import spend
 
 Directions: TypeAlias = Mapping[str, tuple[Side, Side]]
 """The source and target of each patch type that a list of patches allows."""
@@ -44,6 +45,7 @@ _MERGES = {
     "AppendArray": Merge(overwrite=True, append=True),
 }
 _TYPE_FIELDS = (("apiVersion",), ("kind",), (WILDCARD,))
+_COMPILING_WORK = 20
 _DEFAULT_POLICY = model.Policy.model_construct()
 
 
@@ -54,6 +56,7 @@ def compile_patches(
 
 
 def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, directions: Directions) -> Patch:
+    spend(_COMPILING_WORK * (1 + len(spec.transforms)))
     kind = spec.type or model.DEFAULT_PATCH_TYPE
     combines = kind.startswith("Combine")
     steps: list[Step] = []

@@ -5,12 +5,14 @@ from function.compose.objects import API_VERSION, KIND, holds_secret, type_mista
 from function.compose.plan import Patch, Side
 from function.compose.state import Run
 from function.values import Json
-from function.values.document import ABSENT, Document
+from function.values.document import ABSENT, Document, Readable
 from function.values.errors import BadValueError, LimitError, ShapeError
 from function.values.fieldpath import WILDCARD, FieldPath
 from function.values.gojson import whole_as_int
 from function.values.hints import quote
+from function.values.work import SHORT_TEXT, spend_on_text
 
+_MOST_PATHS_NAMED = 8
 _SIDES = {Side.XR: "the XR's ", Side.ENVIRONMENT: "the environment's ", Side.RESOURCE: ""}
 
 
@@ -22,18 +24,18 @@ class _TargetError(Exception):
     """The write has nowhere to go, or leaves its target unusable."""
 
 
-def apply_patch(run: Run, patch: Patch, source: Document, target: Document, owner: str) -> FieldPath | None:
+def apply_patch(run: Run, patch: Patch, source: Readable, target: Document, owner: str) -> FieldPath | None:
     """Apply the patch, or return the path that is absent. `owner` is the resource's name, if it belongs to one."""
     step = None
     try:
-        values = []
         for path in patch.from_paths:
             if (value := source.get(path)) is ABSENT:
                 return path
-            values.append(value)
         if patch.combines:
-            value = values
+            value = list(map(source.get, patch.from_paths))
         for step in patch.steps:
+            if type(value) is str and len(value) > SHORT_TEXT:
+                spend_on_text(len(value))
             value = step.apply(value)
         step = None
         if patch.expands:
@@ -86,7 +88,7 @@ def _null_under_wildcard(path: FieldPath, target: Document) -> FieldPath | None:
     while path.segments:
         if path.last == WILDCARD:
             for holder in target.expand(path.parent):
-                if target.kind_at(holder) == "null":
+                if target.get(holder) is None:
                     return holder
         path = path.parent
     return None
@@ -100,7 +102,7 @@ def _settle(target: Document) -> None:
 
 
 def describe_patch(patch: Patch, owner: str) -> str:
-    sources = " and ".join(map(str, patch.from_paths))
+    sources = " and ".join(dict.fromkeys(map(str, patch.from_paths[:_MOST_PATHS_NAMED])))
     route = f" from {_SIDES[patch.source]}{sources}" if sources else ""
     if patch.to_path.segments:
         route += f" to {_SIDES[patch.target]}{patch.to_path}"

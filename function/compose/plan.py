@@ -5,15 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from google.protobuf.struct_pb2 import Struct
-
 from function.compose.compiler import Mistake
 from function.compose.errors import Place
 from function.input.transforms import Transform
 from function.values import Json
-from function.values.document import Document
+from function.values.encode import Entries
 from function.values.fieldpath import FieldPath
 from function.values.merge import Merge
+from function.values.wire import WireDocument
 
 Operation: TypeAlias = Callable[[Json], Json]
 
@@ -68,7 +67,7 @@ class Patch:
 class ReadinessCheck:
     place: Place
     path: FieldPath | None
-    passes: Callable[[Document], bool]
+    passes: Callable[[WireDocument], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +85,14 @@ class ConnectionDetail:
 class Template:
     place: Place
     name: str
-    base: Struct | None
+    base: dict[str, Json] | None
     patches: tuple[Patch, ...]
     readiness_checks: tuple[ReadinessCheck, ...]
     connection_details: tuple[ConnectionDetail, ...]
     keeps_readiness: bool
     """Whether the readiness that an earlier step set stands."""
+    work: int
+    """The least that rendering it costs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,9 @@ class Plan:
     environment_patches: tuple[Patch, ...]
     templates: tuple[Template, ...]
     connection_secret: ConnectionSecret
+    writes_environment: bool
+    encoded: Entries
+    """The bytes of the bases' fields, for an Encoder."""
     kind_guard: str
     stamps: bool
     keeps_xr_readiness: bool

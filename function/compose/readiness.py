@@ -9,10 +9,11 @@ from function.compose.plan import ReadinessCheck, Template
 from function.compose.state import Run
 from function.input import observations as model
 from function.values import Json
-from function.values.document import ABSENT, Document
+from function.values.document import ABSENT
 from function.values.errors import ShapeError
 from function.values.fieldpath import FieldPath
 from function.values.hints import describe_type, quote
+from function.values.wire import WireDocument
 
 
 def compile_check(compiler: Compiler, place: Place, spec: model.ReadinessCheck) -> ReadinessCheck:
@@ -39,12 +40,14 @@ def compile_check(compiler: Compiler, place: Place, spec: model.ReadinessCheck) 
     return ReadinessCheck(place, path, _equality_test(path, wanted))
 
 
-def _condition_test(compiler: Compiler, place: Place, spec: model.MatchCondition | None) -> Callable[[Document], bool]:
+def _condition_test(
+    compiler: Compiler, place: Place, spec: model.MatchCondition | None
+) -> Callable[[WireDocument], bool]:
     if spec is None:
         message = 'is required by a MatchCondition check. Add it, such as {type: Ready, status: "True"}.'
         compiler.defer(place, message)
 
-        def fail(_: Document) -> bool:
+        def fail(_: WireDocument) -> bool:
             raise FatalError(place, placed(place, message))
 
         return fail
@@ -54,10 +57,10 @@ def _condition_test(compiler: Compiler, place: Place, spec: model.MatchCondition
     return lambda resource: condition_status(resource, spec.type) == spec.status
 
 
-def _equality_test(path: FieldPath, wanted: Json) -> Callable[[Document], bool]:
+def _equality_test(path: FieldPath, wanted: Json) -> Callable[[WireDocument], bool]:
     wanted_type = describe_type(wanted)
 
-    def equals(resource: Document) -> bool:
+    def equals(resource: WireDocument) -> bool:
         found = resource.get(path)
         if found is not ABSENT and describe_type(found) != wanted_type:
             raise ShapeError(str(path), describe_type(found), wanted_type)
@@ -66,7 +69,7 @@ def _equality_test(path: FieldPath, wanted: Json) -> Callable[[Document], bool]:
     return equals
 
 
-def is_ready(run: Run, template: Template, name: str, observed: Document) -> bool:
+def is_ready(run: Run, template: Template, name: str, observed: WireDocument) -> bool:
     """Whether the live resource is ready. A check that cannot be made is a warning."""
     if not template.readiness_checks:
         return condition_status(observed, "Ready") == "True"

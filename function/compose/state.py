@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.envelope import Request, unchanged
 from function.compose.errors import Notice, Place, placed
 from function.compose.objects import API_VERSION, KIND, holds_secret
 from function.compose.plan import Plan, Template
-from function.values.document import Document, Snapshot
+from function.values.document import Document, Readable
+from function.values.structs import decode_map
+from function.values.wire import WireDocument, parse_shallow
 
 ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment"
+_ENVIRONMENT_TYPE = {"apiVersion": "internal.crossplane.io/v1alpha1", "kind": "Environment"}
 
 
 @dataclass(slots=True)
@@ -19,35 +23,55 @@ class Composed:
     name: str
     template: Template
     desired: Document
-    observed: Document | None
-    ours: bool
+    observed: WireDocument | None = None
+    ready: fnv1.Ready = fnv1.READY_UNSPECIFIED
+    ours: bool = True
     """False if it is an earlier step's resource, which this step only changes."""
 
 
 class Run:
-    """Reads the request, and edits the response in place. The response starts as what earlier steps desired."""
+    """`response` starts as what earlier steps desired, and gets the Documents here when the run ends."""
 
-    __slots__ = ("composed", "desired_xr", "environment", "notices", "plan", "request", "response", "xr")
+    __slots__ = (
+        "composed",
+        "context",
+        "desired_xr",
+        "environment",
+        "live",
+        "notices",
+        "plan",
+        "request",
+        "response",
+        "xr",
+    )
 
-    def __init__(self, plan: Plan, request: fnv1.RunFunctionRequest, response: fnv1.RunFunctionResponse) -> None:
+    def __init__(self, plan: Plan, request: Request) -> None:
         self.plan = plan
         self.request = request
-        self.response = response
+        self.response = unchanged(request)
         self.notices: list[Notice] = []
         self.composed: dict[str, Composed] = {}
         """What this step has rendered, by name in the pipeline."""
-        self.xr = Snapshot(request.observed.composite.resource)
-        self.desired_xr = Document(response.desired.composite.resource)
-        self.desired_xr.set(API_VERSION, self.xr.text(API_VERSION))
-        self.desired_xr.set(KIND, self.xr.text(KIND))
-        self.environment = Document(response.context.fields[ENVIRONMENT_KEY].struct_value)
-        if not self.environment.text(KIND) and not self.environment.text(API_VERSION):
-            self.environment.set(API_VERSION, "internal.crossplane.io/v1alpha1")
-            self.environment.set(KIND, "Environment")
+        observed = request.observed
+        self.live = observed.resources
+        self.xr = WireDocument(observed.composite.resource)
+        xr_type = {"apiVersion": self.xr.text(API_VERSION), "kind": self.xr.text(KIND)}
+        self.desired_xr = Document(decode_map(request.desired.composite.resource) | xr_type)
+        self.context = parse_shallow(request.context)
+        self.environment = self._environment(self.context.fields[ENVIRONMENT_KEY].struct_value)
+
+    def _environment(self, wire: bytes) -> Readable:
+        """A Document if it changes. Otherwise it is passed on as it came."""
+        if not wire:
+            return Document(_ENVIRONMENT_TYPE)
+        given = WireDocument(wire)
+        if not given.text(KIND) and not given.text(API_VERSION):
+            return Document(given.whole() | _ENVIRONMENT_TYPE)
+        return Document(given.whole()) if self.plan.writes_environment else given
 
     def warn(self, place: Place, message: str) -> None:
         self.notices.append(Notice(fnv1.SEVERITY_WARNING, placed(place, message), place))
 
     def observes_secret(self) -> bool:
         """Whether a Secret's data could have been patched into the environment, by this step or an earlier one."""
-        return any(holds_secret(Document(each.resource)) for each in self.request.observed.resources.values())
+        return any(holds_secret(WireDocument(each.resource)) for each in self.live.values())

@@ -19,17 +19,19 @@ from function.input.transforms import (
 )
 from function.values import Json, gojson
 from function.values.errors import BadSyntaxError, BadValueError
-from function.values.gofmt import GoFormat, StrictFormat
-from function.values.gostrings import decode_base64, from_bytes, lower, to_bytes, upper
+from function.values.gofmt import compile_sprintf
+from function.values.gostrings import Builder, decode_base64, from_bytes, lower, to_bytes, upper
 from function.values.hints import quote
 from function.values.limits import check_string_size
 from function.values.regexp import Regexp
+from function.values.work import spend, spend_on_text
 
 
 def compile_format(compiler: Compiler, place: Place, fmt: str, count: int) -> Operation:
     """An operation from a sequence of `count` values to a string."""
     try:
-        return StrictFormat(fmt, count) if compiler.dialect.corrected else GoFormat(fmt)
+        spend(10 * fmt.count("%"))
+        return compile_sprintf(fmt, count, strict=compiler.dialect.corrected)
     except BadSyntaxError as error:
         return compiler.refuse(place, str(error))
 
@@ -103,18 +105,23 @@ def _regexp(compiler: Compiler, place: Place, spec: StringRegexp) -> Operation:
 
 
 def _join(compiler: Compiler, _: Place, spec: StringJoin) -> Operation:
-    separator, text = to_bytes(spec.separator), compiler.dialect.text
+    separator, text = spec.separator, compiler.dialect.text
     # Go puts the separator after every item, then takes back only its last byte.
-    tail = b"" if compiler.dialect.corrected else separator[:-1]
+    tail = "" if compiler.dialect.corrected else from_bytes(to_bytes(separator)[:-1])
 
     def join(value: Json) -> str:
         if type(value) is not list:
             raise BadValueError(value, "is not a list, so it cannot be joined")
         if not value:
             return ""
-        parts = [to_bytes(text(item)) for item in value]
-        check_string_size(sum(map(len, parts)) + len(separator) * (len(parts) - 1) + len(tail))
-        return from_bytes(separator.join(parts) + tail)
+        spend(2 * len(value))
+        joined = Builder()
+        for item in value[:-1]:
+            joined.write(text(item))
+            joined.write(separator)
+        joined.write(text(value[-1]))
+        joined.write(tail)
+        return joined.text()
 
     return join
 
@@ -128,7 +135,9 @@ def _replace(compiler: Compiler, place: Place, spec: StringReplace) -> Operation
     def replace(value: Json) -> str:
         subject = text(value)
         if growth > 0:
-            check_string_size(len(to_bytes(subject)) + growth * subject.count(old))
+            size = len(to_bytes(subject)) + growth * subject.count(old)
+            check_string_size(size)
+            spend_on_text(size)
         return subject.replace(old, new)
 
     return replace

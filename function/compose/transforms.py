@@ -28,6 +28,7 @@ from function.values.errors import BadSyntaxError, BadValueError
 from function.values.hints import describe_type, name_some, quote
 from function.values.regexp import Regexp
 from function.values.strconv import to_int64, wrap_int64
+from function.values.work import spend
 
 
 def compile_transforms(compiler: Compiler, place: Place, specs: list[Transform]) -> list[Step]:
@@ -100,6 +101,7 @@ def _match(compiler: Compiler, place: Place, spec: MatchTransform) -> Operation:
     def match(value: Json) -> Json:
         if cases:
             key = key_of(value)
+            spend(len(cases) // 8)
             for matches, result in cases:
                 if matches(key):
                     return result

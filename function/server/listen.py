@@ -1,23 +1,28 @@
 """Running the gRPC server until it is told to stop."""
 
+import asyncio
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import grpc
 from crossplane.function import logging, runtime
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from function.server.memory import tune_memory
+from function.server.metrics import SERVICES
 from function.server.service import Service
 from function.values.limits import MIB
 
-_WORKERS = 4
 # protobuf's C parser recurses once for each level of a request, and takes up to 65,535 before we can count them.
-_WORKER_STACK_BYTES = 64 * MIB
+_STACK_BYTES = 64 * MIB
 # A request this far past the limit is still read, so that its sender gets a result that names the limit.
 _OVERSIZE_MEGABYTES = 64
-_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+# Kubernetes allows 30 seconds.
+_SHUTDOWN_SECONDS = 20
+_LULL_SECONDS, _MOST_LULL_CHECKS = 0.05, 40
 
 
 class StartError(Exception):
@@ -33,36 +38,69 @@ class Settings:
     insecure: bool
     max_recv_message_size: int
     metrics_address: str
+    max_connection_age: float
 
 
 def serve(settings: Settings) -> None:
     logging.configure(logging.Level.DEBUG if settings.debug else logging.Level.INFO)
+    tune_memory()
+    stop: Future[None] = Future()
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop_signal, lambda *_: stop.done() or stop.set_result(None))
+    # Only a new thread can be given a larger stack.
+    threading.stack_size(_STACK_BYTES)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, _serve_until(stop, settings)).result()
+
+
+async def _serve_until(stop: Future[None], settings: Settings) -> None:
     log = logging.get_logger()
+    server = grpc.aio.server(options=_options(settings))
     service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug)
-    threading.stack_size(_WORKER_STACK_BYTES)
-    server = grpc.server(
-        ThreadPoolExecutor(_WORKERS),
-        handlers=service.handlers(),
-        options=[
-            ("grpc.max_receive_message_length", (settings.max_recv_message_size + _OVERSIZE_MEGABYTES) * MIB),
-            # Otherwise a second server on the port would silently take half of the calls.
-            ("grpc.so_reuseport", 0),
-        ],
-    )
-    reflection.enable_server_reflection(runtime.SERVICE_NAMES, server)
+    service.add_to(server)
+    checks = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    for name in SERVICES:
+        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection((*runtime.SERVICE_NAMES, health.SERVICE_NAME), server)
     _bind(server, settings)
+    if settings.metrics_address:
+        try:
+            service.metrics.serve(settings.metrics_address)
+        except (OSError, OverflowError, ValueError) as error:
+            log.warning("Cannot serve metrics", address=settings.metrics_address, error=str(error))
 
-    stopping = threading.Event()
-    for stop_signal in _STOP_SIGNALS:
-        signal.signal(stop_signal, lambda *_: stopping.set())
-    server.start()
+    await server.start()
     log.info("Listening", address=settings.address, mtls=not settings.insecure)
-    stopping.wait()
+    await asyncio.wrap_future(stop)
     log.info("Stopping")
-    server.stop(runtime.SHUTDOWN_GRACE_PERIOD_SECONDS).wait()
+    await checks.enter_graceful_shutdown()
+    await _finish_arrived_calls(service)
+    await server.stop(_SHUTDOWN_SECONDS)
 
 
-def _bind(server: grpc.Server, settings: Settings) -> None:
+async def _finish_arrived_calls(service: Service) -> None:
+    """Stopping cancels the calls that gRPC has queued but not yet handed over, so wait for a lull."""
+    for _ in range(_MOST_LULL_CHECKS):
+        before = service.metrics.started()
+        await asyncio.sleep(_LULL_SECONDS)
+        if service.metrics.started() == before:
+            return
+
+
+def _options(settings: Settings) -> list[tuple[str, int]]:
+    options = [
+        ("grpc.max_receive_message_length", (settings.max_recv_message_size + _OVERSIZE_MEGABYTES) * MIB),
+        # Otherwise a second server on the port would silently take half of the calls.
+        ("grpc.so_reuseport", 0),
+    ]
+    if settings.max_connection_age:
+        # Crossplane looks for new replicas only when a connection ends. Calls in flight are left to finish.
+        options.append(("grpc.max_connection_age_ms", round(settings.max_connection_age * 1000)))
+    return options
+
+
+def _bind(server: grpc.aio.Server, settings: Settings) -> None:
     address = settings.address
     if settings.network == "unix":
         address = f"unix:{address}"

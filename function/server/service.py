@@ -1,64 +1,74 @@
-"""The RunFunction service: bytes in, bytes out, and a fatal result for whatever goes wrong between."""
+"""The RunFunction service: bytes in, bytes out, counted and logged."""
 
 import traceback
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import perf_counter
 
 import grpc
 from crossplane.function import logging
-from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.message import DecodeError
 
+from function.compose.envelope import parse_request
 from function.compose.objects import KIND, NAME
 from function.fn import Answer, FunctionRunner, refused
-from function.values.document import Document
+from function.server.metrics import METHOD, SERVICES, Calls, Metrics
+from function.values.fieldpath import format_path
 from function.values.limits import MIB
-
-# The two versions are the same on the wire, so one handler serves both.
-SERVICES = tuple(f"apiextensions.fn.proto.{version}.FunctionRunnerService" for version in ("v1", "v1beta1"))
-METHOD = "RunFunction"
+from function.values.wire import WireDocument
 
 
 class Service:
     def __init__(self, *, request_megabytes: int, debug: bool) -> None:
-        self.runner = FunctionRunner()
+        self._runner = FunctionRunner()
+        self.metrics = Metrics(self._runner.cache)
         self._request_megabytes = request_megabytes
         self._debug = debug
         self._log = logging.get_logger()
 
-    def handlers(self) -> list[grpc.GenericRpcHandler]:
-        method: grpc.RpcMethodHandler[bytes, bytes] = grpc.unary_unary_rpc_method_handler(self._call)
-        return [grpc.method_handlers_generic_handler(service, {METHOD: method}) for service in SERVICES]
+    def add_to(self, server: grpc.aio.Server) -> None:
+        # The two versions of the protocol are the same on the wire.
+        for service in SERVICES:
+            method: grpc.RpcMethodHandler[bytes, bytes] = grpc.unary_unary_rpc_method_handler(
+                self._handler(self.metrics.calls[service])
+            )
+            server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {METHOD: method})])
 
-    def _call(self, wire: bytes, _: grpc.ServicerContext) -> bytes:
-        return self._answer(wire).response.SerializeToString()
+    def _handler(self, calls: Calls) -> Callable[[bytes, object], Awaitable[bytes]]:
+        # It never awaits, so requests run one at a time. Threads would only take turns at the interpreter, at a cost.
+        async def handle(wire: bytes, _: object) -> bytes:
+            calls.started += 1
+            start = perf_counter()
+            answer = self._answer(wire)
+            calls.finish(perf_counter() - start)
+            if answer.notices:
+                self.metrics.results.update(result.severity for result in answer.response.results)
+            if answer.crash or self._debug:
+                self._log_call(wire, answer)
+            return answer.wire
+
+        return handle
 
     def _answer(self, wire: bytes) -> Answer:
-        request = fnv1.RunFunctionRequest()
-        if len(wire) > self._request_megabytes * MIB:
-            return refused(
-                request,
-                f"the request takes {len(wire):,} bytes, and the limit is {self._request_megabytes} MB. "
-                "Raise it with --max-recv-message-size, or MAX_RECV_MESSAGE_SIZE.",
-            )
-        try:
-            request.ParseFromString(wire)
-        except DecodeError:
-            return refused(
-                fnv1.RunFunctionRequest(), "the request cannot be read: it is damaged, or nested too deeply."
-            )
-        answer = self.runner.answer(request)
-        if answer.crash or self._debug:
-            self._log_call(request, answer)
-        return answer
+        if len(wire) <= self._request_megabytes * MIB:
+            return self._runner.answer_wire(wire)
+        return refused(
+            None,
+            f"the request takes {len(wire):,} bytes, and the limit is {self._request_megabytes} MB. "
+            "Raise it with --max-recv-message-size, or MAX_RECV_MESSAGE_SIZE.",
+        )
 
-    def _log_call(self, request: fnv1.RunFunctionRequest, answer: Answer) -> None:
-        xr = Document(request.observed.composite.resource)
-        log = self._log.bind(tag=request.meta.tag, xr_kind=xr.text(KIND), xr_name=xr.text(NAME))
+    def _log_call(self, wire: bytes, answer: Answer) -> None:
+        log = self._log
+        with suppress(DecodeError):
+            request = parse_request(wire)
+            xr = WireDocument(request.observed.composite.resource)
+            log = log.bind(tag=request.meta.tag, xr_kind=xr.text(KIND), xr_name=xr.text(NAME))
         if answer.crash:
             # The frames alone: the exception's text and the frames' variables may hold secrets.
             frames = "".join(traceback.format_tb(answer.crash.__traceback__))
             log.error("Internal error", error=type(answer.crash).__name__, traceback=frames)
+        # Results quote the values of XRs, so the log has only their places.
         log.debug(
-            "Ran function",
-            resources=len(answer.response.desired.resources),
-            results=[notice.message for notice in answer.notices],
+            "Ran function", response_bytes=len(answer.wire), results=[format_path(n.place) for n in answer.notices]
         )

@@ -29,3 +29,11 @@ class ShapeError(Exception):
 
     def __init__(self, where: str, found: str, wanted: str) -> None:
         super().__init__(f"{where} is {found}, not {wanted}")
+
+
+class TooLargeError(LimitError):
+    """An object takes more bytes than it may: `size`, at least."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(f"an object takes over {size:,} bytes")
+        self.size = size

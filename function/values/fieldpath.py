@@ -22,7 +22,7 @@ _LARGEST_INDEX = 2**32 - 1
 class FieldPath:
     """A parsed path. It is linked to its parent, so that a Document can remember the containers it has opened."""
 
-    __slots__ = ("key", "last", "parent", "parent_key", "segments")
+    __slots__ = ("key", "last", "map_key", "parent", "segments")
 
     def __init__(self, parent: "FieldPath | None" = None, last: Segment = "") -> None:
         self.parent: FieldPath = parent or self
@@ -30,7 +30,8 @@ class FieldPath:
         self.segments: tuple[Segment, ...] = (*parent.segments, last) if parent else ()
         # A string keeps its hash, which a tuple does not.
         self.key: str = f"{parent.key}{last!r}," if parent else ""
-        self.parent_key: str = self.parent.key
+        self.map_key = parent.key if parent and isinstance(last, str) else None
+        """The key of the map that holds this field; None for a list item, and for the root."""
 
     @classmethod
     def of(cls, *segments: Segment) -> "FieldPath":

@@ -4,7 +4,7 @@ The two printers differ only in how they meet a value that its verb was not made
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from function.values import Json
@@ -12,8 +12,8 @@ from function.values.errors import BadValueError
 from function.values.formatsyntax import MAX_WIDTH, Fault, Field, Part, Star, Style, star_marker
 from function.values.formatverbs import format_scalar, pad, without_exponent
 from function.values.gostrings import Builder, in_byte_order
-from function.values.limits import check_nesting
 from function.values.strconv import format_float
+from function.values.work import enter, spend
 
 _GO_TYPES = {
     str: "string",
@@ -23,6 +23,7 @@ _GO_TYPES = {
     list: "[]interface {}",
     dict: "map[string]interface {}",
 }
+_PRINTING_WORK = 4
 _NIL = "<nil>"
 # Go prints a different address on every call. A response must not vary.
 _ADDRESS = 0xC000000000
@@ -42,7 +43,8 @@ class GoPrinter:
         self._values = values
         self._out = Builder()
 
-    def print(self, parts: Iterable[Part]) -> str:
+    def print(self, parts: Sequence[Part]) -> str:
+        spend(_PRINTING_WORK * len(parts))
         for part in parts:
             if isinstance(part, str):
                 self._out.write(part)
@@ -101,7 +103,7 @@ class GoPrinter:
             self._scalar(value, style)
 
     def _collection(self, value: Json, style: Style, depth: int) -> None:
-        check_nesting(depth)
+        enter(depth, _PRINTING_WORK * len(value))
         is_map = isinstance(value, dict)
         if style.go_syntax:
             opening, separator, closing = self._type_name(value) + "{", ", ", "}"

@@ -11,6 +11,7 @@ from function.values.errors import BadValueError
 from function.values.gostrings import Builder, in_byte_order, rejoined, rewrite, valid_utf8
 from function.values.limits import NESTING, check_nesting
 from function.values.strconv import INT64_MAX, INT64_MIN, format_exponent, format_float
+from function.values.work import enter, spend
 
 _ESCAPED_ONLY_BY_GO = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
 _GO_ESCAPES = {character: f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
@@ -28,14 +29,14 @@ def dumps(value: Json) -> str:
 
 def _write(out: Builder, value: Json, depth: int) -> None:
     if isinstance(value, dict):
-        check_nesting(depth)
+        enter(depth, 4 * len(value))
         out.write("{")
         for position, key in enumerate(in_byte_order(value)):
             out.write(f"{',' if position else ''}{_string(key)}:")
             _write(out, value[key], depth + 1)
         out.write("}")
     elif isinstance(value, list):
-        check_nesting(depth)
+        enter(depth, 4 * len(value))
         out.write("[")
         for position, item in enumerate(value):
             if position:
@@ -78,6 +79,7 @@ def _number(number: float) -> str:
 
 def loads(text: str) -> Json:
     """json.Unmarshal into `any`, where every number is a float."""
+    spend(text.count(",") + text.count("[") + text.count("{") + text.count("\\"))
     if text.count("[") + text.count("{") > NESTING:
         _check_depth(text)
     source = valid_utf8(text)
@@ -108,7 +110,7 @@ def _finite(literal: str) -> float:
 _DECODER = json.JSONDecoder(parse_int=_finite, parse_float=_finite, parse_constant=_finite)
 
 
-def whole_as_int(value: Json) -> Json:
+def whole_as_int(value: Json, depth: int = 1) -> Json:
     """A copy whose numbers went through json.Marshal and then Kubernetes' Unmarshal, which keeps integers."""
     if isinstance(value, float):
         if not value.is_integer():
@@ -117,7 +119,9 @@ def whole_as_int(value: Json) -> Json:
         whole = int(value) if abs(value) <= 2**53 else int(format_float(value))
         return whole if INT64_MIN <= whole <= INT64_MAX else value
     if isinstance(value, dict):
-        return {key: whole_as_int(item) for key, item in value.items()}
+        enter(depth, len(value))
+        return {key: item if type(item) is str else whole_as_int(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [whole_as_int(item) for item in value]
+        enter(depth, len(value))
+        return [item if type(item) is str else whole_as_int(item, depth + 1) for item in value]
     return value

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from function.values.errors import BadValueError
 from function.values.limits import STRING_BYTES, check_string_size
+from function.values.work import spend_on_text
 
 REPLACEMENT = "\ufffd"
 
@@ -65,6 +66,7 @@ class Builder:
         self._pieces.append(piece)
 
     def text(self) -> str:
+        spend_on_text(self._size)
         return rejoined("".join(self._pieces))
 
 

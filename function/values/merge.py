@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from function.values import Json
 from function.values.errors import BadValueError
 from function.values.hints import describe_type
+from function.values.work import spend
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Merge:
 
     def _combine(self, old: Json, new: Json) -> Json:
         if type(new) is dict and type(old) is dict:
+            spend(len(old) + len(new))
             merged = dict(old)
             for key, item in new.items():
                 if item is not None or self.overwrite:
@@ -33,12 +35,14 @@ class Merge:
         if self.append and type(new) is list and old is not None:
             if type(old) is not list:
                 raise BadValueError(new, f"is a list, which cannot be appended to {describe_type(old)}")
+            spend(len(old) + len(new))
             return old + new
         return new if self.overwrite or not old else old
 
 
 def _identity(value: Json) -> object:
     """Equal for values that are the same in Go, where 1, 1.0 and true all differ."""
+    spend(1)
     if type(value) is dict:
         return frozenset((key, _identity(item)) for key, item in value.items())
     if type(value) is list:

@@ -8,6 +8,7 @@ from function.values.errors import BadSyntaxError, LimitError
 from function.values.gostrings import from_bytes, rejoined, to_bytes, valid_utf8
 from function.values.limits import MIB
 from function.values.regexpsyntax import translate
+from function.values.work import retain, spend
 
 # Matching keeps every group's place for every way that the pattern might still match.
 MAX_GROUPS = 255
@@ -15,6 +16,7 @@ MAX_GROUPS = 255
 MAX_CAPTURED_BYTES = 32 * MIB
 # RE2 spends what its program leaves of the budget on caches, and a plan keeps its regexps for long: start small.
 _MEMORY_BUDGETS = (MIB // 4, 8 * MIB)
+_CALL_WORK, _COMPILING_WORK, _STEPS_PER_UNIT = 4, 100, 128
 
 
 class Regexp:
@@ -39,14 +41,14 @@ class Regexp:
 
     def matches(self, text: str) -> bool:
         """MatchString."""
-        return self._compiled.search(valid_utf8(text).encode()) is not None
+        return self._search(valid_utf8(text).encode()) is not None
 
     def find(self, text: str) -> list[str] | None:
         """FindStringSubmatch: the whole match and then each group, with "" for one that took no part."""
         # Go matches a byte that is not UTF-8 as U+FFFD, but returns the byte.
         readable = valid_utf8(text)
         data = readable.encode()
-        match = self._compiled.search(data)
+        match = self._search(data)
         if match is None:
             return None
         spans = [match.span(self._whole_match + group) for group in range(self.groups + 1)]
@@ -56,6 +58,11 @@ class Regexp:
             return [data[start:end].decode() for start, end in spans]
         original = rejoined(text)
         return [original[_characters(data, start) : _characters(data, end)] for start, end in spans]
+
+    def _search(self, data: bytes) -> Any:
+        # At worst, RE2 tries each instruction of its program at each byte, and copies the groups as it goes.
+        spend(_CALL_WORK + len(data) * self._compiled.programsize * (1 + self.groups // 16) // _STEPS_PER_UNIT)
+        return self._compiled.search(data)
 
 
 def _characters(data: bytes, offset: int) -> int:
@@ -75,5 +82,7 @@ def _compile(pattern: str) -> Any:
                 raise BadSyntaxError(f"the regexp does not parse: {reason}") from None
         else:
             re2.purge()  # Or the library's own cache would keep it alive after its plan is dropped.
+            spend(_COMPILING_WORK + len(pattern) + compiled.programsize)
+            retain(budget // 4)  # Its caches seldom fill.
             return compiled
     raise BadSyntaxError("the regexp is too large once compiled: the limit is 8 MiB, so use smaller repeat counts")

@@ -1,4 +1,4 @@
-"""Formats. Every expected string for GoFormat and text is what Go's fmt prints."""
+"""Formats. Every expected string for go_format and text is what Go's fmt prints."""
 
 import math
 
@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from function.values.errors import BadSyntaxError, BadValueError, LimitError
-from function.values.gofmt import GoFormat, StrictFormat, plain_text, text
+from function.values.gofmt import compile_sprintf, plain_text, text
 from function.values.limits import NESTING, STRING_BYTES
 
 values = st.recursive(
@@ -69,6 +69,14 @@ SPRINTF = [
 ]
 
 
+def go_format(fmt):
+    return lambda values: compile_sprintf(fmt, len(values), strict=False)(values)
+
+
+def strict_format(fmt, count):
+    return compile_sprintf(fmt, count, strict=True)
+
+
 @pytest.mark.parametrize(("value", "expected"), TEXTS)
 def test_text_is_percent_v(value, expected):
     assert text(value) == expected
@@ -76,18 +84,12 @@ def test_text_is_percent_v(value, expected):
 
 @pytest.mark.parametrize(("fmt", "arguments", "expected"), SPRINTF)
 def test_go_format_is_sprintf(fmt, arguments, expected):
-    assert GoFormat(fmt)(arguments) == expected
+    assert go_format(fmt)(arguments) == expected
 
 
 def test_one_format_serves_any_number_of_values():
-    fmt = GoFormat("%s")
+    fmt = go_format("%s")
     assert [fmt([]), fmt(["a"]), fmt(["a", "b"])] == ["%!s(MISSING)", "a", "a%!(EXTRA string=b)"]
-
-
-def test_verbs_name_the_value_that_each_takes():
-    source = "%s %% %[3]d %*f %[1]v"
-    for fmt in (GoFormat(source), StrictFormat(source, 5)):
-        assert (fmt.source, fmt.verbs) == (source, ((0, "s"), (2, "d"), (4, "f"), (0, "v")))
 
 
 @pytest.mark.parametrize(
@@ -126,13 +128,13 @@ def test_plain_text_has_no_exponent(value, expected):
     ],
 )
 def test_strict_format_gives_a_number_the_type_that_its_verb_wants(fmt, value, expected):
-    assert StrictFormat(fmt, 1)([value]) == expected
+    assert strict_format(fmt, 1)([value]) == expected
 
 
 def test_strict_format_takes_a_width_from_a_whole_float():
-    assert StrictFormat("%*s", 2)([3.0, "a"]) == "  a"
+    assert strict_format("%*s", 2)([3.0, "a"]) == "  a"
     with pytest.raises(BadValueError, match=r"does not fit a \*"):
-        StrictFormat("%*s", 2)([1.5, "a"])
+        strict_format("%*s", 2)([1.5, "a"])
 
 
 @pytest.mark.parametrize(
@@ -141,7 +143,7 @@ def test_strict_format_takes_a_width_from_a_whole_float():
 )
 def test_strict_format_refuses_a_value_that_does_not_fit(fmt, value):
     with pytest.raises(BadValueError, match=f"does not fit the format's {fmt}"):
-        StrictFormat(fmt, 1)([value])
+        strict_format(fmt, 1)([value])
 
 
 @pytest.mark.parametrize(
@@ -158,7 +160,7 @@ def test_strict_format_refuses_a_value_that_does_not_fit(fmt, value):
 )
 def test_strict_format_refuses_a_format_that_cannot_fit(fmt, count, advice):
     with pytest.raises(BadSyntaxError, match=advice):
-        StrictFormat(fmt, count)
+        strict_format(fmt, count)
 
 
 @pytest.mark.parametrize(
@@ -176,13 +178,13 @@ def test_strict_format_refuses_a_format_that_cannot_fit(fmt, count, advice):
     ids=["each item", "width", "precision", "zeros", "repeats", "bytes", "hex", "escapes"],
 )
 def test_a_result_past_the_size_limit_is_refused(fmt, value):
-    for formatter in (GoFormat(fmt), StrictFormat(fmt, 1)):
+    for formatter in (go_format(fmt), strict_format(fmt, 1)):
         with pytest.raises(LimitError):
             formatter([value])
 
 
 def test_a_result_of_exactly_the_size_limit_is_built():
-    assert len(GoFormat("%s!")(["a" * (STRING_BYTES - 1)])) == STRING_BYTES
+    assert len(go_format("%s!")(["a" * (STRING_BYTES - 1)])) == STRING_BYTES
 
 
 def test_nesting_is_limited():
@@ -196,15 +198,15 @@ def test_nesting_is_limited():
 
 @given(values)
 def test_the_shortcuts_agree_with_the_formats(value):
-    assert text(value) == GoFormat("%v")([value])
-    assert plain_text(value) == StrictFormat("%v", 1)([value])
+    assert text(value) == go_format("%v")([value])
+    assert plain_text(value) == strict_format("%v", 1)([value])
 
 
 @given(formats, st.lists(values, max_size=2))
 def test_go_takes_anything_and_strict_never_prints_a_fault(fmt, arguments):
-    assert isinstance(GoFormat(fmt)(arguments), str)
+    assert isinstance(go_format(fmt)(arguments), str)
     try:
-        printed = StrictFormat(fmt, len(arguments))(arguments)
+        printed = strict_format(fmt, len(arguments))(arguments)
     except (BadSyntaxError, BadValueError):
         return
     assert "%!" not in printed
@@ -213,4 +215,4 @@ def test_go_takes_anything_and_strict_never_prints_a_fault(fmt, arguments):
 @given(st.text("#0+- ", max_size=3), st.sampled_from(["d", "8v", ".3d", "6x", "o", "b"]), st.integers(-(2**53), 2**53))
 def test_strict_prints_a_whole_float_as_go_prints_an_integer(flags, rest, number):
     fmt = f"%{flags}{rest}"
-    assert StrictFormat(fmt, 1)([float(number)]) == GoFormat(fmt)([number])
+    assert strict_format(fmt, 1)([float(number)]) == go_format(fmt)([number])

@@ -1,0 +1,80 @@
+"""Prometheus metrics. Calls add to plain numbers, which cost far less than the client's own counters."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from function.fn import PlanCache
+
+SERVICES = tuple(f"apiextensions.fn.proto.{version}.FunctionRunnerService" for version in ("v1", "v1beta1"))
+METHOD = "RunFunction"
+
+_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0)
+_LABELS = ("grpc_type", "grpc_service", "grpc_method")
+_SEVERITIES = {"fatal": fnv1.SEVERITY_FATAL, "warning": fnv1.SEVERITY_WARNING, "normal": fnv1.SEVERITY_NORMAL}
+
+
+class Calls:
+    """The calls to one service."""
+
+    def __init__(self) -> None:
+        self.started = 0
+        self.seconds = 0.0
+        self.by_bucket = [0] * (len(_BUCKETS) + 1)
+
+    def finish(self, seconds: float) -> None:
+        self.seconds += seconds
+        self.by_bucket[bisect_left(_BUCKETS, seconds)] += 1
+
+
+class Metrics(Collector):
+    def __init__(self, cache: PlanCache) -> None:
+        self.calls = {service: Calls() for service in SERVICES}
+        self.results: Counter[int] = Counter()
+        self._cache = cache
+
+    def started(self) -> int:
+        return sum(calls.started for calls in self.calls.values())
+
+    def serve(self, address: str) -> None:
+        """Serve from a thread of its own. OSError or ValueError if the address cannot be had."""
+        host, _, port = address.rpartition(":")
+        registry = CollectorRegistry()
+        registry.register(self)
+        ProcessCollector(registry=registry)
+        start_http_server(int(port), host.strip("[]") or "0.0.0.0", registry)
+
+    def collect(self) -> Iterator[Metric]:
+        yield from self._grpc()
+        results = CounterMetricFamily("patchwork_results", "Results returned, by severity.", labels=["severity"])
+        for name, severity in _SEVERITIES.items():
+            results.add_metric([name], self.results[severity])
+        yield results
+        yield CounterMetricFamily("patchwork_plan_cache_hits", "Requests whose input was known.", self._cache.hits)
+        yield CounterMetricFamily("patchwork_plan_cache_misses", "Inputs compiled.", self._cache.misses)
+        yield GaugeMetricFamily(
+            "patchwork_plan_cache_bytes", "Memory of the cached plans, estimated.", self._cache.size
+        )
+
+    def _grpc(self) -> Iterator[Metric]:
+        """Named and labelled as the Go function's. A fatal result is a call that went well, so the code is OK."""
+        started = CounterMetricFamily("grpc_server_started", "Calls started.", labels=_LABELS)
+        received = CounterMetricFamily("grpc_server_msg_received", "Requests received.", labels=_LABELS)
+        sent = CounterMetricFamily("grpc_server_msg_sent", "Responses sent.", labels=_LABELS)
+        handled = CounterMetricFamily("grpc_server_handled", "Calls completed.", labels=(*_LABELS, "grpc_code"))
+        latency = HistogramMetricFamily("grpc_server_handling_seconds", "Time taken to answer.", labels=_LABELS)
+        for service, calls in self.calls.items():
+            labels = ("unary", service, METHOD)
+            counts = list(accumulate(calls.by_bucket))
+            started.add_metric(labels, calls.started)
+            received.add_metric(labels, calls.started)
+            sent.add_metric(labels, counts[-1])
+            handled.add_metric((*labels, "OK"), counts[-1])
+            latency.add_metric(labels, list(zip([*map(str, _BUCKETS), "+Inf"], counts, strict=True)), calls.seconds)
+        yield from (started, received, sent, handled, latency)

@@ -1,0 +1,68 @@
+"""The bound on the work that one request may cause, whatever its input and XR hold.
+
+Work is counted rather than timed, so that a request always gets the same answer. A unit is about one value read,
+written or compared, or 64 bytes of text. Whatever can be made to repeat or grow must call `spend` first.
+"""
+
+import math
+from contextvars import ContextVar
+from types import TracebackType
+
+from function.values.errors import LimitError
+from function.values.limits import NESTING, WORK, check_nesting
+
+SHORT_TEXT = 256
+"""Text up to this long is covered by the unit that its value costs."""
+
+_BYTES_PER_UNIT = 64
+
+
+class Budget:
+    """Counts the work done inside its `with` block. Outside any, work is not bounded."""
+
+    __slots__ = ("_token", "limit", "retained_bytes", "spent")
+
+    def __init__(self, limit: float = WORK) -> None:
+        self.limit = limit
+        self.spent = 0
+        self.retained_bytes = 0
+        """The memory outside Python that what was built may hold on to."""
+
+    def __enter__(self) -> "Budget":
+        self._token = _current.set(self)
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        _current.reset(self._token)
+
+
+_current = ContextVar("budget", default=Budget(math.inf))  # noqa: B039
+
+
+def spend(units: int) -> None:
+    budget = _current.get()
+    budget.spent += units
+    if budget.spent > budget.limit:
+        raise LimitError(
+            f"the step does too much work: the limit is {WORK:,} units, of one value or 64 bytes of text each. "
+            "Look for a large value that is copied many times, or split the step in two."
+        )
+
+
+def spend_on_text(size: int) -> None:
+    spend(size // _BYTES_PER_UNIT)
+
+
+def enter(depth: int, size: int) -> None:
+    """Call before walking a list or map of `size` values."""
+    if depth > NESTING:
+        check_nesting(depth)
+    budget = _current.get()
+    budget.spent += size + 1
+    if budget.spent > budget.limit:
+        spend(0)
+
+
+def retain(size: int) -> None:
+    """Call after building something that holds memory outside Python, such as a regexp."""
+    _current.get().retained_bytes += size
