@@ -6,12 +6,14 @@ from datetime import date
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
+from function.values.gojson import whole_as_int
 
 _STATUS = FieldPath.of("status")
 _CONDITIONS = _STATUS.child("conditions")
 _TEXT_FIELDS = frozenset(("type", "status", "reason", "message"))
 _TIMESTAMP = re.compile(
-    r"(\d{4}-\d\d-\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)", re.ASCII
+    r"(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-](?:[01]\d|2[0-4]):(?:[0-5]\d|60))",
+    re.ASCII,
 )
 
 
@@ -40,7 +42,7 @@ def _is_sound(condition: Json) -> bool:
         elif key == "lastTransitionTime":
             if not _is_timestamp(value):
                 return False
-        elif key == "observedGeneration" and not (type(value) is float and value.is_integer()):
+        elif key == "observedGeneration" and type(whole_as_int(value)) is not int:
             return False
     return True
 
@@ -48,6 +50,7 @@ def _is_sound(condition: Json) -> bool:
 def _is_timestamp(value: Json) -> bool:
     match = _TIMESTAMP.fullmatch(value) if type(value) is str else None
     try:
-        return match is not None and bool(date.fromisoformat(match[1]))
+        # Python has no year 0. The year 400 has the same calendar.
+        return match is not None and bool(date(int(match[1]) or 400, int(match[2]), int(match[3])))
     except ValueError:
         return False

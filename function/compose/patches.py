@@ -69,6 +69,7 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
         steps.append(Step(place, _unknown_type(compiler, (*place, "type"), kind, directions)))
     policy = spec.policy or _DEFAULT_POLICY
     merge = _merge(rest, (*place, "policy", "toFieldPath"), policy, steps)
+    when_absent = _when_absent(rest, (*place, "policy", "fromFieldPath"), policy, combines, directions)
     source, target = directions.get(kind, (Side.XR, Side.RESOURCE))
     return Patch(
         place=place,
@@ -79,7 +80,7 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
         steps=tuple(steps),
         to_path=to_path,
         merge=merge,
-        when_absent=_when_absent(rest, (*place, "policy", "fromFieldPath"), policy, combines, directions),
+        when_absent=when_absent if kind in directions else WhenAbsent.FAIL,
         expands=not combines and "[*]" in _target_text(spec),
         may_match_nothing=compiler.dialect.corrected,
         writes_type=to_path.segments in _TYPE_FIELDS,

@@ -7,7 +7,7 @@ from function.compose.state import Run
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.errors import BadValueError, LimitError, ShapeError
-from function.values.fieldpath import WILDCARD, FieldPath
+from function.values.fieldpath import ROOT, WILDCARD, FieldPath, Segment
 from function.values.gojson import whole_as_int
 from function.values.hints import quote
 
@@ -65,7 +65,7 @@ def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None
 
 def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None:
     """Write to every field that the wildcards match. Only fields that exist are matched."""
-    if not patch.may_match_nothing and (null := _null_under_wildcard(patch.to_path, target)):
+    if not patch.may_match_nothing and (null := _null_under_wildcard(target, ROOT, patch.to_path.segments)):
         return null
     candidates = target.expand(patch.to_path)
     paths = [path for path in candidates if target.exists(path)]
@@ -81,14 +81,22 @@ def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None
     return None
 
 
-def _null_under_wildcard(path: FieldPath, target: Document) -> FieldPath | None:
-    """Go treats a wildcard over null as it does an absent source."""
-    while path.segments:
-        if path.last == WILDCARD:
-            for holder in target.expand(path.parent):
-                if target.kind_at(holder) == "null":
-                    return holder
-        path = path.parent
+def _null_under_wildcard(target: Document, holder: FieldPath, rest: tuple[Segment, ...]) -> FieldPath | None:
+    """Go treats a wildcard over null as it does an absent source, unless it meets one over a scalar first."""
+    if WILDCARD not in rest:
+        return None
+    position = rest.index(WILDCARD)
+    for segment in rest[:position]:
+        holder = holder.child(segment)
+    if holder is not ROOT and target.kind_at(holder) == "null":
+        return holder
+    rest = rest[position + 1 :]
+    if WILDCARD in rest:
+        for child in target.children(holder):
+            if null := _null_under_wildcard(target, child, rest):
+                return null
+    elif target.kind_at(holder) not in ("a list", "a map"):
+        target.children(holder)  # Raises ShapeError for a scalar.
     return None
 
 

@@ -15,6 +15,9 @@ def run_plan(run: Run) -> None:
     """Fill in `run.response`. After a FatalError it is half done, and must be thrown away."""
     if not run.plan.keeps_xr_readiness:
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
+    for earlier in run.response.desired.resources.values():
+        # An earlier step may have set readiness alone. Go then sends an empty object.
+        earlier.resource.SetInParent()
     _patch_environment(run)
     for template in run.plan.templates:
         render(run, template)

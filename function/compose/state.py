@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.errors import Notice, Place, placed
-from function.compose.objects import API_VERSION, KIND, holds_secret
+from function.compose.objects import API_VERSION, KIND, holds_secret, is_untyped
 from function.compose.plan import Plan, Template
 from function.values.document import Document, Snapshot
 
@@ -41,7 +41,7 @@ class Run:
         self.desired_xr.set(API_VERSION, self.xr.text(API_VERSION))
         self.desired_xr.set(KIND, self.xr.text(KIND))
         self.environment = Document(response.context.fields[ENVIRONMENT_KEY].struct_value)
-        if not self.environment.text(KIND) and not self.environment.text(API_VERSION):
+        if is_untyped(self.environment):
             self.environment.set(API_VERSION, "internal.crossplane.io/v1alpha1")
             self.environment.set(KIND, "Environment")
 

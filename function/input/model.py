@@ -10,8 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from pydantic.alias_generators import to_camel
 
 from function.values import Json
-
-_INT64_RANGE = 2.0**63
+from function.values.gojson import whole_as_int
 
 
 class Model(BaseModel):
@@ -49,7 +48,7 @@ def items(description: str) -> Any:
 
 def as_whole(number: Json) -> Json:
     """A number as an int if it is whole and fits 64 bits. A Struct holds only floats."""
-    return int(number) if type(number) is float and number.is_integer() and abs(number) < _INT64_RANGE else number
+    return whole_as_int(number) if type(number) is float else number
 
 
 Whole = Annotated[int, BeforeValidator(as_whole)]

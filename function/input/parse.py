@@ -21,6 +21,13 @@ _WANTED = {
     "dict_type": "a map",
     "model_type": "a map",
 }
+_METADATA = {
+    **dict.fromkeys(("name", "generateName", "namespace", "uid", "resourceVersion", "selfLink"), "a string"),
+    **dict.fromkeys(("creationTimestamp", "deletionTimestamp"), "a string"),
+    **dict.fromkeys(("labels", "annotations"), "a map"),
+    **dict.fromkeys(("ownerReferences", "finalizers", "managedFields"), "a list"),
+    **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), "a number"),
+}
 # Past this many, an input is not nearly right, and a suggestion for each would take long.
 _MOST_MISFITS = 200
 
@@ -33,14 +40,26 @@ class Misfit:
 
 def parse(data: dict[str, Json]) -> tuple[Resources, list[Misfit]]:
     """The input without the fields that do not fit, so that the rest can still be checked. Takes over `data`."""
+    in_metadata = _metadata_misfits(data.get("metadata"))
     try:
-        return Resources.model_validate(data), []
+        return Resources.model_validate(data), in_metadata
     except ValidationError as error:
         details = error.errors(include_url=False, include_context=False)
     misfits = [Misfit(detail["loc"], _explain(detail)) for detail in details[:_MOST_MISFITS]]
     for detail in details:
         _discard(data, detail["loc"])
-    return Resources.model_validate(data), misfits
+    return Resources.model_validate(data), in_metadata + misfits
+
+
+def _metadata_misfits(metadata: Json) -> list[Misfit]:
+    """Nothing reads the input's own metadata, but a field indented under it by mistake would be lost silently."""
+    misfits = []
+    for key, value in sorted(metadata.items())[:_MOST_MISFITS] if type(metadata) is dict else ():
+        if key not in _METADATA:
+            misfits.append(Misfit(("metadata", key), f"unknown field {quote(key)}.{suggest(key, _METADATA)}"))
+        elif value is not None and (found := describe_type(value)) != _METADATA[key]:
+            misfits.append(Misfit(("metadata", key), f"must be {_METADATA[key]}, not {found}."))
+    return misfits
 
 
 def _explain(detail: ErrorDetails) -> str:
