@@ -7,7 +7,7 @@ from function.compose.state import Run
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import BadValueError, LimitError, ShapeError
-from function.values.fieldpath import WILDCARD, FieldPath
+from function.values.fieldpath import ROOT, WILDCARD, FieldPath, Segment
 from function.values.gojson import whole_as_int
 from function.values.hints import quote
 from function.values.work import SHORT_TEXT, spend_on_text
@@ -67,7 +67,7 @@ def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None
 
 def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None:
     """Write to every field that the wildcards match. Only fields that exist are matched."""
-    if not patch.may_match_nothing and (null := _null_under_wildcard(patch.to_path, target)):
+    if not patch.may_match_nothing and (null := _null_under_wildcard(target, ROOT, patch.to_path.segments)):
         return null
     candidates = target.expand(patch.to_path)
     paths = [path for path in candidates if target.exists(path)]

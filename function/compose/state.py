@@ -6,7 +6,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.envelope import Request, unchanged
 from function.compose.errors import Notice, Place, placed
-from function.compose.objects import API_VERSION, KIND, holds_secret
+from function.compose.objects import API_VERSION, KIND, holds_secret, is_untyped
 from function.compose.plan import Plan, Template
 from function.values.document import Document, Readable
 from function.values.structs import decode_map
