@@ -5,6 +5,8 @@ import sys
 
 import click
 
+from function.values.hints import quote, suggest
+
 COMMANDS = ("render", "serve")
 
 
@@ -16,7 +18,9 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"No such command {quote(cmd_name)}.{suggest(cmd_name, COMMANDS)}")
         command: click.Command = importlib.import_module(f"function.cli.{cmd_name}").command
         return command
 

@@ -14,7 +14,7 @@ from function.compose.plan import Patch, Plan, Side, Template
 from function.compose.readiness import compile_check
 from function.input.parse import Misfit, parse
 from function.input.patches import PatchSet, ResourcePatch
-from function.input.resources import GUARD_LEVELS, Resource
+from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resource
 from function.values import Json, limits
 from function.values.encode import Encoder
 from function.values.hints import quote
@@ -45,11 +45,20 @@ def compile_input(struct: Struct) -> Plan:
         writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
         encoded=encoder.entries,
         connection_secret=compile_secret(compiler, spec.write_connection_secret_to_ref),
+        reserves_secret_name=compiler.dialect.corrected,
+        warnings=_header_warnings(spec.api_version),
         kind_guard=kind_guard,
         stamps=spec.composed_metadata,
         keeps_xr_readiness=compiler.dialect.corrected,
         mistakes=_all_mistakes(misfits, compiler.mistakes),
     )
+
+
+def _header_warnings(header: str) -> tuple[Mistake, ...]:
+    if header == OUR_HEADER or not header.lower().startswith("patchwork"):
+        return ()
+    message = f"{quote(header)} is not Patchwork's header, so the Go function's faults are kept. Write {OUR_HEADER}."
+    return (Mistake(("apiVersion",), message),)
 
 
 def _all_mistakes(misfits: list[Misfit], mistakes: list[Mistake]) -> tuple[Mistake, ...]:
@@ -111,7 +120,10 @@ def _work(spec: Resource, patches: tuple[Patch, ...]) -> int:
 
 
 def _base(compiler: Compiler, place: Place, base: dict[str, Json]) -> dict[str, Json]:
-    if mistake := type_mistake(base.get("apiVersion"), base.get("kind")):
+    mistake = type_mistake(base.get("apiVersion"), base.get("kind"))
+    if not mistake and compiler.dialect.corrected and not base.get("apiVersion"):
+        mistake = "has no apiVersion"
+    if mistake:
         compiler.refuse(place, f"{mistake}. A base is a Kubernetes object, with an apiVersion and a kind.")
     return base
 

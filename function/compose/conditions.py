@@ -7,6 +7,7 @@ from functools import lru_cache
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.fieldpath import FieldPath
+from function.values.gojson import whole_as_int
 from function.values.structs import decode_list
 from function.values.wire import WireDocument
 from function.values.work import Budget, spend
@@ -15,7 +16,10 @@ _STATUS = FieldPath.of("status")
 _CONDITIONS = _STATUS.child("conditions")
 _LONGEST_REMEMBERED = 1024
 _TEXT_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)", re.ASCII)
+_TIMESTAMP = re.compile(
+    r"(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-](?:[01]\d|2[0-4]):(?:[0-5]\d|60))",
+    re.ASCII,
+)
 
 
 def condition_status(resource: WireDocument, wanted_type: str) -> str:
@@ -53,9 +57,13 @@ def _is_sound(condition: Json) -> bool:
         if type(value) is not str and value is not None and key in _TEXT_FIELDS:
             return False
     generation, time = condition.get("observedGeneration"), condition.get("lastTransitionTime")
-    if generation is not None and not (type(generation) is float and generation.is_integer()):
-        return False
+    return (generation is None or type(whole_as_int(generation)) is int) and (time is None or _is_timestamp(time))
+
+
+def _is_timestamp(text: str) -> bool:
+    match = _TIMESTAMP.fullmatch(text)
     try:
-        return time is None or bool(_TIMESTAMP.fullmatch(time) and date.fromisoformat(time[:10]))
+        # Python has no year 0. The year 400 has the same calendar.
+        return match is not None and bool(date(int(match[1]) or 400, int(match[2]), int(match[3])))
     except ValueError:
         return False

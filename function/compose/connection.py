@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.compiler import Compiler
-from function.compose.errors import Place
+from function.compose.errors import FatalError, Place, placed
 from function.compose.objects import NAME, NAMESPACE
 from function.compose.patches import IN_SECRET, compile_patches
 from function.compose.patching import PatchError, apply_patch, require
 from function.compose.plan import ConnectionDetail, ConnectionSecret, Template, WhenAbsent
-from function.compose.state import Run
+from function.compose.state import Composed, Run
 from function.input import observations as model
 from function.values import gojson
 from function.values.document import ABSENT, Document, Readable
-from function.values.encode import Encoder
 from function.values.fieldpath import FieldPath
+from function.values.hints import quote
 from function.values.work import spend_on_text
 
 _CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
@@ -89,9 +89,11 @@ def compose_secret(run: Run) -> None:
     if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
         secret["metadata"] = metadata
     name = f"{run.xr.text(NAME)}-connection-secret"
-    run.composed.pop(name, None)
-    entry = run.response.desired.resources[name]
-    entry.resource, entry.ready = Encoder().struct(secret), fnv1.READY_TRUE
+    place: Place = ("writeConnectionSecretToRef",)
+    if name in run.composed and run.plan.reserves_secret_name:
+        place = run.composed[name].place
+        raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
+    run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
 
 
 def _secret_identity(run: Run) -> dict[str, str]:

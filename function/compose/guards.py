@@ -23,7 +23,7 @@ def is_wrapped(composed: Composed) -> bool:
 
 
 def guard_kind(run: Run, composed: Composed) -> None:
-    observed, desired, place = composed.observed, composed.desired, composed.template.place
+    observed, desired, place = composed.observed, composed.desired, composed.place
     if observed is None or run.plan.kind_guard == "Ignore":
         return
     live_kind = observed.text(KIND)

@@ -24,7 +24,7 @@ def type_mistake(api_version: object, kind: object) -> str:
     return ""
 
 
-def is_untyped(document: Document) -> bool:
+def is_untyped(document: Readable) -> bool:
     """Whether Kubernetes finds no group, version or kind in it. A malformed apiVersion hides the kind too."""
     api_version = document.text(API_VERSION)
     return api_version.count("/") > 1 or (api_version in ("", "/") and not document.text(KIND))

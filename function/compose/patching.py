@@ -83,14 +83,18 @@ def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None
     return None
 
 
-def _null_under_wildcard(path: FieldPath, target: Document) -> FieldPath | None:
-    """Go treats a wildcard over null as it does an absent source."""
-    while path.segments:
-        if path.last == WILDCARD:
-            for holder in target.expand(path.parent):
-                if target.get(holder) is None:
-                    return holder
-        path = path.parent
+def _null_under_wildcard(target: Document, holder: FieldPath, rest: tuple[Segment, ...]) -> FieldPath | None:
+    """Go treats a wildcard over null as it does an absent source, unless it meets one over a scalar first."""
+    if WILDCARD not in rest:
+        return None
+    position = rest.index(WILDCARD)
+    for segment in rest[:position]:
+        holder = holder.child(segment)
+    if target.find(holder) is None:
+        return holder
+    for child in target.children(holder):
+        if null := _null_under_wildcard(target, child, rest[position + 1 :]):
+            return null
     return None
 
 

@@ -106,9 +106,12 @@ class ConnectionSecret:
 class Plan:
     mistakes: tuple[Mistake, ...]
     """A Plan runs only if all of these are deferred."""
+    warnings: tuple[Mistake, ...]
     environment_patches: tuple[Patch, ...]
     templates: tuple[Template, ...]
     connection_secret: ConnectionSecret
+    reserves_secret_name: bool
+    """Whether a template may not have the connection Secret's name. In Go, the Secret replaces it."""
     writes_environment: bool
     encoded: Entries
     """The bytes of the bases' fields, for an Encoder."""

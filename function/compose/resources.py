@@ -25,10 +25,10 @@ def render(run: Run, template: Template) -> None:
         composed = _from_earlier(run, template)
     else:
         # Go reads a base as Kubernetes would, with ints.
-        composed = Composed(name, template, Document(template.base, ints=True))
+        composed = Composed(name, template.place, Document(template.base, ints=True))
     if name in run.live:
-        _observe(run, composed)
-    if _patch(run, composed):
+        _observe(run, template, composed)
+    if _patch(run, template, composed):
         run.composed[name] = composed
     else:
         run.response.desired.composite.ready = fnv1.READY_FALSE
@@ -37,21 +37,21 @@ def render(run: Run, template: Template) -> None:
 def _from_earlier(run: Run, template: Template) -> Composed:
     name, desired = template.name, run.response.desired.resources
     if twin := run.composed.get(name):
-        return Composed(name, template, Document(twin.desired.whole(), ints=twin.desired.ints), ours=twin.ours)
+        return Composed(name, template.place, Document(twin.desired.whole(), ints=twin.desired.ints), ours=twin.ours)
     if name not in desired:
         message = f"resource {quote(name)} has no base, and no earlier step made a resource of that name."
         raise FatalError(template.place, placed(template.place, message + (did_you_mean(name, desired) or " Add one.")))
     ready = desired[name].ready if template.keeps_readiness else fnv1.READY_UNSPECIFIED
-    return Composed(name, template, Document(decode_map(desired[name].resource)), ready=ready, ours=False)
+    return Composed(name, template.place, Document(decode_map(desired[name].resource)), ready=ready, ours=False)
 
 
-def _observe(run: Run, composed: Composed) -> None:
+def _observe(run: Run, template: Template, composed: Composed) -> None:
     live = run.live[composed.name]
     observed = composed.observed = WireDocument(live.resource)
     _restore_name(composed.desired, observed)
-    if composed.template.connection_details:
-        gather_details(run, composed.template, observed, live.connection_details)
-    if not composed.ready and is_ready(run, composed.template, composed.name, observed):
+    if template.connection_details:
+        gather_details(run, template, observed, live.connection_details)
+    if not composed.ready and is_ready(run, template, composed.name, observed):
         composed.ready = fnv1.READY_TRUE
 
 
@@ -67,12 +67,12 @@ def _restore_name(desired: Document, observed: WireDocument) -> None:
             desired.remove(path)
 
 
-def _patch(run: Run, composed: Composed) -> bool:
+def _patch(run: Run, template: Template, composed: Composed) -> bool:
     """Apply the template's patches. False if the resource is held back."""
     name = composed.name
     sources = (run.xr, run.environment, composed.observed)
     targets: Any = (run.desired_xr, run.environment, composed.desired)
-    for patch in composed.template.patches:
+    for patch in template.patches:
         source = sources[patch.source]
         if source is None:
             continue
@@ -81,7 +81,9 @@ def _patch(run: Run, composed: Composed) -> bool:
             continue
         problem = f"{describe_patch(patch, name)}: the required {absent} is absent"
         if composed.observed is None and patch.target is Side.RESOURCE:
-            run.warn(patch.place, f"{problem}, so the resource is not created yet.")
+            earlier = name in run.response.desired.resources
+            outcome = "stays as an earlier step left it" if earlier else "is not created yet"
+            run.warn(patch.place, f"{problem}, so the resource {outcome}.")
             return False
         run.warn(patch.place, f"{problem}. The resource exists, so the patch is skipped.")
     return True

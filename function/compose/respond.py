@@ -26,8 +26,7 @@ def respond(run: Run) -> bytes:
         except TooLargeError as error:
             raise _too_large(run, {f"resource {quote(name)}": error.size}) from None
         except LimitError as error:
-            place = composed.template.place
-            raise FatalError(place, placed(place, f"resource {quote(name)}: {error}")) from None
+            raise FatalError(composed.place, placed(composed.place, f"resource {quote(name)}: {error}")) from None
         entry = resources[name]
         entry.resource = wire
         entry.ready = composed.ready
@@ -42,10 +41,10 @@ def respond(run: Run) -> bytes:
         raise _too_large(run, {"the XR or the environment": error.size}) from None
     response.context = run.context.SerializeToString()
     _add_results(run)
-    wire = response.SerializeToString()
-    if len(wire) > RESPONSE_BYTES:
+    whole: bytes = response.SerializeToString()
+    if len(whole) > RESPONSE_BYTES:
         raise _too_large(run, {})
-    return wire
+    return whole
 
 
 def _add_results(run: Run) -> None:

@@ -17,9 +17,8 @@ def run_plan(run: Run) -> bytes:
     """The response. After a FatalError the Run is half done, and must be thrown away."""
     if not run.plan.keeps_xr_readiness:
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
-    for earlier in run.response.desired.resources.values():
-        # An earlier step may have set readiness alone. Go then sends an empty object.
-        earlier.resource.SetInParent()
+    for warning in run.plan.warnings:
+        run.warn(warning.place, warning.message)
     _patch_environment(run)
     for template in run.plan.templates:
         render(run, template)

@@ -7,7 +7,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.envelope import Request, unchanged
 from function.compose.errors import Notice, Place, placed
 from function.compose.objects import API_VERSION, KIND, holds_secret, is_untyped
-from function.compose.plan import Plan, Template
+from function.compose.plan import Plan
 from function.values.document import Document, Readable
 from function.values.structs import decode_map
 from function.values.wire import WireDocument, parse_shallow
@@ -21,12 +21,12 @@ class Composed:
     """One composed resource while it is being rendered."""
 
     name: str
-    template: Template
+    place: Place
     desired: Document
     observed: WireDocument | None = None
     ready: fnv1.Ready = fnv1.READY_UNSPECIFIED
     ours: bool = True
-    """False if it is an earlier step's resource, which this step only changes."""
+    """Whether one of this step's templates defines it, rather than only changing it."""
 
 
 class Run:
@@ -65,9 +65,12 @@ class Run:
         if not wire:
             return Document(_ENVIRONMENT_TYPE)
         given = WireDocument(wire)
-        if not given.text(KIND) and not given.text(API_VERSION):
+        if is_untyped(given):
             return Document(given.whole() | _ENVIRONMENT_TYPE)
         return Document(given.whole()) if self.plan.writes_environment else given
+
+    def observed(self, name: str) -> WireDocument | None:
+        return WireDocument(self.live[name].resource) if name in self.live else None
 
     def warn(self, place: Place, message: str) -> None:
         self.notices.append(Notice(fnv1.SEVERITY_WARNING, placed(place, message), place))

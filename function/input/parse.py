@@ -69,13 +69,15 @@ def _explain(detail: ErrorDetails) -> str:
         return f"unknown field {quote(place[-1])}.{suggest(str(place[-1]), known)}"
     wanted = _WANTED.get(detail["type"], "of another type")
     # A misplaced map or list may be a whole Secret, and a connection detail's value a password.
-    hidden = type(value) in (dict, list) or "connectionDetails" in place
+    hidden = type(value) in (dict, list) or wanted in ("a map", "a list") or "connectionDetails" in place
     found = describe_type(value) if hidden else quote(value)
     advice = ""
     if wanted == "a string" and type(value) in (bool, float):
         advice = " Put it in quotes."
     elif type(value) is str and detail["type"] in ("bool_type", "int_type", "float_type"):
         advice = " Write it without quotes."
+    elif type(value) is str and "\n" in value:
+        advice = ' Remove the "|".'
     elif wanted == "a list":
         advice = ' Start each item with "- ".'
     return f"must be {wanted}, not {found}.{advice}"

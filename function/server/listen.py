@@ -2,9 +2,11 @@
 
 import asyncio
 import signal
+import ssl
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 import grpc
 from crossplane.function import logging, runtime
@@ -46,7 +48,7 @@ def serve(settings: Settings) -> None:
     tune_memory()
     stop: Future[None] = Future()
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop_signal, lambda *_: stop.done() or stop.set_result(None))
+        signal.signal(stop_signal, lambda *_: None if stop.done() else stop.set_result(None))
     # Only a new thread can be given a larger stack.
     threading.stack_size(_STACK_BYTES)
     with ThreadPoolExecutor(1) as thread:
@@ -112,8 +114,7 @@ def _bind(server: grpc.aio.Server, settings: Settings) -> None:
         else:
             server.add_secure_port(address, _credentials(settings.tls_certs_dir))
     except RuntimeError:
-        causes = "it is in use or is no HOST:PORT" + ("" if settings.insecure else ", or tls.crt and tls.key are bad")
-        raise StartError(f"cannot listen at {settings.address}: {causes}.") from None
+        raise StartError(f"cannot listen at {settings.address}: it is in use, or is no HOST:PORT.") from None
 
 
 def _credentials(folder: str | None) -> grpc.ServerCredentials:
@@ -122,7 +123,18 @@ def _credentials(folder: str | None) -> grpc.ServerCredentials:
             "no certificates. Give --tls-certs-dir or TLS_SERVER_CERTS_DIR; or, to try it out, --insecure."
         )
     try:
-        return runtime.load_credentials(folder)
+        credentials = runtime.load_credentials(folder)
     except OSError as error:
         needs = "The folder must hold tls.crt, tls.key and ca.crt."
         raise StartError(f"cannot read {error.filename}: {error.strerror}. {needs}") from None
+    # gRPC would start with some bad files, and then refuse every client.
+    check, files = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), "ca.crt"
+    try:
+        check.load_verify_locations(Path(folder, "ca.crt"))
+        files = "tls.crt and tls.key"
+        check.load_cert_chain(Path(folder, "tls.crt"), Path(folder, "tls.key"), password="")
+    except ssl.SSLError:
+        raise StartError(
+            f"cannot use {files} in {folder}: expected PEM, and a key that fits its certificate."
+        ) from None
+    return credentials

@@ -47,8 +47,9 @@ class Readable(ABC):
             return ""
         return value if type(value) is str else ""
 
+    @abstractmethod
     def exists(self, path: FieldPath) -> bool:
-        return self.get(path) is not ABSENT
+        """Whether `get` would find a value."""
 
 
 def dead_end(holder: Json, item: FieldPath) -> Json:
@@ -60,6 +61,8 @@ def dead_end(holder: Json, item: FieldPath) -> Json:
 
 def _wrong_shape(holder: Json, item: FieldPath) -> ShapeError:
     wanted = "a list" if item.map_key is None else "a map"
+    if item.last == WILDCARD and type(holder) is list:
+        wanted += ". [*] works only in the toFieldPath of a patch that is no Combine"
     return ShapeError(str(item.parent) or "the object", describe_type(holder), wanted)
 
 
@@ -77,7 +80,7 @@ class Document(Readable):
 
     def get(self, path: FieldPath) -> Json:
         holder = self._own.get(path.map_key)
-        value = holder.get(path.last, ABSENT) if type(holder) is dict else self._find(path)
+        value = holder.get(path.last, ABSENT) if type(holder) is dict else self.find(path)
         if type(value) is str or value is ABSENT:
             return value
         if path is ROOT:
@@ -85,6 +88,9 @@ class Document(Readable):
         if path.key in self._own:
             self._own = {"": self.data}
         return whole_as_int(value) if self.ints else value
+
+    def exists(self, path: FieldPath) -> bool:
+        return self.find(path) is not ABSENT
 
     def whole(self) -> dict[str, Json]:
         self._own = {"": self.data}
@@ -122,11 +128,11 @@ class Document(Readable):
         parents = self.expand(path.parent)
         spend(len(parents) * len(path.segments))
         if path.last == WILDCARD:
-            return [child for parent in parents for child in self._children(parent)]
+            return [child for parent in parents for child in self.children(parent)]
         return [parent.child(path.last) for parent in parents]
 
-    def _children(self, path: FieldPath) -> list[FieldPath]:
-        value = self._find(path)
+    def children(self, path: FieldPath) -> list[FieldPath]:
+        value = self.find(path)
         if value is None or value is ABSENT:
             return []
         if type(value) not in (dict, list):
@@ -134,7 +140,8 @@ class Document(Readable):
         spend(len(value) * (len(path.segments) + 2))
         return [path.child(key) for key in (sorted(value) if type(value) is dict else range(len(value)))]
 
-    def _find(self, path: FieldPath) -> Json:
+    def find(self, path: FieldPath) -> Json:
+        """As `get`, for a look that keeps nothing: the value may change with the next write."""
         value: Json = self.data
         for depth, key in enumerate(path.segments, 1):
             if type(value) is dict and type(key) is str:
@@ -150,8 +157,8 @@ class Document(Readable):
     def _holder_of(self, item: FieldPath) -> Json:
         """Our own copy of the map or list that holds the item, with room for it."""
         path = item.parent
-        wanted = list if item.map_key is None else dict
-        holder = self._own.get(path.key)
+        wanted: Json = list if item.map_key is None else dict
+        holder: Json = self._own.get(path.key)
         if holder is None:
             outer = self._own.get(path.map_key)
             if type(outer) is not dict:

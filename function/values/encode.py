@@ -100,7 +100,8 @@ class Encoder:
         enter(depth + 1, len(value))
         if type(value) is dict:
             return _STRUCT, self.struct(value, depth + 1)
-        parts, size = [], 0
+        parts: list[bytes] = []
+        size = 0
         for item in value:
             kind, content = self._content(item, depth + 1)
             parts += _common_lead(None, kind, len(content)), content

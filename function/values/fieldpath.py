@@ -74,6 +74,8 @@ def parse_path(text: str) -> FieldPath:
 
 
 def _describe_mistake(text: str, position: int) -> str:
+    if text[position] == "[" and "]" not in text[position:]:
+        return f'the path {quote(text)} has a "[" at character {position + 1} that is never closed. Add the "]"'
     advice = {
         ".": "A dot goes between two names; write a list index as a[0], and a key with dots as a[b.c]",
         "[": 'Brackets hold one index or key, and end with "]"',

@@ -1,22 +1,27 @@
 """The plan cache: compiling once, bounded, and carrying nothing from one request to the next."""
 
 from function.fn import FunctionRunner, PlanCache
+from function.values.encode import Encoder
 from function.values.structs import to_struct
 from tests.compose.harness import Outcome, patch, request, step_input, template, transform
 
 
 def named(name):
-    return to_struct(step_input(template(name=name)))
+    return to_struct(step_input(template(name=name))).SerializeToString()
 
 
 def test_equal_inputs_share_a_plan_whatever_the_order_of_their_keys():
     cache, written = PlanCache(), step_input(template())
-    assert cache.plan_for(to_struct(written)) is cache.plan_for(to_struct(dict(reversed(written.items()))))
+    first, second = Encoder().struct(written), Encoder().struct(dict(reversed(written.items())))
+    assert first != second
+    assert cache.plan_for(first) is cache.plan_for(second)
     assert cache.plan_for(named("a")) is not cache.plan_for(named("b"))
 
 
 def test_the_least_recently_used_plan_makes_room():
-    cache = PlanCache(capacity=2 * named("a").ByteSize())
+    measure = PlanCache()
+    measure.plan_for(named("a"))
+    cache = PlanCache(capacity=2 * measure.size)
     first, second = cache.plan_for(named("a")), cache.plan_for(named("b"))
     cache.plan_for(named("a"))
     cache.plan_for(named("c"))

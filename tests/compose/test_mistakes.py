@@ -162,3 +162,27 @@ def test_no_mangled_request_gives_an_internal_error(header, changes):
     out = run(**options | {"observed": {NAME: options["observed"]}})
     assert "internal error" not in (out.fatal or "")
     assert changes or out.ready[NAME]
+
+
+def test_a_base_written_as_text_is_not_quoted():
+    fatal = run(template(base="kind: Secret\nstringData: {password: hunter2}\n")).fatal
+    assert 'must be a map, not a string. Remove the "|".' in fatal
+    assert "hunter2" not in fatal
+
+
+def test_a_near_miss_of_our_header_is_a_warning():
+    (warning,) = run(template(), header="patchwork.fn.crossplane.io/v1").warnings
+    assert f"Write {OURS}" in warning
+
+
+def test_our_header_wants_an_api_version_in_a_base():
+    assert "has no apiVersion" in run(template(base={"kind": "Bucket"}), header=OURS).fatal
+
+
+@pytest.mark.parametrize(
+    ("header", "message"), [(GO, "cannot change the kind"), (OURS, "that of the connection Secret")]
+)
+def test_the_connection_secret_never_silently_replaces_a_live_resource(header, message):
+    clashing = template(name="app-connection-secret", connectionDetails=[{"name": "port", "value": "80"}])
+    out = run(clashing, spec={"crossplane": {}}, observed={"app-connection-secret": obj()}, header=header)
+    assert message in out.fatal

@@ -70,7 +70,7 @@ def test_a_request_past_the_limit_names_the_flag(server):
 def test_a_damaged_request_is_a_fatal_result(server):
     with connect(server.address) as channel:
         wire = channel.unary_unary(f"/{SERVICES[0]}/RunFunction")(b"\xff")
-    assert "cannot be read" in Outcome(fnv1.RunFunctionResponse.FromString(wire)).fatal
+    assert "damaged" in Outcome(fnv1.RunFunctionResponse.FromString(wire)).fatal
 
 
 def test_a_call_is_logged_only_with_debug(server, serve):

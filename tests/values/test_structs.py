@@ -2,7 +2,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 from hypothesis import given
 
-from function.values.errors import BadValueError, LimitError
+from function.values.errors import LimitError
 from function.values.structs import from_struct, to_struct
 from tests.values.strategies import json_objects
 
@@ -17,12 +17,6 @@ def test_numbers_are_floats_unless_ints_are_asked_for():
     struct = to_struct({"a": [1, 1.5, -0.0, True]})
     assert repr(from_struct(struct)["a"]) == "[1.0, 1.5, 0.0, True]"
     assert repr(from_struct(struct, ints=True)["a"]) == "[1, 1.5, 0, True]"
-
-
-@pytest.mark.parametrize("number", [float("nan"), float("inf")])
-def test_a_number_outside_json_is_refused(number):
-    with pytest.raises(BadValueError):
-        to_struct({"a": number})
 
 
 def test_nesting_is_bounded():

@@ -114,6 +114,10 @@ class Pipeline:
             Event("Normal", _COMPOSE, f"Composed resource {quote(name)} is not yet ready") for name in outcome.unready
         ]
         outcome.deleted = sorted(live.keys() - outcome.resources.keys())
+        outcome.warnings += [
+            live[name].warning(f"resource {quote(name)} is no longer desired, so Crossplane would DELETE it")
+            for name in outcome.deleted
+        ]
         outcome.context = from_struct(response.context, ints=True)
         outcome.composite = _written(xr, response.desired.composite, custom, outcome)
 
@@ -131,6 +135,9 @@ class Pipeline:
         except composed.RefusedError as error:
             location = (error.cause or self._template(name)).location
             raise FatalError(Problem(location, f"resource {quote(name)} {error}")) from None
+        if live and live.kind != resource["kind"]:
+            change = f"is a {resource['kind']}, and the live object a {live.kind}"
+            warn("", f"resource {quote(name)} {change}, which Crossplane would leave running and untracked")
         return resource
 
     def _template(self, name: str) -> Document:

@@ -56,11 +56,12 @@ def problems_of(step: Step, answer: Answer) -> list[Problem]:
     else:
         prefix = f"step {quote(step.name)}: "
         said = [(each.severity, step.document, prefix + each.message) for each in answer.response.results]
-    return [
+    problems = [
         Problem(part.location, message, "error" if severity == fnv1.SEVERITY_FATAL else "warning")
         for severity, part, message in said
         if severity != fnv1.SEVERITY_NORMAL
     ]
+    return sorted(problems, key=lambda problem: (problem.location and problem.location.line) or 0)
 
 
 def _with_context(request: fnv1.RunFunctionRequest, context: Struct) -> fnv1.RunFunctionRequest:
