@@ -9,11 +9,11 @@ from function.compose.state import Composed
 from function.values import Json
 from function.values.document import Readable
 
-PREFIX_LABEL = "crossplane.io/composite"
-CLAIM_LABELS = ("crossplane.io/claim-name", "crossplane.io/claim-namespace")
+NAME_PREFIX = "crossplane.io/composite"
+CLAIM_LABELS = CLAIM_NAME, CLAIM_NAMESPACE = "crossplane.io/claim-name", "crossplane.io/claim-namespace"
 RESOURCE_NAME = "crossplane.io/composition-resource-name"
 
-_PREFIX = LABELS.child(PREFIX_LABEL)
+_PREFIX = LABELS.child(NAME_PREFIX)
 _CLAIM_NAME, _CLAIM_NAMESPACE = map(LABELS.child, CLAIM_LABELS)
 _UID = METADATA.child("uid")
 
@@ -28,10 +28,10 @@ class Stamp:
         # Older versions of `crossplane render` send no label.
         prefix = xr.text(_PREFIX) or name
         if not prefix:
-            message = f'the XR has neither a name nor the label "{PREFIX_LABEL}", to name its resources after.'
+            message = f'the XR has neither a name nor the label "{NAME_PREFIX}", to name its resources after.'
             raise FatalError((), f"{message} Give it a metadata.name.")
         self._generate_name = f"{prefix}-"
-        self._labels = {PREFIX_LABEL: prefix}
+        self._labels = {NAME_PREFIX: prefix}
         if (claim := xr.text(_CLAIM_NAME)) and (namespace := xr.text(_CLAIM_NAMESPACE)):
             self._labels.update(zip(CLAIM_LABELS, (claim, namespace), strict=True))
         self._owners: list[dict[str, Json]] = []

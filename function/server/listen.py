@@ -134,7 +134,5 @@ def _credentials(folder: str | None) -> grpc.ServerCredentials:
         files = "tls.crt and tls.key"
         check.load_cert_chain(Path(folder, "tls.crt"), Path(folder, "tls.key"), password="")
     except ssl.SSLError:
-        raise StartError(
-            f"cannot use {files} in {folder}: expected PEM, and a key that fits its certificate."
-        ) from None
+        raise StartError(f"cannot use {files} in {folder}: expected PEM, and a key that fits.") from None
     return credentials

@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections.abc import Callable
 
+from function.compose.stamp import CLAIM_NAME, CLAIM_NAMESPACE, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.composite import NAME_PREFIX, RESOURCE_NAME, Composite
-from function.tools.pipeline.xrd import CLAIM_NAME, CLAIM_NAMESPACE
+from function.tools.pipeline.composite import Composite
 from function.values import Json
 from function.values.hints import quote
 

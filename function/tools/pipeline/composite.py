@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.stamp import NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster, Identity, identify
 from function.tools.pipeline.composition import Composition
@@ -13,9 +14,6 @@ from function.tools.pipeline.conditions import condition, with_conditions
 from function.values import Json
 from function.values.hints import quote
 from function.values.structs import to_struct
-
-NAME_PREFIX = "crossplane.io/composite"
-RESOURCE_NAME = "crossplane.io/composition-resource-name"
 
 
 @dataclass(frozen=True)

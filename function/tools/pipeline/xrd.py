@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from function.compose.stamp import CLAIM_NAME, CLAIM_NAMESPACE
 from function.tools.files.documents import Document
 from function.tools.pipeline.composition import GROUP
 from function.values import Json
 from function.values.hints import quote
-
-CLAIM_NAME = "crossplane.io/claim-name"
-CLAIM_NAMESPACE = "crossplane.io/claim-namespace"
 
 _CLAIM_ONLY_FIELDS = (
     "compositeDeletePolicy",
