@@ -32,6 +32,11 @@ class Answer:
     crash: Exception | None = None
     """The exception behind the fatal result, if it was our own fault."""
 
+    def severities(self) -> list[fnv1.Severity]:
+        """Those of the response's results, without parsing it."""
+        severities = [notice.severity for notice in self.notices]
+        return [fnv1.SEVERITY_FATAL] if fnv1.SEVERITY_FATAL in severities else severities
+
     @cached_property
     def response(self) -> fnv1.RunFunctionResponse:
         return fnv1.RunFunctionResponse.FromString(self.wire)

@@ -1,10 +1,9 @@
 """Running the gRPC server until it is told to stop."""
 
-import asyncio
 import signal
 import ssl
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,18 +12,18 @@ from crossplane.function import logging, runtime
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from function.server.calls import CallLoop
 from function.server.memory import tune_memory
 from function.server.metrics import SERVICES
 from function.server.service import Service
 from function.values.limits import MIB
 
-# protobuf's C parser recurses once for each level of a request, and takes up to 65,535 before we can count them.
-_STACK_BYTES = 64 * MIB
+# For health checks and reflection.
+_OTHER_CALL_THREADS = 4
 # A request this far past the limit is still read, so that its sender gets a result that names the limit.
 _OVERSIZE_MEGABYTES = 64
 # Kubernetes allows 30 seconds.
 _SHUTDOWN_SECONDS = 20
-_LULL_SECONDS, _MOST_LULL_CHECKS = 0.05, 40
 
 
 class StartError(Exception):
@@ -45,49 +44,34 @@ class Settings:
 
 def serve(settings: Settings) -> None:
     logging.configure(logging.Level.DEBUG if settings.debug else logging.Level.INFO)
-    tune_memory()
-    stop: Future[None] = Future()
-    for stop_signal in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop_signal, lambda *_: None if stop.done() else stop.set_result(None))
-    # Only a new thread can be given a larger stack.
-    threading.stack_size(_STACK_BYTES)
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _serve_until(stop, settings)).result()
-
-
-async def _serve_until(stop: Future[None], settings: Settings) -> None:
     log = logging.get_logger()
-    server = grpc.aio.server(options=_options(settings))
+    tune_memory()
+    stop = threading.Event()
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop_signal, lambda *_: stop.set())
+
+    server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
     service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug)
-    service.add_to(server)
-    checks = health.aio.HealthServicer()
+    calls = CallLoop(server, service.handlers())
+    checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for name in SERVICES:
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+        checks.set(name, health_pb2.HealthCheckResponse.SERVING)
     reflection.enable_server_reflection((*runtime.SERVICE_NAMES, health.SERVICE_NAME), server)
     _bind(server, settings)
+    server.start()
+    calls.start()
     if settings.metrics_address:
         try:
             service.metrics.serve(settings.metrics_address)
         except (OSError, OverflowError, ValueError) as error:
             log.warning("Cannot serve metrics", address=settings.metrics_address, error=str(error))
-
-    await server.start()
     log.info("Listening", address=settings.address, mtls=not settings.insecure)
-    await asyncio.wrap_future(stop)
+
+    stop.wait()
     log.info("Stopping")
-    await checks.enter_graceful_shutdown()
-    await _finish_arrived_calls(service)
-    await server.stop(_SHUTDOWN_SECONDS)
-
-
-async def _finish_arrived_calls(service: Service) -> None:
-    """Stopping cancels the calls that gRPC has queued but not yet handed over, so wait for a lull."""
-    for _ in range(_MOST_LULL_CHECKS):
-        before = service.metrics.started()
-        await asyncio.sleep(_LULL_SECONDS)
-        if service.metrics.started() == before:
-            return
+    checks.enter_graceful_shutdown()
+    server.stop(_SHUTDOWN_SECONDS).wait()
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:
@@ -102,7 +86,7 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
     return options
 
 
-def _bind(server: grpc.aio.Server, settings: Settings) -> None:
+def _bind(server: grpc.Server, settings: Settings) -> None:
     address = settings.address
     if settings.network == "unix":
         address = f"unix:{address}"

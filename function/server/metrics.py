@@ -39,9 +39,6 @@ class Metrics(Collector):
         self.results: Counter[int] = Counter()
         self._cache = cache
 
-    def started(self) -> int:
-        return sum(calls.started for calls in self.calls.values())
-
     def serve(self, address: str) -> None:
         """Serve from a thread of its own. OSError or ValueError if the address cannot be had."""
         host, _, port = address.rpartition(":")

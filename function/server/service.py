@@ -1,11 +1,11 @@
 """The RunFunction service: bytes in, bytes out, counted and logged."""
 
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 
-import grpc
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
 
@@ -26,28 +26,20 @@ class Service:
         self._debug = debug
         self._log = logging.get_logger()
 
-    def add_to(self, server: grpc.aio.Server) -> None:
-        # The two versions of the protocol are the same on the wire.
-        for service in SERVICES:
-            method: grpc.RpcMethodHandler[bytes, bytes] = grpc.unary_unary_rpc_method_handler(
-                self._handler(self.metrics.calls[service])
-            )
-            server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {METHOD: method})])
+    def handlers(self) -> dict[str, Callable[[bytes], bytes]]:
+        """By method. The two versions of the protocol are the same on the wire."""
+        return {f"/{service}/{METHOD}": partial(self._handle, self.metrics.calls[service]) for service in SERVICES}
 
-    def _handler(self, calls: Calls) -> Callable[[bytes, object], Awaitable[bytes]]:
-        # It never awaits, so requests run one at a time. Threads would only take turns at the interpreter, at a cost.
-        async def handle(wire: bytes, _: object) -> bytes:
-            calls.started += 1
-            start = perf_counter()
-            answer = self._answer(wire)
-            calls.finish(perf_counter() - start)
-            if answer.notices:
-                self.metrics.results.update(result.severity for result in answer.response.results)
-            if answer.crash or self._debug:
-                self._log_call(wire, answer)
-            return answer.wire
-
-        return handle
+    def _handle(self, calls: Calls, wire: bytes) -> bytes:
+        calls.started += 1
+        start = perf_counter()
+        answer = self._answer(wire)
+        calls.finish(perf_counter() - start)
+        if answer.notices:
+            self.metrics.results.update(answer.severities())
+        if answer.crash or self._debug:
+            self._log_call(wire, answer)
+        return answer.wire
 
     def _answer(self, wire: bytes) -> Answer:
         if len(wire) <= self._request_megabytes * MIB:
