@@ -21,8 +21,10 @@ def print_problems(problems: Iterable[Problem]) -> None:
     for problem in problems:
         place = click.style(printable(f"{problem.location or 'patchwork'}:"), bold=True)
         severity = click.style(f"{problem.severity}:", fg=_COLOURS[problem.severity], bold=True)
+        # Only the engine breaks lines, to set a caret under an expression. The indent shows that they go on.
+        message = "\n  ".join(map(printable, problem.message.split("\n  ")))
         colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-        click.echo(f"{place} {severity} {printable(problem.message)}", err=True, color=colour)
+        click.echo(f"{place} {severity} {message}", err=True, color=colour)
 
 
 def report(error: ToolError) -> int:

@@ -1,57 +1,138 @@
 """Compiling an input into a Plan. Everything that the input alone decides is decided here, once."""
 
+import hashlib
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from google.protobuf.struct_pb2 import Struct
 
 from function.compose.compiler import Compiler, Mistake
-from function.compose.connection import compile_detail, compile_secret
+from function.compose.connection import compile_secret
 from function.compose.dialect import dialect_of
-from function.compose.errors import Place
-from function.compose.objects import type_mistake
-from function.compose.patches import IN_ENVIRONMENT, IN_RESOURCE, compile_patch, compile_patches
-from function.compose.plan import Patch, Plan, Side, Template
-from function.compose.readiness import compile_check
+from function.compose.environment import compile_sources
+from function.compose.formulas import compile_condition, compile_formula
+from function.compose.nodes import Constant, ListOf, MapOf, Node, Reads
+from function.compose.patches import IN_ENVIRONMENT, compile_patches
+from function.compose.plan import Plan, Requirement, Side, Template, WhenAbsent
+from function.compose.requirements import compile_requirement
+from function.compose.templates import compile_object, compile_patch_sets, compile_templates
 from function.input.parse import Misfit, parse
-from function.input.patches import PatchSet, ResourcePatch
-from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resource
-from function.values import Json, limits
-from function.values.encode import Encoder
+from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resources
+from function.input.sources import Environment
+from function.values import Json
+from function.values.duration import parse_duration
+from function.values.encode import Encoder, Entries
+from function.values.errors import BadValueError
 from function.values.hints import quote
 from function.values.structs import from_struct
-from function.values.work import retain, spend
+from function.values.work import retain
+
+_NO_ENVIRONMENT = Environment.model_construct()
 
 
 def compile_input(struct: Struct) -> Plan:
     """The Plan, with every mistake that was found. It keeps nothing of the Struct, which would pin its request."""
     spec, misfits = parse(from_struct(struct))
     compiler = Compiler(dialect_of(spec.api_version))
-    environment_patches = spec.environment.patches if spec.environment else []
-    if not spec.resources and not environment_patches:
+    environment = spec.environment or _NO_ENVIRONMENT
+    if not any(
+        (spec.resources, spec.status, environment.patches, environment.environment_configs, environment.default_data)
+    ):
         compiler.missing(("resources",), advice="The step has nothing to do without resources or environment patches.")
     kind_guard = spec.guards.kind_change if spec.guards else "Fail"
-    if kind_guard not in GUARD_LEVELS:
-        compiler.unknown(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
-    first_patches = compile_patches(compiler, ("environment", "patches"), environment_patches, IN_ENVIRONMENT)
-    templates = _templates(compiler, spec.resources, _patch_sets(compiler, spec.patch_sets))
-    patches = chain(first_patches, *(template.patches for template in templates))
-    encoder = Encoder()
-    for template in templates:
-        encoder.struct(template.base or {})
-    retain(sum(map(len, encoder.entries.values())))
+    compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
+
+    _declare_names(compiler, spec)
+    required = _required(compiler, spec)
+    condition = compile_condition(compiler, (), spec.condition)
+    sources = compile_sources(compiler, environment)
+    first_patches = compile_patches(compiler, ("environment", "patches"), environment.patches, IN_ENVIRONMENT)
+    templates = compile_templates(compiler, spec.resources, compile_patch_sets(compiler, spec.patch_sets))
+    status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
+    secret = compile_secret(compiler, spec.write_connection_secret_to_ref)
+    ttl = _ttl(compiler, spec.ttl)
+
+    patches = list(chain(first_patches, *(template.patches for template in templates)))
+    ordered = any(template.depends_on for template in templates)
+    reads = Reads.union(formula.reads for formula in compiler.formulas)
     return Plan(
+        mistakes=_all_mistakes(misfits, compiler.mistakes),
+        warnings=_header_warnings(spec.api_version),
+        identity=hashlib.sha256(struct.SerializeToString(deterministic=True)).hexdigest()[:16],
+        corrected=compiler.dialect.corrected,
+        ttl=ttl,
+        condition=condition,
+        variables=compiler.variables,
+        required=required,
+        default_environment=environment.default_data or {},
+        config_sources=sources,
         environment_patches=first_patches,
         templates=templates,
-        writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
-        encoded=encoder.entries,
-        connection_secret=compile_secret(compiler, spec.write_connection_secret_to_ref),
-        reserves_secret_name=compiler.dialect.corrected,
-        warnings=_header_warnings(spec.api_version),
+        by_name={template.name: template for template in templates},
+        status=status,
+        connection_secret=secret,
+        formulas=tuple(compiler.formulas),
         kind_guard=kind_guard,
         stamps=spec.composed_metadata,
-        keeps_xr_readiness=compiler.dialect.corrected,
-        mistakes=_all_mistakes(misfits, compiler.mistakes),
+        is_dynamic=any((compiler.formulas, required, sources, environment.default_data, ordered))
+        or any(template.for_each or template.resource_name for template in templates),
+        can_wait=any((reads & Reads.WAITING, ordered)) or any(each.when_absent is WhenAbsent.WAIT for each in patches),
+        writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
+        encoded=_encode_constants(templates),
     )
+
+
+def _declare_names(compiler: Compiler, spec: Resources) -> None:
+    compiler.names["resources"] = dict.fromkeys(resource.name for resource in spec.resources)
+    compiler.names["required"] = dict.fromkeys(each.name for each in spec.required)
+    compiler.names["variables"] = compiler.variables
+    for index, variable in enumerate(spec.variables):
+        place = ("variables", index)
+        compiler.corrected().check_name((*place, "name"), variable.name, compiler.variables)
+        if variable.expression is None:
+            compiler.missing((*place, "expression"))
+        source = "null" if variable.expression is None else variable.expression
+        compiler.variables[variable.name] = compile_formula(compiler, (*place, "expression"), source)
+
+
+def _required(compiler: Compiler, spec: Resources) -> dict[str, Requirement]:
+    required: dict[str, Requirement] = {}
+    for index, each in enumerate(spec.required):
+        compiler.corrected().check_name(("required", index, "name"), each.name, required)
+        required[each.name] = compile_requirement(compiler, ("required", index), each)
+    return required
+
+
+def _ttl(compiler: Compiler, text: str | None) -> int | None:
+    try:
+        nanoseconds = None if text is None else parse_duration(text)
+    except BadValueError as error:
+        compiler.invalid(("ttl",), f"{quote(text)} {error.reason}.")
+        return None
+    if nanoseconds is not None and nanoseconds <= 0:
+        compiler.invalid(("ttl",), f"must be more than zero, not {quote(text)}.")
+    return nanoseconds
+
+
+def _encode_constants(templates: Iterable[Template]) -> Entries:
+    encoder = Encoder()
+    for template in templates:
+        for mapping in [template.base] if template.base else _constant_maps(template.body):
+            encoder.struct(mapping)
+    retain(sum(map(len, encoder.entries.values())))
+    return encoder.entries
+
+
+def _constant_maps(node: Node | None) -> Iterator[dict[str, Json]]:
+    if isinstance(node, Constant) and type(node.value) is dict:
+        yield node.value
+    elif isinstance(node, MapOf):
+        yield node.fixed
+        for _, child in node.fields:
+            yield from _constant_maps(child)
+    elif isinstance(node, ListOf):
+        for item in node.items:
+            yield from _constant_maps(item)
 
 
 def _header_warnings(header: str) -> tuple[Mistake, ...]:
@@ -67,80 +148,3 @@ def _all_mistakes(misfits: list[Misfit], mistakes: list[Mistake]) -> tuple[Mista
     beside_dropped = {place[:-1] for place in dropped}
     kept = [m for m in mistakes if m.place[:-1] not in dropped and not (m.absence and m.place[:-1] in beside_dropped)]
     return tuple(dict.fromkeys([*(Mistake(misfit.place, misfit.message) for misfit in misfits), *kept]))
-
-
-def _patch_sets(compiler: Compiler, specs: list[PatchSet]) -> dict[str, tuple[Patch, ...]]:
-    sets: dict[str, tuple[Patch, ...]] = {}
-    for index, spec in enumerate(specs):
-        _check_name(compiler, ("patchSets", index, "name"), spec.name, taken=spec.name in sets)
-        sets[spec.name] = compile_patches(compiler, ("patchSets", index, "patches"), spec.patches, IN_RESOURCE)
-    return sets
-
-
-def _check_name(compiler: Compiler, place: Place, name: str, *, taken: bool) -> None:
-    if not name:
-        compiler.missing(place)
-    elif taken:
-        # Under the Go function's header the last one wins, and this is never reached.
-        compiler.defer(place, f"the name {quote(name)} is used twice. Give each its own.")
-
-
-def _templates(compiler: Compiler, specs: list[Resource], sets: dict[str, tuple[Patch, ...]]) -> tuple[Template, ...]:
-    if len(specs) > limits.RESOURCES:
-        compiler.refuse(("resources",), f"there are {len(specs):,}, and the limit is {limits.RESOURCES:,} in one step.")
-        return ()
-    templates, names = [], set()
-    for index, spec in enumerate(specs):
-        place = ("resources", index)
-        _check_name(compiler, (*place, "name"), spec.name, taken=spec.name in names)
-        names.add(spec.name)
-        patches = _resource_patches(compiler, (*place, "patches"), spec.patches, sets)
-        checks = enumerate(spec.readiness_checks)
-        details = enumerate(spec.connection_details)
-        templates.append(
-            Template(
-                place=place,
-                name=spec.name,
-                base=None if spec.base is None else _base(compiler, (*place, "base"), spec.base),
-                patches=patches,
-                readiness_checks=tuple(compile_check(compiler, (*place, "readinessChecks", i), c) for i, c in checks),
-                connection_details=tuple(
-                    compile_detail(compiler, (*place, "connectionDetails", i), detail) for i, detail in details
-                ),
-                keeps_readiness=compiler.dialect.corrected and spec.base is None and not spec.readiness_checks,
-                work=_work(spec, patches),
-            )
-        )
-    return tuple(templates)
-
-
-def _work(spec: Resource, patches: tuple[Patch, ...]) -> int:
-    checks = 20 + 10 * (len(spec.readiness_checks) + len(spec.connection_details))
-    return checks + sum(len(each.from_paths) + len(each.steps) + len(each.to_path.segments) for each in patches)
-
-
-def _base(compiler: Compiler, place: Place, base: dict[str, Json]) -> dict[str, Json]:
-    mistake = type_mistake(base.get("apiVersion"), base.get("kind"))
-    if not mistake and compiler.dialect.corrected and not base.get("apiVersion"):
-        mistake = "has no apiVersion"
-    if mistake:
-        compiler.refuse(place, f"{mistake}. A base is a Kubernetes object, with an apiVersion and a kind.")
-    return base
-
-
-def _resource_patches(
-    compiler: Compiler, place: Place, specs: list[ResourcePatch], sets: dict[str, tuple[Patch, ...]]
-) -> tuple[Patch, ...]:
-    patches: list[Patch] = []
-    for index, spec in enumerate(specs):
-        if spec.type != "PatchSet":
-            patches.append(compile_patch(compiler, (*place, index), spec, IN_RESOURCE))
-        elif spec.patch_set_name in sets:
-            shared = sets[spec.patch_set_name or ""]
-            spend(len(shared))
-            patches += shared
-        elif spec.patch_set_name:
-            compiler.unknown((*place, index, "patchSetName"), "patch set", spec.patch_set_name, sets)
-        else:
-            compiler.missing((*place, index, "patchSetName"), "by a PatchSet patch")
-    return tuple(patches)

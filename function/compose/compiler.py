@@ -1,11 +1,13 @@
 """What every part of compiling shares: the dialect, and the list of mistakes found so far."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NoReturn, TypeAlias
 
-from function.compose.dialect import Dialect
+from function.compose.dialect import CORRECTED, Dialect
 from function.compose.errors import DeferredError, Place
+from function.compose.nodes import Formula
+from function.expressions.model import Expression
 from function.values import Json
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import FieldPath, parse_path
@@ -34,10 +36,24 @@ class Compiler:
     mistakes: list[Mistake] = field(default_factory=list)
     checked: bool = True
     """False within the parts of an input that the Go function does not validate, under its header."""
+    names: dict[str, Collection[str]] = field(default_factory=dict)
+    """What may follow `resources`, `required` and `variables` in an expression."""
+    variables: dict[str, Formula] = field(default_factory=dict)
+    loop_variables: tuple[str, ...] = ()
+    formulas: list[Formula] = field(default_factory=list)
+    expressions: dict[tuple[str, tuple[str, ...]], Expression] = field(default_factory=dict)
     _paths: dict[str, FieldPath] = field(default_factory=dict)
 
     def unchecked_in_go(self) -> "Compiler":
         return self if self.dialect.corrected else replace(self, checked=False)
+
+    def corrected(self) -> "Compiler":
+        """For the parts of an input that the Go function does not have, and so has no faults in."""
+        return replace(self, dialect=CORRECTED, checked=True)
+
+    def invalid(self, place: Place, message: str) -> Failure:
+        """Record a mistake in something that the Go function does not have."""
+        return self._record(Mistake(place, message))
 
     def refuse(self, place: Place, message: str) -> Failure:
         """Record a mistake that the Go function's validation finds too."""
@@ -56,6 +72,17 @@ class Compiler:
             return self.missing(place, advice=f"Use one of {name_some(choices)}.")
         advice = suggest(value, choices) if len(self.mistakes) < _MOST_SUGGESTIONS else ""
         return self.refuse(place, f"unknown {what} {quote(value)}.{advice}")
+
+    def choose(self, place: Place, what: str, value: str, choices: Collection[str]) -> None:
+        if value not in choices:
+            self.unknown(place, what, value, choices)
+
+    def check_name(self, place: Place, name: str, taken: Collection[str]) -> None:
+        if not name:
+            self.missing(place)
+        elif name in taken:
+            # Under the Go function's header the last one wins, and this is never reached.
+            self.defer(place, f"the name {quote(name)} is used twice. Give each its own.")
 
     def path(self, place: Place, text: str) -> FieldPath | Failure:
         if text not in self._paths:

@@ -7,15 +7,19 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.compiler import Compiler
 from function.compose.errors import FatalError, Place, placed
+from function.compose.formulas import Scope
+from function.compose.live import compile_on_live, evaluate_on_live
 from function.compose.objects import NAME, NAMESPACE
 from function.compose.patches import IN_SECRET, compile_patches
-from function.compose.patching import PatchError, apply_patch, require
+from function.compose.patching import SWITCHED_OFF, PatchError, apply_patch, require
 from function.compose.plan import ConnectionDetail, ConnectionSecret, Template, WhenAbsent
 from function.compose.state import Composed, Run
+from function.expressions.model import PendingError
 from function.input import observations as model
 from function.values import gojson
-from function.values.document import ABSENT, Document, Readable
+from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
+from function.values.gostrings import to_bytes
 from function.values.hints import quote
 from function.values.work import spend_on_text
 
@@ -27,6 +31,7 @@ _SOURCES = {
     "FromValue": ("value", "value"),
     "FromConnectionSecretKey": ("from_connection_secret_key", "fromConnectionSecretKey"),
     "FromFieldPath": ("from_field_path", "fromFieldPath"),
+    "FromExpression": ("expression", "expression"),
 }
 
 
@@ -47,6 +52,8 @@ def compile_detail(compiler: Compiler, place: Place, spec: model.ConnectionDetai
         return ConnectionDetail(place, name, value=source.encode())
     if kind == "FromConnectionSecretKey":
         return ConnectionDetail(place, name, key=source)
+    if kind == "FromExpression":
+        return ConnectionDetail(place, name, formula=compile_on_live(compiler, (*place, written_as), source))
     path = compiler.path((*place, written_as), source)
     return ConnectionDetail(place, name, path=path if isinstance(path, FieldPath) else None)
 
@@ -59,20 +66,46 @@ def compile_secret(compiler: Compiler, spec: model.ConnectionSecret | None) -> C
     return ConnectionSecret(spec.name, spec.namespace, patches)
 
 
-def gather_details(run: Run, template: Template, observed: Readable, own_details: Mapping[str, bytes]) -> None:
-    """Add to the XR's details. One whose source is absent is left out, since it may come later."""
+def gather_details(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Add the details of a resource that exists to the XR's."""
     details = run.response.desired.composite.connection_details
     for detail in template.connection_details:
-        if detail.value is not None:
-            value = detail.value
-        elif detail.key is not None and detail.key in own_details:
-            value = own_details[detail.key]
-        elif detail.path and (found := observed.peek(detail.path)) is not ABSENT:
-            value = (found if type(found) is str else gojson.dumps(found)).encode()
-        else:
-            continue
-        spend_on_text(len(value))
-        details[detail.name] = value
+        value = _detail(run, detail, name, scope)
+        # Go drops a key whose source is absent, and with the last key a Crossplane 2 XR's Secret.
+        if value is None and (detail.formula or run.plan.corrected) and detail.name not in details:
+            value = _published(run, detail.name)
+        if value is not None:
+            spend_on_text(len(value))
+            details[detail.name] = value
+
+
+def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> bytes | None:
+    if detail.key is not None:
+        own: Mapping[str, bytes] = run.live[name].connection_details
+        return own[detail.key] if detail.key in own else None  # noqa: SIM401 - `get` would give empty bytes.
+    if detail.formula:
+        found = evaluate_on_live(run, detail.formula, name, scope)
+    elif detail.path and (observed := run.observed(name)):
+        found = observed.peek(detail.path)
+    else:
+        return detail.value
+    return None if found is ABSENT else to_bytes(found if type(found) is str else gojson.dumps(found))
+
+
+def _published(run: Run, key: str) -> bytes | None:
+    details: Mapping[str, bytes] = run.request.observed.composite.connection_details
+    if key in details:
+        return details[key]
+    secret = run.observed(_secret_name(run))
+    encoded = secret.peek(FieldPath.of("data", key)) if secret else None
+    try:
+        return base64.b64decode(encoded) if type(encoded) is str else None
+    except ValueError:
+        return None
+
+
+def _secret_name(run: Run) -> str:
+    return f"{run.xr.text(NAME)}-connection-secret"
 
 
 def compose_secret(run: Run) -> None:
@@ -88,9 +121,9 @@ def compose_secret(run: Run) -> None:
     }
     if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
         secret["metadata"] = metadata
-    name = f"{run.xr.text(NAME)}-connection-secret"
+    name = _secret_name(run)
     place: Place = ("writeConnectionSecretToRef",)
-    if name in run.composed and run.plan.reserves_secret_name:
+    if name in run.composed and run.plan.corrected:
         place = run.composed[name].place
         raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
@@ -101,7 +134,10 @@ def _secret_identity(run: Run) -> dict[str, str]:
     reference = Document({"kind": "SecretReference", **identity})
     for patch in run.plan.connection_secret.patches:
         try:
-            if absent := apply_patch(run, patch, run.xr, reference, ""):
+            absent = apply_patch(run, patch, run.xr, reference, "", run.scope)
+            if isinstance(absent, PendingError):
+                raise FatalError(patch.place, placed(patch.place, f"the Secret's name cannot wait for {absent}."))
+            if absent and absent is not SWITCHED_OFF:
                 raise require(patch, absent)
         except PatchError:
             # Go passes over any failure of an optional patch.

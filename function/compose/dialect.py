@@ -16,9 +16,9 @@ class Dialect:
     """How a value becomes a string."""
 
 
-_CORRECTED = Dialect(corrected=True, text=plain_text)
+CORRECTED = Dialect(corrected=True, text=plain_text)
 _AS_GO = Dialect(corrected=False, text=text)
 
 
 def dialect_of(api_version: str) -> Dialect:
-    return _CORRECTED if api_version == OUR_HEADER else _AS_GO
+    return CORRECTED if api_version == OUR_HEADER else _AS_GO

@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 from function.compose.compiler import Compiler, Failure
 from function.compose.errors import Place
+from function.compose.formulas import compile_condition, compile_formula
+from function.compose.nodes import Formula
 from function.compose.plan import Operation, Patch, Side, Step, WhenAbsent
 from function.compose.strings import compile_format
 from function.compose.transforms import compile_transforms
@@ -26,6 +28,7 @@ IN_RESOURCE: Directions = {
     "CombineFromEnvironment": (Side.ENVIRONMENT, Side.RESOURCE),
     "ToEnvironmentFieldPath": (Side.RESOURCE, Side.ENVIRONMENT),
     "CombineToEnvironment": (Side.RESOURCE, Side.ENVIRONMENT),
+    "FromExpression": (Side.XR, Side.RESOURCE),
 }
 IN_ENVIRONMENT: Directions = {
     name: (Side.XR, Side.ENVIRONMENT)
@@ -59,15 +62,21 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
     spend(_COMPILING_WORK * (1 + len(spec.transforms)))
     kind = spec.type or model.DEFAULT_PATCH_TYPE
     combines = kind.startswith("Combine")
+    if spec.expression is not None and kind != "FromExpression":
+        compiler.invalid((*place, "expression"), 'is read only with "type: FromExpression". Write that, or remove it.')
     steps: list[Step] = []
     from_paths: tuple[FieldPath, ...] = ()
     to_path = ROOT
     # Of a Combine patch, Go validates only `combine` and `toFieldPath`.
     rest = compiler.unchecked_in_go() if combines else compiler
+    expression = None
     if kind in directions:
-        from_paths = (_combined_sources if combines else _single_source)(compiler, place, spec, steps)
+        if kind == "FromExpression":
+            expression = _expression(compiler, place, spec)
+        else:
+            from_paths = (_combined_sources if combines else _single_source)(compiler, place, spec, steps)
         steps += compile_transforms(rest, (*place, "transforms"), spec.transforms)
-        to_path = _target(compiler, place, spec, combines, steps)
+        to_path = _target(compiler, place, spec, combines or kind == "FromExpression", steps)
     else:
         steps.append(Step(place, _unknown_type(compiler, (*place, "type"), kind, directions)))
     policy = spec.policy or _DEFAULT_POLICY
@@ -78,8 +87,10 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
         place=place,
         source=source,
         target=target,
+        conditions=tuple(filter(None, [compile_condition(compiler, place, spec.condition)])),
         from_paths=from_paths,
-        combines=combines or not from_paths,
+        expression=expression,
+        combines=combines or not (from_paths or expression),
         steps=tuple(steps),
         to_path=to_path,
         merge=merge,
@@ -94,6 +105,13 @@ def _unknown_type(compiler: Compiler, place: Place, kind: str, directions: Direc
     if kind == "PatchSet":
         return compiler.refuse(place, "only a resource's patches can name a patch set. Write its patches out here.")
     return compiler.unknown(place, "patch type", kind, [*directions, *(["PatchSet"] if "resources" in place else [])])
+
+
+def _expression(compiler: Compiler, place: Place, spec: model.Patch) -> Formula | None:
+    if spec.expression is None:
+        compiler.missing((*place, "expression"), "by a FromExpression patch")
+        return None
+    return compile_formula(compiler, (*place, "expression"), spec.expression)
 
 
 def _single_source(compiler: Compiler, place: Place, spec: model.Patch, steps: list[Step]) -> tuple[FieldPath, ...]:
@@ -140,10 +158,10 @@ def _target_text(spec: model.Patch) -> str:
     return (spec.from_field_path if spec.to_field_path is None else spec.to_field_path) or ""
 
 
-def _target(compiler: Compiler, place: Place, spec: model.Patch, combines: bool, steps: list[Step]) -> FieldPath:
+def _target(compiler: Compiler, place: Place, spec: model.Patch, needed: bool, steps: list[Step]) -> FieldPath:
     text = _target_text(spec)
     place = (*place, "fromFieldPath" if spec.to_field_path is None and text else "toFieldPath")
-    if combines and not text and compiler.checked:
+    if needed and not text and compiler.checked:
         compiler.missing(place, f"by a {spec.type} patch")
     elif spec.to_field_path == "":
         # Go writes nowhere, so under its header this is never reached.
@@ -174,7 +192,8 @@ def _when_absent(
     if name not in model.SOURCE_POLICIES:
         compiler.unknown(place, "policy", name, model.SOURCE_POLICIES)
     if directions is IN_RESOURCE:
-        return WhenAbsent.REQUIRE if name == "Required" else WhenAbsent.SKIP
+        required = WhenAbsent.WAIT if compiler.dialect.corrected else WhenAbsent.REQUIRE
+        return required if name == "Required" else WhenAbsent.SKIP
     # Outside a resource there is nothing to hold back. A Secret must not be left with half of its name.
     optional = name == "Optional" and not (combines and directions is IN_SECRET)
     return WhenAbsent.SKIP if optional else WhenAbsent.FAIL

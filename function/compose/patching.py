@@ -1,9 +1,15 @@
 """Running a compiled patch: read, transform, write."""
 
+from typing import TypeAlias
+
 from function.compose.errors import DeferredError, FatalError, Place, placed
+from function.compose.formulas import Scope, evaluate, holds
+from function.compose.nodes import Formula
 from function.compose.objects import API_VERSION, KIND, holds_secret, type_mistake
 from function.compose.plan import Patch, Side
 from function.compose.state import Run
+from function.compose.tracked import track
+from function.expressions.model import PendingError
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import BadValueError, LimitError, ShapeError
@@ -13,7 +19,10 @@ from function.values.hints import quote
 from function.values.work import SHORT_TEXT, spend_on_text
 
 _MOST_PATHS_NAMED = 8
-_SIDES = {Side.XR: "the XR's ", Side.ENVIRONMENT: "the environment's ", Side.RESOURCE: ""}
+
+Absence: TypeAlias = FieldPath | str | PendingError
+"""The path or expression that gave nothing, what the patch waits for, or SWITCHED_OFF."""
+SWITCHED_OFF = "its condition is false"
 
 
 class PatchError(FatalError):
@@ -24,38 +33,65 @@ class _TargetError(Exception):
     """The write has nowhere to go, or leaves its target unusable."""
 
 
-def apply_patch(run: Run, patch: Patch, source: Readable, target: Document, owner: str) -> FieldPath | None:
-    """Apply the patch, or return the path that is absent. `owner` is the resource's name, if it belongs to one."""
+# One function, since a call costs as much as a simple patch.
+def apply_patch(  # noqa: C901
+    run: Run, patch: Patch, source: Readable, target: Document, owner: str, scope: Scope
+) -> Absence | None:
+    """Apply the patch, or return why it wrote nothing. `owner` is the resource's name, if it belongs to one."""
     step = None
     try:
+        for condition in patch.conditions:
+            if not holds(condition, scope, owner):
+                return SWITCHED_OFF
         for path in patch.from_paths:
             if (value := source.get(path)) is ABSENT:
                 return path
         if patch.combines:
             value = list(map(source.get, patch.from_paths))
+        elif patch.expression and (value := evaluate(patch.expression, scope, owner)) is ABSENT:
+            return quote(patch.expression.expression.source)
         for step in patch.steps:
             if type(value) is str and len(value) > SHORT_TEXT:
                 spend_on_text(len(value))
-            value = step.apply(value)
+            if type(apply := step.apply) is not Formula:
+                value = apply(value)  # type: ignore[operator]
+            elif (value := evaluate(apply, {**scope, "value": track(value, ("value",))}, owner)) is ABSENT:
+                return quote(apply.expression.source)
         step = None
-        if patch.expands:
-            if absent := _write_each(patch, target, value):
+        if patch.expands or patch.merge:
+            if absent := _write_among(patch, target, value):
                 return absent
-        elif patch.merge:
-            _merge(patch, target, patch.to_path, value)
         else:
             target.set(patch.to_path, value)
         if patch.writes_type or not target.ints:
             _settle(target)
+    except PendingError as error:
+        return error
     except (BadValueError, DeferredError, LimitError, ShapeError, _TargetError) as error:
         place = error.place if isinstance(error, DeferredError) else (step or patch).place
-        message = str(error)
-        if isinstance(error, BadValueError):
-            secret = holds_secret(source) or holds_secret(target)
-            secret = secret or (patch.source is Side.ENVIRONMENT and run.observes_secret())
-            message = f"the value {'(hidden, since it may be secret)' if secret else quote(error.value)} {error.reason}"
-        kind = FatalError if isinstance(error, LimitError) else PatchError
-        raise kind(*_located(place, patch, owner, message)) from None
+        message = _describe(error, _may_be_secret(run, patch, source, target))
+        raise (FatalError if isinstance(error, LimitError) else PatchError)(
+            *_located(place, patch, owner, message)
+        ) from None
+    return None
+
+
+def _describe(error: Exception, secret: bool) -> str:
+    if not isinstance(error, BadValueError):
+        return str(error)
+    return f"the value {'(hidden, since it may be secret)' if secret else quote(error.value)} {error.reason}"
+
+
+def _may_be_secret(run: Run, patch: Patch, source: Readable, target: Document) -> bool:
+    indirect = patch.source is Side.ENVIRONMENT or any(formula.reads for formula in patch.formulas)
+    return holds_secret(source) or holds_secret(target) or (indirect and run.observes_secret())
+
+
+def _write_among(patch: Patch, target: Document, value: Json) -> FieldPath | None:
+    """A write that depends on what the target already holds."""
+    if patch.expands:
+        return _write_each(patch, target, value)
+    _merge(patch, target, patch.to_path, value)
     return None
 
 
@@ -107,9 +143,9 @@ def _settle(target: Document) -> None:
 
 def describe_patch(patch: Patch, owner: str) -> str:
     sources = " and ".join(dict.fromkeys(map(str, patch.from_paths[:_MOST_PATHS_NAMED])))
-    route = f" from {_SIDES[patch.source]}{sources}" if sources else ""
+    route = f" from {patch.source.owner}{sources}" if sources else ""
     if patch.to_path.segments:
-        route += f" to {_SIDES[patch.target]}{patch.to_path}"
+        route += f" to {patch.target.owner}{patch.to_path}"
     return f"resource {quote(owner)}, patch{route}" if owner else f"patch{route}"
 
 
@@ -117,7 +153,7 @@ def _located(place: Place, patch: Patch, owner: str, message: str) -> tuple[Plac
     return place, placed(place, f"{describe_patch(patch, owner)}: {message}")
 
 
-def require(patch: Patch, absent: FieldPath) -> PatchError:
+def require(patch: Patch, absent: Absence) -> PatchError:
     """The error of a patch whose source must be there."""
     advice = "Set it, or give the patch a source that is always there."
     return PatchError(*_located(patch.place, patch, "", f"{absent} is absent, and the patch needs it. {advice}"))

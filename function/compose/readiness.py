@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
 from function.compose.compiler import Compiler
 from function.compose.conditions import condition_status
 from function.compose.errors import DeferredError, FatalError, Place, placed
+from function.compose.formulas import Scope, as_boolean
+from function.compose.live import compile_on_live, evaluate_on_live
+from function.compose.nodes import Formula
 from function.compose.plan import ReadinessCheck, Template
 from function.compose.state import Run
 from function.input import observations as model
@@ -21,6 +26,12 @@ def compile_check(compiler: Compiler, place: Place, spec: model.ReadinessCheck) 
         return ReadinessCheck(
             place, None, compiler.unknown((*place, "type"), "check", spec.type, model.READINESS_TYPES)
         )
+    if spec.type == "Expression":
+        if spec.expression is None:
+            return ReadinessCheck(place, None, compiler.missing((*place, "expression"), "by an Expression check"))
+        return ReadinessCheck(place, None, compile_on_live(compiler, (*place, "expression"), spec.expression))
+    if spec.expression is not None:
+        compiler.invalid((*place, "expression"), 'is read only with "type: Expression". Write that, or remove it.')
     if spec.type == "None":
         return ReadinessCheck(place, None, lambda _: True)
     if spec.type == "MatchCondition":
@@ -69,15 +80,25 @@ def _equality_test(path: FieldPath, wanted: Json) -> Callable[[WireDocument], bo
     return equals
 
 
-def is_ready(run: Run, template: Template, name: str, observed: WireDocument) -> bool:
-    """Whether the live resource is ready. A check that cannot be made is a warning."""
+def readiness(run: Run, template: Template, name: str, scope: Scope) -> fnv1.Ready:
+    """That of a resource that exists. A check that cannot be made is a warning."""
+    observed = run.observed(name)
+    assert observed is not None
     if not template.readiness_checks:
-        return condition_status(observed, "Ready") == "True"
-    for check in template.readiness_checks:
-        try:
-            if not check.passes(observed):
-                return False
-        except (ShapeError, DeferredError) as error:
-            run.warn(check.place, f"cannot tell whether resource {quote(name)} is ready: {error}")
-            return False
-    return True
+        return fnv1.READY_TRUE if condition_status(observed, "Ready") == "True" else fnv1.READY_UNSPECIFIED
+    # `dependsOn` may have asked already, and a warning should come once.
+    if (template.place, name) not in run.readiness:
+        ready = all(_passes(run, check, name, observed, scope) for check in template.readiness_checks)
+        run.readiness[template.place, name] = fnv1.READY_TRUE if ready else fnv1.READY_UNSPECIFIED
+    return run.readiness[template.place, name]
+
+
+def _passes(run: Run, check: ReadinessCheck, name: str, observed: WireDocument, scope: Scope) -> bool:
+    if isinstance(check.passes, Formula):
+        result = evaluate_on_live(run, check.passes, name, scope)
+        return result is not ABSENT and as_boolean(check.passes, result, name)
+    try:
+        return check.passes(observed)
+    except (ShapeError, DeferredError) as error:
+        run.warn(check.place, f"cannot tell whether resource {quote(name)} is ready: {error}")
+        return False

@@ -1,89 +1,92 @@
-"""Rendering one template: base, observed name, readiness and connection details, then patches."""
-
-from typing import Any
+"""Going through the templates in order, and rendering each resource that is due."""
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.connection import gather_details
 from function.compose.errors import FatalError, placed
-from function.compose.objects import NAME, NAMESPACE
-from function.compose.patching import apply_patch, describe_patch
-from function.compose.plan import Side, Template, WhenAbsent
-from function.compose.readiness import is_ready
-from function.compose.state import Composed, Run
-from function.values.document import Document
-from function.values.hints import did_you_mean, quote
-from function.values.structs import decode_map
-from function.values.wire import WireDocument
+from function.compose.members import Member, Members
+from function.compose.plan import Template
+from function.compose.readiness import readiness
+from function.compose.rendering import render
+from function.compose.state import Run
+from function.compose.tracked import WaitError
+from function.expressions.model import PendingError
+from function.values import limits
+from function.values.hints import quote
 from function.values.work import spend
 
 
-def render(run: Run, template: Template) -> None:
-    spend(template.work)
-    name = template.name
-    if template.base is None:
-        composed = _from_earlier(run, template)
-    else:
-        # Go reads a base as Kubernetes would, with ints.
-        composed = Composed(name, template.place, Document(template.base, ints=True))
-    if name in run.live:
-        _observe(run, template, composed)
-    if _patch(run, template, composed):
-        run.composed[name] = composed
-    else:
-        run.response.desired.composite.ready = fnv1.READY_FALSE
-
-
-def _from_earlier(run: Run, template: Template) -> Composed:
-    name, desired = template.name, run.response.desired.resources
-    if twin := run.composed.get(name):
-        return Composed(name, template.place, Document(twin.desired.whole(), ints=twin.desired.ints), ours=twin.ours)
-    if name not in desired:
-        message = f"resource {quote(name)} has no base, and no earlier step made a resource of that name."
-        raise FatalError(template.place, placed(template.place, message + (did_you_mean(name, desired) or " Add one.")))
-    ready = desired[name].ready if template.keeps_readiness else fnv1.READY_UNSPECIFIED
-    return Composed(name, template.place, Document(decode_map(desired[name].resource)), ready=ready, ours=False)
-
-
-def _observe(run: Run, template: Template, composed: Composed) -> None:
-    live = run.live[composed.name]
-    observed = composed.observed = WireDocument(live.resource)
-    _restore_name(composed.desired, observed)
-    if template.connection_details:
-        gather_details(run, template, observed, live.connection_details)
-    if not composed.ready and is_ready(run, template, composed.name, observed):
-        composed.ready = fnv1.READY_TRUE
-
-
-def _restore_name(desired: Document, observed: WireDocument) -> None:
-    """The live name and namespace stand, unless a patch changes them."""
-    metadata = desired.data.get("metadata", {})
-    if type(metadata) is not dict:
+def render_templates(run: Run, members: Members | None) -> None:
+    """`members` is None for an input in which each template is simply one resource."""
+    if members is None:
+        for template in run.plan.templates:
+            render(run, template, template.name, run.scope)
         return
-    for path in (NAME, NAMESPACE):
-        if value := observed.text(path):
-            desired.set(path, value)
-        elif path.last in metadata:
-            desired.remove(path)
+    makers: dict[str, Template] = {}
+    for template in run.plan.templates:
+        # An expression above may have looked ahead at it, before patches changed the environment.
+        roster = members.roster(template, afresh=run.plan.writes_environment)
+        if roster.pending:
+            run.wait(template.name, template.place, roster.pending)
+            run.hold_back(template.name, unnamed=True)
+        for member in roster.members:
+            if template.defines:
+                _claim_name(makers, template, member.name)
+            if _is_due(run, members, template, member):
+                render(run, template, member.name, member.scope)
+    members.refuse_accidental_deletion()
 
 
-def _patch(run: Run, template: Template, composed: Composed) -> bool:
-    """Apply the template's patches. False if the resource is held back."""
-    name = composed.name
-    sources = (run.xr, run.environment, composed.observed)
-    targets: Any = (run.desired_xr, run.environment, composed.desired)
-    for patch in template.patches:
-        source = sources[patch.source]
-        if source is None:
-            continue
-        absent = apply_patch(run, patch, source, targets[patch.target], name)
-        if absent is None or patch.when_absent is WhenAbsent.SKIP:
-            continue
-        problem = f"{describe_patch(patch, name)}: the required {absent} is absent"
-        if composed.observed is None and patch.target is Side.RESOURCE:
-            earlier = name in run.response.desired.resources
-            outcome = "stays as an earlier step left it" if earlier else "is not created yet"
-            run.warn(patch.place, f"{problem}, so the resource {outcome}.")
-            return False
-        run.warn(patch.place, f"{problem}. The resource exists, so the patch is skipped.")
+def _claim_name(makers: dict[str, Template], template: Template, name: str) -> None:
+    maker = makers.get(name)
+    if maker and (maker.annotated or template.annotated):
+        others = "twice" if maker is template else f"by {quote(maker.name)} too"
+        message = f"resource {quote(template.name)}: the name {quote(name)} is produced {others}. Give each its own."
+        raise FatalError(template.place, placed(template.place, message))
+    makers[name] = template
+    if len(makers) > limits.RESOURCES:
+        message = f"the step makes too many resources: the limit is {limits.RESOURCES:,}."
+        raise FatalError(template.place, placed(template.place, message))
+
+
+def _is_due(run: Run, members: Members, template: Template, member: Member) -> bool:
+    name = member.name
+    if member.kept_despite:
+        run.warn(
+            member.kept_despite.place,
+            f"the condition is false, but resource {quote(name)} is kept, since the condition reads data that may be "
+            'absent for a moment. To let it be deleted, give the resource "allowDeletion: true".',
+        )
+    elif member.pending:
+        run.wait(name, template.place, member.pending)
+    if name in run.live:
+        return True
+    unmet = [error for each in template.depends_on if (error := _unmet(run, members, run.plan.by_name[each]))]
+    for error in unmet:
+        run.wait(name, (*template.place, "dependsOn"), error)
+    if unmet or member.pending:
+        run.hold_back(name)
+        return False
     return True
+
+
+def _unmet(run: Run, members: Members, dependency: Template) -> PendingError | None:
+    if dependency.name not in members.unmet:
+        members.unmet[dependency.name] = _first_unready(run, members, dependency)
+    spend(1)
+    return members.unmet[dependency.name]
+
+
+def _first_unready(run: Run, members: Members, template: Template) -> PendingError | None:
+    try:
+        desired = members.desired(template)
+    except PendingError:
+        return WaitError(f"{quote(template.name)} to be ready")
+    for member in desired:
+        earlier = run.response.desired.resources
+        ready = earlier[member.name].ready if template.keeps_readiness and member.name in earlier else None
+        if (
+            member.name not in run.live
+            or (ready or readiness(run, template, member.name, member.scope)) != fnv1.READY_TRUE
+        ):
+            return WaitError(f"{quote(member.name)} to be ready")
+    return None

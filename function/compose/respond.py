@@ -47,6 +47,14 @@ def respond(run: Run) -> bytes:
     return whole
 
 
+def respond_unchanged(run: Run, *, with_context: bool) -> bytes:
+    """The response of a step that renders nothing."""
+    if with_context and run.context.fields:
+        run.response.context = run.context.SerializeToString()
+    whole: bytes = run.response.SerializeToString()
+    return whole
+
+
 def _add_results(run: Run) -> None:
     # Crossplane makes an event of each.
     if (untold := len(run.notices) - _MOST_RESULTS) > 0:

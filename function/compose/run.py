@@ -3,42 +3,112 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.connection import compose_secret
+from function.compose.environment import load_environment
+from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
-from function.compose.patching import apply_patch, require
+from function.compose.members import Members, Verdict, judge
+from function.compose.nodes import Reads
+from function.compose.patching import SWITCHED_OFF, apply_patch, require
 from function.compose.plan import Side, WhenAbsent
-from function.compose.resources import render
-from function.compose.respond import respond
-from function.compose.stamp import Stamp
+from function.compose.requirements import Requirements
+from function.compose.resources import render_templates
+from function.compose.respond import respond, respond_unchanged
+from function.compose.scope import open_scope
+from function.compose.stamp import Stamp, mark_member
 from function.compose.state import Run
+from function.compose.waiting import Hold, report_waiting
+from function.expressions.model import PendingError
 from function.values.document import Document
+from function.values.fieldpath import FieldPath
+from function.values.merge import overlay
+
+_STATUS = FieldPath.of("status")
 
 
 def run_plan(run: Run) -> bytes:
     """The response. After a FatalError the Run is half done, and must be thrown away."""
-    if not run.plan.keeps_xr_readiness:
+    plan, members = run.plan, None
+    if plan.is_dynamic:
+        members, requirements = Members(run), Requirements(run)
+        open_scope(run, members, requirements)
+        is_on = _prepare(run, members, requirements)
+        if not requirements.complete:
+            # Crossplane discards this answer, fetches what it asks for, and calls again with its context.
+            return respond_unchanged(run, with_context=False)
+        if not is_on:
+            report_waiting(run)
+            return respond_unchanged(run, with_context=True)
+    if not plan.corrected:
+        # The Go function forgets the readiness that an earlier step gave the XR.
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
-    for warning in run.plan.warnings:
+    for warning in plan.warnings:
         run.warn(warning.place, warning.message)
     _patch_environment(run)
-    for template in run.plan.templates:
-        render(run, template)
+    render_templates(run, members)
+    if plan.status is not None:
+        _write_status(run)
     compose_secret(run)
     _guard_and_stamp(run)
+    report_waiting(run)
     return respond(run)
+
+
+def _prepare(run: Run, members: Members, requirements: Requirements) -> bool:
+    """Gather what the step needs from the cluster. False if its condition switches it off."""
+    condition = run.plan.condition
+    early = condition is not None and not condition.reads & (Reads.ENVIRONMENT | Reads.WAITING)
+    if early and not _is_on(run, members):
+        return False
+    if run.plan.config_sources or run.plan.default_environment:
+        load_environment(run, requirements)
+    requirements.ask_for_required(environment_ready=requirements.complete)
+    return condition is None or early or not requirements.complete or _is_on(run, members)
+
+
+def _is_on(run: Run, members: Members) -> bool:
+    """A step whose condition is false still runs while it has resources that the condition may not delete."""
+    assert run.plan.condition
+    members.step = verdict = judge([run.plan.condition], run.scope, None, Verdict())
+    if not verdict.false:
+        return True
+    if verdict.final:
+        return False
+    return any(
+        members.live_of(template, claiming=True) if template.annotated else template.name in run.live
+        for template in run.plan.templates
+        if template.defines and not template.allow_deletion
+    )
 
 
 def _patch_environment(run: Run) -> None:
     for patch in run.plan.environment_patches:
         source, target = (run.xr, run.environment) if patch.source is Side.XR else (run.environment, run.desired_xr)
         assert isinstance(target, Document)
-        absent = apply_patch(run, patch, source, target, "")
-        if absent and patch.when_absent is WhenAbsent.FAIL:
+        absent = apply_patch(run, patch, source, target, "", run.scope)
+        if isinstance(absent, PendingError):
+            run.wait("", patch.place, absent)
+            if patch.target is Side.XR:
+                Hold.of(patch.to_path, run.xr, or_remove=False).apply(target)
+        elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)
+
+
+def _write_status(run: Run) -> None:
+    assert run.plan.status is not None
+    filler = Filler(run.scope)
+    status = filler.fill(run.plan.status, ("status",))
+    if status:
+        run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
+    for keys, error in filler.waiting:
+        run.wait("", keys, error)
+        Hold.of(FieldPath.of(*keys), run.xr, or_remove=False).apply(run.desired_xr)
 
 
 def _guard_and_stamp(run: Run) -> None:
     stamp = None
     for composed in run.composed.values():
+        if composed.member_of:
+            mark_member(composed)
         if not keeps_type(composed):
             if is_wrapped(composed):
                 continue

@@ -4,7 +4,7 @@ Crossplane writes the same values after the pipeline. Writing them here lets lat
 """
 
 from function.compose.errors import FatalError
-from function.compose.objects import API_VERSION, KIND, LABELS, METADATA, NAME
+from function.compose.objects import API_VERSION, KIND, LABELS, METADATA, NAME, TEMPLATE_ANNOTATION
 from function.compose.state import Composed
 from function.values import Json
 from function.values.document import Readable
@@ -63,6 +63,14 @@ class Stamp:
             return owners
         position = next((index for index, owner in enumerate(owners) if owner.get("uid") == uid), len(owners))
         return [*owners[:position], *self._owners, *owners[position + 1 :]]
+
+
+def mark_member(composed: Composed) -> None:
+    """Name the template on one of its resources. Unlike the rest, Crossplane would not write this for us."""
+    metadata = _with(composed.desired.data.get("metadata"), {})
+    if type(metadata) is dict:
+        annotations = _with(metadata.get("annotations"), {TEMPLATE_ANNOTATION: composed.member_of})
+        composed.desired.set(METADATA, metadata | {"annotations": annotations})
 
 
 def _with(section: Json, added: dict[str, str]) -> Json:

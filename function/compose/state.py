@@ -8,7 +8,9 @@ from function.compose.envelope import Request, unchanged
 from function.compose.errors import Notice, Place, placed
 from function.compose.objects import API_VERSION, KIND, holds_secret, is_untyped
 from function.compose.plan import Plan
-from function.values.document import Document, Readable
+from function.expressions.model import PendingError
+from function.values import Json
+from function.values.document import Document
 from function.values.structs import decode_map
 from function.values.wire import WireDocument, parse_shallow
 
@@ -27,40 +29,46 @@ class Composed:
     ready: fnv1.Ready = fnv1.READY_UNSPECIFIED
     ours: bool = True
     """Whether one of this step's templates defines it, rather than only changing it."""
+    member_of: str = ""
+    """The template's name, if it has `forEach` or `resourceName`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    resource: str
+    """Empty if it is the XR's status or the environment that waits."""
+    place: Place
+    error: PendingError
 
 
 class Run:
     """`response` starts as what earlier steps desired, and gets the Documents here when the run ends."""
 
-    __slots__ = (
-        "composed",
-        "context",
-        "desired_xr",
-        "environment",
-        "live",
-        "notices",
-        "plan",
-        "request",
-        "response",
-        "xr",
-    )
-
     def __init__(self, plan: Plan, request: Request) -> None:
         self.plan = plan
         self.request = request
         self.response = unchanged(request)
+        if plan.ttl:
+            self.response.meta.ttl.FromNanoseconds(plan.ttl)
         self.notices: list[Notice] = []
         self.composed: dict[str, Composed] = {}
         """What this step has rendered, by name in the pipeline."""
+        self.scope: dict[str, Json] = {}
+        """The variables of expressions, if the Plan has any."""
+        self.waits: list[Wait] = []
+        self.held_back: dict[str, dict[str, bool]] = {}
+        self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}
+        self._observed: dict[str, WireDocument] = {}
         observed = request.observed
         self.live = observed.resources
         self.xr = WireDocument(observed.composite.resource)
         xr_type = {"apiVersion": self.xr.text(API_VERSION), "kind": self.xr.text(KIND)}
         self.desired_xr = Document(decode_map(request.desired.composite.resource) | xr_type)
         self.context = parse_shallow(request.context)
-        self.environment = self._environment(self.context.fields[ENVIRONMENT_KEY].struct_value)
+        fields = self.context.fields
+        self.environment = self._environment(fields[ENVIRONMENT_KEY].struct_value if ENVIRONMENT_KEY in fields else b"")
 
-    def _environment(self, wire: bytes) -> Readable:
+    def _environment(self, wire: bytes) -> Document | WireDocument:
         """A Document if it changes. Otherwise it is passed on as it came."""
         if not wire:
             return Document(_ENVIRONMENT_TYPE)
@@ -70,11 +78,32 @@ class Run:
         return Document(given.whole()) if self.plan.writes_environment else given
 
     def observed(self, name: str) -> WireDocument | None:
-        return WireDocument(self.live[name].resource) if name in self.live else None
+        document = self._observed.get(name)
+        if document is None and name in self.live:
+            document = self._observed[name] = WireDocument(self.live[name].resource)
+        return document
+
+    def desired(self, name: str) -> Composed | None:
+        """The resource as this step or an earlier one has it. An earlier step's is not ours until it is in `composed`."""
+        earlier = self.response.desired.resources
+        if name in self.composed or name not in earlier:
+            return self.composed.get(name)
+        document = Document(decode_map(earlier[name].resource))
+        return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
+
+    def wait(self, resource: str, place: Place, error: PendingError) -> None:
+        self.waits.append(Wait(resource, place, error))
+
+    def hold_back(self, name: str, *, unnamed: bool = False) -> None:
+        """`unnamed` says that it is a template, which cannot name its resources yet."""
+        self.held_back[name] = {"held": True, "unnamed": True} if unnamed else {"held": True}
+        self.response.desired.composite.ready = fnv1.READY_FALSE
 
     def warn(self, place: Place, message: str) -> None:
         self.notices.append(Notice(fnv1.SEVERITY_WARNING, placed(place, message), place))
 
     def observes_secret(self) -> bool:
-        """Whether a Secret's data could have been patched into the environment, by this step or an earlier one."""
-        return any(holds_secret(WireDocument(each.resource)) for each in self.live.values())
+        """Whether an expression could read a Secret's data, or a step could have patched it into the environment."""
+        sent = (*self.request.required_resources.values(), *self.request.extra_resources.values())
+        objects = [*self.live.values(), *(item for each in sent for item in each.items)]
+        return any(holds_secret(WireDocument(each.resource)) for each in objects)

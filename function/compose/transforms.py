@@ -9,6 +9,8 @@ from itertools import pairwise
 from function.compose.compiler import Compiler
 from function.compose.conversions import compile_convert
 from function.compose.errors import Place
+from function.compose.formulas import compile_formula
+from function.compose.nodes import Formula
 from function.compose.plan import Operation, Step
 from function.compose.strings import compile_string, writes_json
 from function.input.model import as_whole
@@ -34,18 +36,24 @@ from function.values.work import spend
 def compile_transforms(compiler: Compiler, place: Place, specs: list[Transform]) -> list[Step]:
     steps = [_transform(compiler, (*place, index), spec) for index, spec in enumerate(specs)]
     for index, (spec, following) in enumerate(pairwise(specs)):
-        if spec.type == "convert" and spec.convert and spec.convert.format == "json" and not writes_json(following):
+        if spec.type == "convert" and spec.convert and spec.convert.format == "json" and _reads_text(following):
             steps[index] = _null_as_empty(steps[index], {} if spec.convert.to_type == "object" else [])
     return steps
 
 
+def _reads_text(spec: Transform) -> bool:
+    return spec.type != "cel" and not writes_json(spec)
+
+
 def _null_as_empty(step: Step, empty: Json) -> Step:
     """Go reads the JSON `null` as a nil map or list: null when written as JSON, and empty to everything else."""
-    return replace(step, apply=lambda value: empty if (parsed := step.apply(value)) is None else parsed)
+    parse = step.apply
+    assert callable(parse)
+    return replace(step, apply=lambda value: empty if (parsed := parse(value)) is None else parsed)
 
 
 def _transform(compiler: Compiler, place: Place, spec: Transform) -> Step:
-    operation: Operation
+    operation: Operation | Formula
     if spec.type not in _KINDS:
         operation = compiler.unknown((*place, "type"), "transform type", spec.type, TRANSFORM_TYPES)
     elif (settings := getattr(spec, spec.type)) is None:
@@ -173,10 +181,11 @@ def _clamp(compiler: Compiler, beyond: Callable[[float, float], bool], bound: fl
     return lambda number: bound if beyond(to_int64(number) if type(number) is float else number, bound) else number
 
 
-_KINDS: dict[str, Callable[[Compiler, Place, Json], Operation]] = {
+_KINDS: dict[str, Callable[[Compiler, Place, Json], Operation | Formula]] = {
     "map": _map,
     "match": _match,
     "math": _math,
     "string": compile_string,
     "convert": compile_convert,
+    "cel": lambda compiler, place, source: compile_formula(compiler, place, source, "value"),
 }

@@ -52,3 +52,5 @@ def as_whole(number: Json) -> Json:
 
 
 Whole = Annotated[int, BeforeValidator(as_whole)]
+Cel = Annotated[str, BeforeValidator(lambda written: str(written).lower() if type(written) is bool else written)]
+"""An expression. YAML reads the expressions `true` and `false` as booleans."""

@@ -1,10 +1,19 @@
 """What is read from a live resource: its readiness, and connection details."""
 
-from function.input.model import Model, Whole, field, items
+from function.input.model import Cel, Model, Whole, field, items
 from function.input.patches import SecretPatch
 
-READINESS_TYPES = ("NonEmpty", "MatchString", "MatchInteger", "MatchTrue", "MatchFalse", "MatchCondition", "None")
-CONNECTION_TYPES = ("FromConnectionSecretKey", "FromFieldPath", "FromValue")
+READINESS_TYPES = (
+    "NonEmpty",
+    "MatchString",
+    "MatchInteger",
+    "MatchTrue",
+    "MatchFalse",
+    "MatchCondition",
+    "Expression",
+    "None",
+)
+CONNECTION_TYPES = ("FromConnectionSecretKey", "FromFieldPath", "FromValue", "FromExpression")
 
 
 class MatchCondition(Model):
@@ -28,6 +37,9 @@ class ReadinessCheck(Model):
     match_string: str | None = field("The value it must have, for MatchString.")
     match_integer: Whole | None = field("The value it must have, for MatchInteger.")
     match_condition: MatchCondition | None = field("For MatchCondition.")
+    expression: Cel | None = field(
+        "For Expression. It may read `self` and `connection`; an absent field means not ready."
+    )
 
 
 class ConnectionDetail(Model):
@@ -38,6 +50,7 @@ class ConnectionDetail(Model):
     from_connection_secret_key: str | None = field("A key of the resource's own connection details.")
     from_field_path: str | None = field("A field of the live resource. Anything but a string is written as JSON.")
     value: str | None = field("A fixed value.")
+    expression: Cel | None = field("It may read `self` and `connection`. Anything but a string is written as JSON.")
 
 
 class ConnectionSecret(Model):

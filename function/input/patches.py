@@ -1,6 +1,6 @@
 """Patches: copying a value from one object to another."""
 
-from function.input.model import Model, field, items
+from function.input.model import Cel, Model, field, items
 from function.input.transforms import Transform
 
 DEFAULT_PATCH_TYPE = "FromCompositeFieldPath"
@@ -77,14 +77,28 @@ class Patch(Model):
     to_field_path: str | None = field(
         "The path to write; `fromFieldPath` unless given. `[*]` stands for each item that already has the field."
     )
+    condition: Cel | None = field("An expression. When it is false, the patch is skipped.")
+    expression: Cel | None = field("The source, for FromExpression. An empty optional is an absent source.")
     transforms: list[Transform] = items("Changes to the value, in order.")
     policy: Policy | None = field("What to do about an absent source, or a target that has a value.")
+
+
+class SharedPatch(Patch):
+    """A patch in a patch set."""
+
+    type: str = field(
+        "Where the value comes from and goes to.", DEFAULT_PATCH_TYPE, choices=(*PATCH_TYPES, "FromExpression")
+    )
 
 
 class ResourcePatch(Patch):
     """A patch of a resource. It may stand for a patch set."""
 
-    type: str = field("Where the value comes from and goes to.", DEFAULT_PATCH_TYPE, choices=(*PATCH_TYPES, "PatchSet"))
+    type: str = field(
+        "Where the value comes from and goes to.",
+        DEFAULT_PATCH_TYPE,
+        choices=(*PATCH_TYPES, "FromExpression", "PatchSet"),
+    )
     patch_set_name: str | None = field("The patch set to apply here, for PatchSet.")
 
 
@@ -100,4 +114,4 @@ class PatchSet(Model):
     always_required = ("name",)
 
     name: str = field("What a PatchSet patch calls it.", "")
-    patches: list[Patch] = items("The patches, in order.")
+    patches: list[SharedPatch] = items("The patches, in order.")

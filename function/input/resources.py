@@ -1,8 +1,9 @@
 """The input of a pipeline step, from the top."""
 
-from function.input.model import Model, field, items
+from function.input.model import Cel, Model, field, items
 from function.input.observations import ConnectionDetail, ConnectionSecret, ReadinessCheck
-from function.input.patches import Patch, PatchSet, ResourcePatch
+from function.input.patches import PatchSet, ResourcePatch
+from function.input.sources import Environment, RequiredResource
 from function.values import Json
 
 OUR_HEADER = "patchwork.fn.crossplane.io/v1beta1"
@@ -13,6 +14,15 @@ KIND = "Resources"
 GUARD_LEVELS = ("Fail", "Warn", "Ignore")
 
 
+class ForEach(Model):
+    """Makes one resource for each item, named `NAME-KEY`. Its expressions can read `item` and `index`."""
+
+    always_required = ("items",)
+
+    items: Json = field("An expression that gives a list or a map, or one written out. A map's item is `{key, value}`.")
+    key: Cel | None = field("An expression. Unless given, a scalar item itself, or the map's key.")
+
+
 class Resource(Model):
     """A template of a composed resource."""
 
@@ -20,17 +30,29 @@ class Resource(Model):
 
     name: str = field("Its name in the pipeline. Renaming it deletes the live resource and creates another.", "")
     base: dict[str, Json] | None = field(
-        "The object before patches. Without it, the patches apply to an earlier step's resource of this name."
+        "The object before patches. With no `base` or `template`, they apply to an earlier step's resource."
+    )
+    template: dict[str, Json] | None = field("In place of `base`: an object with `${}` and `$if` in it.")
+    condition: Cel | None = field("An expression. When it is false the resource is not desired, so it is deleted.")
+    for_each: ForEach | None = field("Makes several resources of this template.")
+    resource_name: str | None = field("Its name in the pipeline, with `${}`. `name` stays what expressions call it.")
+    depends_on: list[str] = items("Templates whose resources must be ready before this one is created.")
+    allow_deletion: bool = field(
+        "Lets a `condition`, `forEach` or `resourceName` delete it even if they read what may be absent for a moment.",
+        False,
     )
     patches: list[ResourcePatch] = items("Applied in order.")
     readiness_checks: list[ReadinessCheck] = items("With none, it is ready when its Ready condition is True.")
     connection_details: list[ConnectionDetail] = items("What it adds to the XR's connection details.")
 
 
-class Environment(Model):
-    """The environment: data that the steps of a pipeline share."""
+class Variable(Model):
+    """A named expression, read as `variables.NAME`. It is evaluated on first use."""
 
-    patches: list[Patch] = items("Patches between the XR and the environment. They run before any resource's.")
+    always_required = ("name", "expression")
+
+    name: str = field("Its name.", "")
+    expression: Cel | None = field("It may read the variables above it.")
 
 
 class Guards(Model):
@@ -50,9 +72,14 @@ class Resources(Model):
     api_version: str = field(f"`{OUR_HEADER}`. Any other value keeps the Go function's faults.", "", choices=HEADERS)
     kind: str = field("`Resources`.", "", choices=(KIND,))
     metadata: dict[str, Json] | None = field("Not used.")
+    condition: Cel | None = field("An expression that counts for every resource. When it is false, nothing else runs.")
+    ttl: str | None = field("How long Crossplane may reuse the answer, such as `5m`. One minute, unless given.")
+    required: list[RequiredResource] = items("Objects to read from the cluster.")
+    variables: list[Variable] = items("Named expressions.")
     resources: list[Resource] = items("The resources to compose, rendered in order.")
     patch_sets: list[PatchSet] = items("Patches that resources share.")
     environment: Environment | None = field("The environment.")
+    status: dict[str, Json] | None = field("A template of the XR's status, merged over earlier steps'.")
     write_connection_secret_to_ref: ConnectionSecret | None = field("Where a Crossplane 2 XR's connection details go.")
     guards: Guards | None = field("Protection for live objects.")
     composed_metadata: bool = field(

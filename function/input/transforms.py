@@ -1,9 +1,9 @@
 """Transforms: what happens to a value between a patch's source and its target."""
 
-from function.input.model import Model, Whole, field, items
+from function.input.model import Cel, Model, Whole, field, items
 from function.values import Json
 
-TRANSFORM_TYPES = ("map", "match", "math", "string", "convert")
+TRANSFORM_TYPES = ("map", "match", "math", "string", "convert", "cel")
 MATH_TYPES = ("Multiply", "ClampMin", "ClampMax")
 PATTERN_TYPES = ("literal", "regexp")
 FALLBACKS = ("Value", "Input")
@@ -106,3 +106,4 @@ class Transform(Model):
     math: MathTransform | None = field("Arithmetic.")
     string: StringTransform | None = field("A string operation.")
     convert: ConvertTransform | None = field("A change of type.")
+    cel: Cel | None = field("An expression, which reads the value as `value`.")

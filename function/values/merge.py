@@ -48,3 +48,11 @@ def _identity(value: Json) -> object:
     if type(value) is list:
         return list, tuple(map(_identity, value))
     return type(value), value
+
+
+def overlay(under: Json, over: Json) -> Json:
+    """The plain deep merge: maps are joined, and anything else in `over` replaces what is under it."""
+    if type(under) is not dict or type(over) is not dict:
+        return over
+    spend(len(under) + len(over))
+    return under | {key: overlay(under.get(key), value) for key, value in over.items()}

@@ -4,6 +4,8 @@ Patches read a few fields of each live object, and most of the rest is `managedF
 Struct on the wire, but hold each inner map and list as bytes.
 """
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, struct_pb2
@@ -14,6 +16,7 @@ from function.values.document import ABSENT, Readable, dead_end
 from function.values.errors import ShapeError
 from function.values.fieldpath import ROOT, FieldPath
 from function.values.structs import decode_list, decode_map, unpack
+from function.values.work import enter, spend_on_text
 
 
 def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]:
@@ -106,6 +109,41 @@ class WireDocument(Readable):
                 dead_end(_decode(holder), path)
             items = self._lists[path.parent.key] = _parse_list(holder.list_value).values
         return items[path.last] if int(path.last) < len(items) else None
+
+
+class WireMap(Mapping[str, Json]):
+    """The bytes of a Struct as a mapping, whose own maps are WireMaps in turn. It is parsed when first read."""
+
+    def __init__(self, wire: bytes) -> None:
+        self._wire = wire
+
+    @cached_property
+    def _fields(self) -> Any:
+        spend_on_text(len(self._wire) // 8)
+        return parse_shallow(self._wire).fields
+
+    def __getitem__(self, key: str) -> Json:
+        if key not in self._fields:
+            raise KeyError(key)
+        return _open(self._fields[key], 1)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def whole(self) -> dict[str, Json]:
+        return decode_map(self._wire)
+
+
+def _open(value: Any, depth: int) -> Json:
+    kind = value.WhichOneof("kind")
+    if kind == "list_value":
+        items = _parse_list(value.list_value).values
+        enter(depth, len(items))
+        return [_open(item, depth + 1) for item in items]
+    return WireMap(value.struct_value) if kind == "struct_value" else unpack(value)
 
 
 def _decode(value: Any) -> Json:

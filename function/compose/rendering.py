@@ -1,0 +1,145 @@
+"""Rendering one resource: base or template, live name, connection details and readiness, then patches."""
+
+from dataclasses import replace
+from typing import Any
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.connection import gather_details
+from function.compose.errors import FatalError, placed
+from function.compose.filling import Filler
+from function.compose.formulas import Scope
+from function.compose.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
+from function.compose.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch
+from function.compose.plan import Patch, Side, Template, WhenAbsent
+from function.compose.readiness import readiness
+from function.compose.state import Composed, Run
+from function.compose.tracked import WaitError
+from function.compose.waiting import Hold, held_back_earlier
+from function.expressions.model import PendingError
+from function.values.document import Document
+from function.values.fieldpath import FieldPath
+from function.values.hints import did_you_mean, quote
+from function.values.wire import WireDocument
+from function.values.work import spend
+
+
+def render(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Add the resource to `run.composed`, unless it is held back."""
+    spend(template.work)
+    observed = run.observed(name)
+    holds: list[Hold] = []
+    waits_before = len(run.waits)
+    if template.base is not None:
+        # Go reads a base as Kubernetes would, with ints.
+        composed = Composed(name, template.place, Document(template.base, ints=True), observed)
+    elif template.body is not None:
+        composed = Composed(name, template.place, _filled(run, template, name, scope, holds), observed)
+    elif earlier := _from_earlier(run, template, name):
+        composed = earlier
+    else:
+        return
+    if observed is not None:
+        _restore_name(composed.desired, observed)
+        if template.connection_details:
+            gather_details(run, template, name, scope)
+        composed.ready = composed.ready or readiness(run, template, name, scope)
+    elif len(run.waits) > waits_before:
+        run.hold_back(name)
+        return
+    if _patch(run, template, composed, scope, holds) and (observed is not None or len(run.waits) == waits_before):
+        if template.annotated:
+            composed.member_of = template.name
+        run.composed[name] = composed
+    else:
+        run.hold_back(name)
+
+
+def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[Hold]) -> Document:
+    assert template.body is not None
+    filler, place, observed = Filler(scope, name), (*template.place, "template"), run.observed(name)
+    document = Document(filler.fill(template.body, ()), ints=True)
+    for keys, error in filler.waiting:
+        run.wait(name, (*place, *keys), error)
+        if observed is not None:
+            holds.append(Hold.of(FieldPath.of(*keys), observed, or_remove=True))
+            holds[-1].apply(document)
+    mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
+    if mistake and (observed is not None or not filler.waiting):
+        raise FatalError(place, placed(place, f"resource {quote(name)} {mistake}."))
+    return document
+
+
+def _from_earlier(run: Run, template: Template, name: str) -> Composed | None:
+    """A copy of the resource that the template patches. None while that is held back."""
+    if earlier := run.desired(name):
+        ready = earlier.ready if template.keeps_readiness else fnv1.READY_UNSPECIFIED
+        desired = Document(earlier.desired.whole(), ints=earlier.desired.ints)
+        return replace(earlier, place=template.place, desired=desired, ready=ready)
+    if name not in run.live and held_back_earlier(run, name):
+        return None
+    hint = did_you_mean(name, sorted(run.response.desired.resources)) or " Add one."
+    message = f"resource {quote(name)} has no base, and no earlier step made a resource of that name.{hint}"
+    raise FatalError(template.place, placed(template.place, message))
+
+
+def _restore_name(desired: Document, observed: WireDocument) -> None:
+    """The live name and namespace stand, unless a patch changes them."""
+    metadata = desired.data.get("metadata", {})
+    if type(metadata) is not dict:
+        return
+    for path in (NAME, NAMESPACE):
+        if value := observed.text(path):
+            desired.set(path, value)
+        elif path.last in metadata:
+            desired.remove(path)
+
+
+def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds: list[Hold]) -> bool:
+    """Apply the template's patches. False if the resource is held back."""
+    name, desired = composed.name, composed.desired
+    sources = (run.xr, run.environment, composed.observed)
+    targets: Any = (run.desired_xr, run.environment, desired)
+    for patch in template.patches:
+        source = sources[patch.source]
+        if source is None:
+            continue
+        absent = apply_patch(run, patch, source, targets[patch.target], name, scope)
+        if absent is None:
+            if holds and patch.target is Side.RESOURCE and patch.merge is None:
+                holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
+        elif isinstance(absent, PendingError):
+            run.wait(name if patch.target is Side.RESOURCE else "", patch.place, absent)
+            _hold(run, patch, composed, holds, or_remove=True)
+        elif patch.when_absent is not WhenAbsent.SKIP and absent is not SWITCHED_OFF:
+            if not _lacks_required(run, patch, composed, absent, holds):
+                return False
+    # Again, since a patch that appends would otherwise add to the live list on every call.
+    for hold in holds:
+        hold.apply(desired)
+    return True
+
+
+def _hold(run: Run, patch: Patch, composed: Composed, holds: list[Hold], *, or_remove: bool) -> None:
+    if patch.target is Side.XR:
+        Hold.of(patch.to_path, run.xr, or_remove=False).apply(run.desired_xr)
+    elif patch.target is Side.RESOURCE and composed.observed is not None:
+        holds.append(Hold.of(patch.to_path, composed.observed, or_remove=or_remove))
+        holds[-1].apply(composed.desired)
+
+
+def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, holds: list[Hold]) -> bool:
+    """React to a required source that is absent. False if the resource is held back."""
+    name, waits = composed.name, patch.when_absent is WhenAbsent.WAIT
+    problem = f"{describe_patch(patch, name)}: the required {absent} is absent"
+    if composed.observed is None and waits:
+        run.wait(name, patch.place, WaitError(f"{patch.source.owner}{absent}" if patch.from_paths else str(absent)))
+    elif composed.observed is None:
+        outcome = "stays as an earlier step left it" if name in run.response.desired.resources else "is not created yet"
+        run.warn(patch.place, f"{problem}, so the resource {outcome}.")
+    elif waits and patch.target is not Side.ENVIRONMENT:
+        run.warn(patch.place, f"{problem}, so the field keeps its live value.")
+        _hold(run, patch, composed, holds, or_remove=False)
+    else:
+        run.warn(patch.place, f"{problem}. The resource exists, so the patch is skipped.")
+    return composed.observed is not None
