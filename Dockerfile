@@ -5,17 +5,27 @@ ARG RUNTIME_IMAGE=${BUILD_IMAGE}
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
-COPY pyproject.toml README.md LICENSE ./
-COPY function function
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+COPY .deps/runtime.txt ./
 # pip runs from an environment of its own, which keeps it out of the one that is shipped.
 RUN python3 -m venv /installer \
     && python3 -m venv --without-pip /opt/patchwork \
-    && /installer/bin/pip --python /opt/patchwork/bin/python install --no-cache-dir .
+    && /installer/bin/pip --python /opt/patchwork/bin/python install \
+        --no-compile --no-deps --only-binary :all: --requirement runtime.txt
+COPY pyproject.toml README.md LICENSE ./
+COPY function function
+# Unchecked bytecode stays valid when a builder rewrites the files' times.
+RUN /installer/bin/pip --python /opt/patchwork/bin/python install --no-compile --no-deps . \
+    && /installer/bin/pip --python /opt/patchwork/bin/python check \
+    && python3 -m compileall -f -q --invalidation-mode unchecked-hash /opt/patchwork/lib \
+    && chmod -R a+rX /opt/patchwork
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /opt/patchwork /opt/patchwork
+# Fails if the bases do not match. It also compiles the standard modules in use, which slim images ship as source alone.
+RUN ["/opt/patchwork/bin/patchwork", "serve", "--help"]
 ENV PATH=/opt/patchwork/bin:$PATH
 # The uid that Crossplane runs functions as. Kubernetes can verify runAsNonRoot only of a number.
 USER 2000:2000
-EXPOSE 9443
+EXPOSE 8080 9443
 ENTRYPOINT ["/opt/patchwork/bin/patchwork"]

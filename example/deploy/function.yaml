@@ -1,0 +1,9 @@
+apiVersion: pkg.crossplane.io/v1
+kind: Function
+metadata:
+  name: function-patchwork
+spec:
+  # Where you pushed the package.
+  package: registry.example.org/platform/function-patchwork:v0.1.0
+  runtimeConfigRef:
+    name: function-patchwork
