@@ -4,6 +4,7 @@ import base64
 import hashlib
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 from function.compose.compiler import Compiler
 from function.compose.errors import Place
@@ -61,11 +62,16 @@ def _convert(compiler: Compiler, place: Place, name: str) -> Operation:
     if name == "ToJson":
         return gojson.dumps
     if digest := _DIGESTS.get(name):
-        return lambda value: digest(to_bytes(value if type(value) is str else gojson.dumps(value)))
+        return partial(_hash, digest)
     if convert := _TEXT_CONVERSIONS.get(name):
         text = compiler.dialect.text
         return lambda value: convert(text(value))
     return compiler.unchecked_in_go().unknown(place, "conversion", name, STRING_CONVERSIONS)
+
+
+def _hash(digest: Callable[[bytes], str], value: Json) -> str:
+    spend(2)
+    return digest(to_bytes(value if type(value) is str else gojson.dumps(value)))
 
 
 def _encode_base64(text: str) -> str:

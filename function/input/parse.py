@@ -9,8 +9,11 @@ from pydantic_core import ErrorDetails
 from function.input.model import Model
 from function.input.resources import Resources
 from function.values import Json
+from function.values.errors import LimitError
 from function.values.fieldpath import Segment
 from function.values.hints import describe_type, quote, suggest
+from function.values.limits import INPUT_PARTS
+from function.values.work import spend, spent
 
 _WANTED = {
     "string_type": "a string",
@@ -30,6 +33,8 @@ _METADATA = {
 }
 # Past this many, an input is not nearly right, and a suggestion for each would take long.
 _MOST_MISFITS = 200
+_MISFIT_WORK = 20
+_FREE_FORM = frozenset(("base", "map", "result", "fallbackValue", "metadata"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +45,35 @@ class Misfit:
 
 def parse(data: dict[str, Json]) -> tuple[Resources, list[Misfit]]:
     """The input without the fields that do not fit, so that the rest can still be checked. Takes over `data`."""
+    # Reading a part took a unit of work at least, so a small input need not be counted.
+    if spent() > INPUT_PARTS and _count_parts(data) > INPUT_PARTS:
+        raise LimitError(
+            f"it has too many patches, transforms and other parts: the limit is {INPUT_PARTS:,} outside the bases. "
+            "Share patches in a patch set, or split the step in two."
+        )
     in_metadata = _metadata_misfits(data.get("metadata"))
     try:
         return Resources.model_validate(data), in_metadata
     except ValidationError as error:
+        spend(_MISFIT_WORK * error.error_count())
         details = error.errors(include_url=False, include_context=False)
     misfits = [Misfit(detail["loc"], _explain(detail)) for detail in details[:_MOST_MISFITS]]
     for detail in details:
         _discard(data, detail["loc"])
     return Resources.model_validate(data), in_metadata + misfits
+
+
+def _count_parts(data: dict[str, Json]) -> int:
+    """The maps and list items that would each become a model, at far more cost than a plain value."""
+    count, parts = 0, [data]
+    while parts and count <= INPUT_PARTS:
+        if type(part := parts.pop()) is dict:
+            for key, value in part.items():
+                if type(value) in (dict, list) and key not in _FREE_FORM:
+                    inner = value if type(value) is list else [value]
+                    count += len(inner)
+                    parts += inner
+    return count
 
 
 def _metadata_misfits(metadata: Json) -> list[Misfit]:

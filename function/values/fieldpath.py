@@ -7,6 +7,7 @@ from typing import TypeAlias
 from function.values import limits
 from function.values.errors import BadSyntaxError
 from function.values.hints import printable, quote
+from function.values.work import SHORT_TEXT, spend, spend_on_text
 
 Segment: TypeAlias = str | int
 
@@ -17,6 +18,8 @@ _SEGMENT = re.compile(r"(?:(?!^)\.)?(?P<name>[^.\[\]]+)|\[(?P<bracketed>[^\[\]]+
 _INDEX = re.compile(r"0*([0-9]{1,10})")
 _BARE_NAME = re.compile(r"""[^.\[\]*'"\s]+""")
 _LARGEST_INDEX = 2**32 - 1
+# A path that parses is paid for by whoever keeps it.
+_FAILING_WORK = 4
 
 
 class FieldPath:
@@ -41,7 +44,10 @@ class FieldPath:
         return path
 
     def child(self, segment: Segment) -> "FieldPath":
-        return FieldPath(self, segment)
+        path = FieldPath(self, segment)
+        if len(path.key) > SHORT_TEXT:
+            spend_on_text(len(path.key))
+        return path
 
     def __str__(self) -> str:
         return format_path(self.segments)
@@ -60,6 +66,7 @@ def parse_path(text: str) -> FieldPath:
     while position < len(text):
         match = _SEGMENT.match(text, position)
         if not match:
+            spend(_FAILING_WORK * (1 + len(path.segments)))
             raise BadSyntaxError(_describe_mistake(text, position))
         name, bracketed = match.groups()
         index = _INDEX.fullmatch(bracketed) if bracketed else None
@@ -68,6 +75,7 @@ def parse_path(text: str) -> FieldPath:
         else:
             path = path.child((name or bracketed).strip("'\""))
         if len(path.segments) > limits.NESTING:
+            spend(_FAILING_WORK * len(path.segments))
             raise BadSyntaxError(f"the path {quote(text)} is too deep: the limit is {limits.NESTING} levels")
         position = match.end()
     return path
@@ -90,6 +98,8 @@ def format_path(segments: Iterable[Segment]) -> str:
 
 
 def _format_segment(segment: Segment) -> str:
+    if isinstance(segment, str) and len(segment) > limits.PATH_CHARACTERS:
+        return f"[{quote(segment)}]"
     if isinstance(segment, str) and _BARE_NAME.fullmatch(segment):
         return f".{segment}"
     return f"[{segment}]" if segment != "" else '[""]'

@@ -18,10 +18,12 @@ _GO_ESCAPES = {character: f"\\u{ord(character):04x}" for character in "<>&\u2028
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F]|(?P<lone>u[dD][89a-fA-F][0-9a-fA-F]{2})|\\)")
 _BRACKET = re.compile(r"[][{}]")
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
+_CALL_WORK = 4
 
 
 def dumps(value: Json) -> str:
     """json.Marshal."""
+    spend(_CALL_WORK)
     out = Builder()
     _write(out, value, 1)
     return out.text()
@@ -62,7 +64,10 @@ def _string(text: str) -> str:
 
 
 def _escape(text: str) -> str:
-    return _ESCAPED_ONLY_BY_GO.sub(_go_escape, encode_basestring(text)[1:-1])
+    escaped, count = _ESCAPED_ONLY_BY_GO.subn(_go_escape, encode_basestring(text)[1:-1])
+    if count:
+        spend(count // 2)
+    return escaped
 
 
 def _go_escape(match: re.Match[str]) -> str:
@@ -95,6 +100,7 @@ def loads(text: str) -> Json:
 
 def _check_depth(text: str) -> None:
     """Done before parsing, because the parser recurses."""
+    spend((text.count('"') + text.count("]") + text.count("}")) // 4)
     outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
     for depth in accumulate(_DEPTH_CHANGE[bracket[0]] for bracket in _BRACKET.finditer(outside_strings)):
         check_nesting(depth)

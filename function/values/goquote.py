@@ -2,7 +2,7 @@
 
 import re
 
-from function.values.gostrings import rewrite
+from function.values.gostrings import map_characters, rewrite
 
 _SHORT_ESCAPES = {"\a": r"\a", "\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\v": r"\v"}
 _NOT_IN_BACKQUOTES = re.compile("[\x00-\x08\x0a-\x1f`\x7f\ufeff\ud800-\udfff]")
@@ -35,7 +35,7 @@ def quote(text: str, mark: str, *, ascii_only: bool) -> str:
 
     def escape(chunk: str) -> str:
         if not (chunk.isascii() and chunk.isprintable()):
-            return chunk.translate({ord(character): _spell(character, mark, ascii_only) for character in set(chunk)})
+            return map_characters(chunk, lambda character: _spell(character, mark, ascii_only))
         return chunk.replace("\\", "\\\\").replace(mark, "\\" + mark)
 
     return f"{mark}{rewrite(text, escape)}{mark}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from function.values.errors import BadValueError
 from function.values.limits import STRING_BYTES, check_string_size
-from function.values.work import spend_on_text
+from function.values.work import SHORT_TEXT, spend, spend_on_text
 
 REPLACEMENT = "\ufffd"
 
@@ -39,8 +39,13 @@ def rejoined(text: str) -> str:
 
 def valid_utf8(text: str) -> str:
     """Replace each byte that is not UTF-8 with U+FFFD, as a round trip through JSON does."""
-    if text.isascii() or not _SURROGATE.search(text):
+    if text.isascii():
         return text
+    if len(text) > SHORT_TEXT:
+        spend_on_text(len(text) // 2)
+    if not _SURROGATE.search(text):
+        return text
+    spend(len(text) // 4)
     return _SURROGATE.sub(REPLACEMENT, rejoined(text))
 
 
@@ -80,6 +85,13 @@ def rewrite(text: str, convert: Callable[[str], str]) -> str:
     return out.text()
 
 
+def map_characters(text: str, convert: Callable[[str], str]) -> str:
+    """Convert each distinct character once."""
+    distinct = set(text)
+    spend(2 * len(distinct) + len(text) // 8)
+    return text.translate({ord(character): convert(character) for character in distinct})
+
+
 def upper(text: str) -> str:
     """strings.ToUpper: one character for one, so ß stays as it is."""
     return text.upper() if text.isascii() else rewrite(valid_utf8(text), _simple_upper)
@@ -94,7 +106,7 @@ def _simple_upper(text: str) -> str:
     full = text.upper()
     if len(full) == len(text):
         return full
-    return text.translate({ord(character): _upper_character(character) for character in set(text)})
+    return map_characters(text, _upper_character)
 
 
 def _upper_character(character: str) -> str:

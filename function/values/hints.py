@@ -1,26 +1,33 @@
 """Pieces of messages: quoted values, and "did you mean"."""
 
 import difflib
+import heapq
 import json
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, pairwise
 
 from function.values import Json
+from function.values.work import spend
 
 _LONGEST_QUOTE = 120
 _MOST_NAMED = 12
 # Comparing words is quadratic, and the words come from the input.
 _LONGEST_WORD = 100
 _MOST_COMPARED = 200
+_MOST_COMPARED_CLOSELY = 16
+
+_json_pieces = json.JSONEncoder(ensure_ascii=False, sort_keys=True).iterencode
 
 
 def quote(value: Json) -> str:
     """A value as short JSON on one line, with nothing in it that a terminal would act on."""
     if type(value) is float and value.is_integer() and abs(value) < 1e21:
         value = int(value)
-    text = json.dumps(value, ensure_ascii=False, sort_keys=True)
-    if len(text) > _LONGEST_QUOTE:
-        text = text[:_LONGEST_QUOTE] + "..."
+    text = ""
+    for piece in _json_pieces(value[:_LONGEST_QUOTE] if type(value) is str else value):
+        text += piece[: _LONGEST_QUOTE + 1]
+        if len(text) > _LONGEST_QUOTE:
+            return printable(text[:_LONGEST_QUOTE] + "...")
     return printable(text)
 
 
@@ -37,7 +44,11 @@ def describe_type(value: Json) -> str:
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence naming the nearest choice, with a space before it; empty when none is near."""
     by_folded = {choice[:_LONGEST_WORD].lower(): choice for choice in islice(choices, _MOST_COMPARED)}
-    nearest = difflib.get_close_matches(word[:_LONGEST_WORD].lower(), by_folded, n=1)
+    word = word[:_LONGEST_WORD].lower()
+    pairs = set(pairwise(word))
+    likely = heapq.nlargest(_MOST_COMPARED_CLOSELY, by_folded, lambda each: len(pairs.intersection(pairwise(each))))
+    spend(len(by_folded) + len(word) * sum(map(len, likely)) // 4)
+    nearest = difflib.get_close_matches(word, likely, n=1)
     return f" Did you mean {quote(by_folded[nearest[0]])}?" if nearest else ""
 
 

@@ -9,6 +9,7 @@ RESPONSE_BYTES = 4 * MIB
 LIST_INDEX = 1024
 PATH_CHARACTERS = 4096
 RESOURCES = 5000
+INPUT_PARTS = 150_000
 PLAN_CACHE_BYTES = 192 * MIB
 WORK = 1_500_000
 # Leaves room around a base that is itself nested 200 deep.

@@ -10,12 +10,14 @@ import re
 
 from function.values.errors import BadValueError
 from function.values.strconv import INT64_MAX, parse_int
+from function.values.work import spend
 
 _QUANTITY = re.compile(r"([+-]?)([0-9]*+)(?:\.([0-9]*+))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?[0-9]++))")
 _POWERS_OF_TEN = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 _POWERS_OF_TWO = {"Ki": 10, "Mi": 20, "Gi": 30, "Ti": 40, "Pi": 50, "Ei": 60}
 _NANO = -9
 _INT64_DIGITS = 18
+_PARSING_WORK = 8
 _NOT_A_QUANTITY = "is not a Kubernetes quantity such as 500m or 2Gi"
 
 # Decimal, unlike int, reads a long run of digits in linear time and never expands an exponent.
@@ -24,6 +26,7 @@ _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=deci
 
 def parse_quantity(text: str) -> float:
     """resource.ParseQuantity(text), then AsApproximateFloat64."""
+    spend(_PARSING_WORK)
     match = _QUANTITY.fullmatch(text)
     if not text or not match:
         raise BadValueError(text, _NOT_A_QUANTITY)

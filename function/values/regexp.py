@@ -8,7 +8,7 @@ from function.values.errors import BadSyntaxError, LimitError
 from function.values.gostrings import from_bytes, rejoined, to_bytes, valid_utf8
 from function.values.limits import MIB
 from function.values.regexpsyntax import translate
-from function.values.work import retain, spend
+from function.values.work import retain, spend, spend_on_text
 
 # Matching keeps every group's place for every way that the pattern might still match.
 MAX_GROUPS = 255
@@ -17,6 +17,7 @@ MAX_CAPTURED_BYTES = 32 * MIB
 # RE2 spends what its program leaves of the budget on caches, and a plan keeps its regexps for long: start small.
 _MEMORY_BUDGETS = (MIB // 4, 8 * MIB)
 _CALL_WORK, _COMPILING_WORK, _STEPS_PER_UNIT = 4, 100, 128
+_BYTES_PER_INSTRUCTION = 16
 
 
 class Regexp:
@@ -51,11 +52,13 @@ class Regexp:
         match = self._search(data)
         if match is None:
             return None
+        spend(self.groups)
         spans = [match.span(self._whole_match + group) for group in range(self.groups + 1)]
         if sum(end - start for start, end in spans) > MAX_CAPTURED_BYTES:
             raise LimitError("the regexp's groups capture too much: the limit is 32 MiB, and (?:...) captures nothing")
         if readable == text:
             return [data[start:end].decode() for start, end in spans]
+        spend_on_text(len(data) * len(spans))
         original = rejoined(text)
         return [original[_characters(data, start) : _characters(data, end)] for start, end in spans]
 
@@ -80,9 +83,10 @@ def _compile(pattern: str) -> Any:
             reason = valid_utf8(from_bytes(error.args[0]))
             if not reason.startswith("pattern too large"):
                 raise BadSyntaxError(f"the regexp does not parse: {reason}") from None
+            spend(budget // _BYTES_PER_INSTRUCTION)
         else:
             re2.purge()  # Or the library's own cache would keep it alive after its plan is dropped.
-            spend(_COMPILING_WORK + len(pattern) + compiled.programsize)
+            spend(_COMPILING_WORK + compiled.programsize)
             retain(budget // 4)  # Its caches seldom fill.
             return compiled
     raise BadSyntaxError("the regexp is too large once compiled: the limit is 8 MiB, so use smaller repeat counts")

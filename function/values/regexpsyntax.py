@@ -8,10 +8,12 @@ from dataclasses import dataclass
 import re2
 
 from function.values.errors import BadSyntaxError
+from function.values.work import spend
 
 # RE2 bounds the program that it compiles, but not what parsing costs, and each \pL is some 650 ranges.
 MAX_PATTERN_LENGTH = 64 * 1024
 MAX_UNICODE_CLASSES = 256
+_UNICODE_CLASS_WORK = 500
 
 _ESCAPE = r"\\[pP](?P<property>\{[^}]*\}?|.)|\\."
 _COUNT = "(?:0|[1-9][0-9]*)"
@@ -56,6 +58,7 @@ class Translation:
 def translate(pattern: str) -> Translation:
     if len(pattern) > MAX_PATTERN_LENGTH:
         raise BadSyntaxError(f"the regexp is too long: the limit is {MAX_PATTERN_LENGTH:,} characters")
+    spend(2 * len(pattern))
     pieces = []
     position = unicode_classes = 0
     in_class = False
@@ -65,6 +68,7 @@ def translate(pattern: str) -> Translation:
             unicode_classes += 1
             if unicode_classes > MAX_UNICODE_CLASSES:
                 raise BadSyntaxError(f"the regexp has too many \\p classes: the limit is {MAX_UNICODE_CLASSES}")
+            spend(_UNICODE_CLASS_WORK)
             pieces.append(_property(token, in_class))
         elif in_class:
             pieces.append(token[0])

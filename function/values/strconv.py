@@ -5,9 +5,12 @@ import re
 from decimal import Decimal
 
 from function.values.errors import BadValueError
+from function.values.work import spend
 
 INT64_MIN = -(2**63)
 INT64_MAX = 2**63 - 1
+
+_PARSING_WORK = 4
 
 _INTEGER = re.compile("[+-]?[0-9]++")
 _DECIMAL_FLOAT = re.compile(r"([+-]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++))(?:[eE]([+-]?)([0-9]++))?")
@@ -35,6 +38,7 @@ def parse_int(text: str) -> int:
 
 def parse_float(text: str) -> float:
     """strconv.ParseFloat(text, 64), which also takes hexadecimal, underscores between digits, Inf and NaN."""
+    spend(_PARSING_WORK + text.count("_") // 4)
     if _NOT_FINITE.fullmatch(text):
         return float(text)
     is_hex = "x" in text or "X" in text
@@ -65,7 +69,10 @@ def format_float(number: float) -> str:
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
     shortest = repr(number)
-    return format(Decimal(shortest), "f") if "e" in shortest else shortest.removesuffix(".0")
+    if "e" not in shortest:
+        return shortest.removesuffix(".0")
+    spend(_PARSING_WORK)
+    return format(Decimal(shortest), "f")
 
 
 def format_exponent(number: float) -> str:

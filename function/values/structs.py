@@ -6,10 +6,13 @@ from google.protobuf.struct_pb2 import ListValue, Struct, Value
 from function.values import Json
 from function.values.encode import Encoder
 from function.values.gojson import whole_as_int
-from function.values.work import enter
+from function.values.work import enter, spend
 
 # Without this the parser refuses objects nested about 33 deep, such as a composed CRD. `enter` is the bound.
 SetAllowOversizeProtos(True)
+
+# Parsing comes before the values can be counted, and a few bytes may become a value.
+_LARGE_BYTES, _BYTES_PER_UNIT = 64 * 1024, 16
 
 
 def to_struct(mapping: dict[str, Json]) -> Struct:
@@ -23,10 +26,14 @@ def from_struct(struct: Struct, *, ints: bool = False) -> dict[str, Json]:
 
 
 def decode_map(wire: bytes) -> dict[str, Json]:
+    if len(wire) > _LARGE_BYTES:
+        spend(len(wire) // _BYTES_PER_UNIT)
     return _unpack_map(Struct.FromString(wire), 1) if wire else {}
 
 
 def decode_list(wire: bytes) -> list[Json]:
+    if len(wire) > _LARGE_BYTES:
+        spend(len(wire) // _BYTES_PER_UNIT)
     return _unpack_list(ListValue.FromString(wire), 1)
 
 
@@ -52,5 +59,5 @@ def _unpack_map(struct: Struct, depth: int) -> dict[str, Json]:
 
 def _unpack_list(items: ListValue, depth: int) -> list[Json]:
     values = items.values
-    enter(depth, len(values))
+    enter(depth, 2 * len(values))
     return [item.string_value or unpack(item, depth) for item in values[:]]

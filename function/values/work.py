@@ -53,6 +53,10 @@ def spend_on_text(size: int) -> None:
     spend(size // _BYTES_PER_UNIT)
 
 
+def spent() -> int:
+    return _current.get().spent
+
+
 def enter(depth: int, size: int) -> None:
     """Call before walking a list or map of `size` values."""
     if depth > NESTING:

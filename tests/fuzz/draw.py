@@ -83,14 +83,8 @@ class Draw:
         return build.patch(self.path(), self.path(), *steps, **options)
 
     def check(self):
-        kind, condition = self.pick(*observations.READINESS_TYPES), {"type": "Ready", "status": "True"}
-        return {
-            "type": kind,
-            "fieldPath": self.path(),
-            "matchString": "a",
-            "matchInteger": 1,
-            "matchCondition": condition,
-        }
+        wanted = {"matchString": "a", "matchInteger": 1, "matchCondition": {"type": "Ready", "status": "True"}}
+        return {"type": self.pick(*observations.READINESS_TYPES), "fieldPath": self.path(), **wanted}
 
     def resource(self):
         return build.obj(spec={"a": self.value(), "b": self.value()}) | self.mapping()
