@@ -1,13 +1,29 @@
 """`patchwork serve`, with the Go function's flags."""
 
+import os
 from typing import Any
 
 import click
 
-from function.server.listen import Settings, StartError, serve
+_SWITCHES = ("--debug", "--insecure")
+_ON, _OFF = ("true", "1", "yes"), ("false", "0", "no")
 
 
-@click.command("serve", short_help="Serve the function to Crossplane over gRPC.")
+class GoFlags(click.Command):
+    """Also takes `--debug=true` and `--debug=false`, as the Go function does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        plain = []
+        for argument in args:
+            name, _, value = argument.partition("=")
+            if name not in _SWITCHES or value.lower() not in _ON + _OFF:
+                plain.append(argument)
+            elif value.lower() in _ON:
+                plain.append(name)
+        return super().parse_args(ctx, plain)
+
+
+@click.command("serve", cls=GoFlags, short_help="Serve the function to Crossplane over gRPC.")
 @click.option("-d", "--debug", is_flag=True, help="Log each request, in a form meant for reading.")
 @click.option(
     "--network",
@@ -58,6 +74,11 @@ def command(**settings: Any) -> None:
     Example, for `crossplane render`:
       patchwork serve --insecure --address 127.0.0.1:9443
     """
+    if not settings["debug"]:
+        # gRPC would log a line that is not JSON for each client that it refuses. It reads this when it is imported.
+        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    from function.server.listen import Settings, StartError, serve
+
     try:
         serve(Settings(**settings))
     except StartError as error:

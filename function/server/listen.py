@@ -24,7 +24,8 @@ _STACK_BYTES = 64 * MIB
 _OVERSIZE_MEGABYTES = 64
 # Kubernetes allows 30 seconds.
 _SHUTDOWN_SECONDS = 20
-_LULL_SECONDS, _MOST_LULL_CHECKS = 0.05, 40
+_LULL_SECONDS, _MOST_LULL_CHECKS = 0.1, 20
+_GOODBYE_SECONDS = 0.1
 
 
 class StartError(Exception):
@@ -77,12 +78,15 @@ async def _serve_until(stop: Future[None], settings: Settings) -> None:
     await asyncio.wrap_future(stop)
     log.info("Stopping")
     await checks.enter_graceful_shutdown()
-    await _finish_arrived_calls(service)
+    # Stopping cancels the calls that gRPC has queued but not yet handed over, and each answer brings a new call.
+    # So take calls in without answering until none arrives, and answer once clients have been told to go elsewhere.
+    service.gate = asyncio.Event()
+    await _wait_for_lull(service)
+    asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, service.gate.set)
     await server.stop(_SHUTDOWN_SECONDS)
 
 
-async def _finish_arrived_calls(service: Service) -> None:
-    """Stopping cancels the calls that gRPC has queued but not yet handed over, so wait for a lull."""
+async def _wait_for_lull(service: Service) -> None:
     for _ in range(_MOST_LULL_CHECKS):
         before = service.metrics.started()
         await asyncio.sleep(_LULL_SECONDS)

@@ -1,5 +1,6 @@
 """Prometheus metrics. Calls add to plain numbers, which cost far less than the client's own counters."""
 
+import socket
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -48,7 +49,8 @@ class Metrics(Collector):
         registry = CollectorRegistry()
         registry.register(self)
         ProcessCollector(registry=registry)
-        start_http_server(int(port), host.strip("[]") or "0.0.0.0", registry)
+        every_host = "::" if socket.has_dualstack_ipv6() else "0.0.0.0"
+        start_http_server(int(port), host.strip("[]") or every_host, registry)
 
     def collect(self) -> Iterator[Metric]:
         yield from self._grpc()

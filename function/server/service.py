@@ -1,5 +1,6 @@
 """The RunFunction service: bytes in, bytes out, counted and logged."""
 
+import asyncio
 import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -22,6 +23,8 @@ class Service:
     def __init__(self, *, request_megabytes: int, debug: bool) -> None:
         self._runner = FunctionRunner()
         self.metrics = Metrics(self._runner.cache)
+        self.gate: asyncio.Event | None = None
+        """While there is one that is not set, calls wait unanswered."""
         self._request_megabytes = request_megabytes
         self._debug = debug
         self._log = logging.get_logger()
@@ -35,9 +38,11 @@ class Service:
             server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {METHOD: method})])
 
     def _handler(self, calls: Calls) -> Callable[[bytes, object], Awaitable[bytes]]:
-        # It never awaits, so requests run one at a time. Threads would only take turns at the interpreter, at a cost.
+        # Requests run one at a time. Threads would only take turns at the interpreter, at a cost.
         async def handle(wire: bytes, _: object) -> bytes:
             calls.started += 1
+            if self.gate:
+                await self.gate.wait()
             start = perf_counter()
             answer = self._answer(wire)
             calls.finish(perf_counter() - start)
