@@ -1,0 +1,78 @@
+"""The lists and sets extensions, and `merge`."""
+
+from function.expressions.comparing import fingerprint, sorted_by
+from function.expressions.kinds import kind, whole_map
+from function.expressions.model import EvaluationError
+from function.expressions.overloads import define
+from function.values import Json
+from function.values.work import enter, spend, spend_on_text
+
+
+def _as_set(items: list[Json]) -> set[object]:
+    return set(map(fingerprint, items))
+
+
+define("sets.contains(list, list)")(lambda left, right: _as_set(left) >= _as_set(right))
+define("sets.equivalent(list, list)")(lambda left, right: _as_set(left) == _as_set(right))
+define("sets.intersects(list, list)")(lambda left, right: not _as_set(left).isdisjoint(_as_set(right)))
+define("<list>.sort()")(lambda items: sorted_by(items, items))
+
+
+@define("lists.range(int)")
+def _range(size: int) -> list[int]:
+    if size < 0:
+        raise EvaluationError("lists.range() needs a size that is not negative")
+    spend(size)
+    return list(range(size))
+
+
+@define("<list>.distinct()")
+def _distinct(items: list[Json]) -> list[Json]:
+    first: dict[object, Json] = {}
+    for item in items:
+        first.setdefault(fingerprint(item), item)
+    return list(first.values())
+
+
+@define("<list>.flatten()", "<list>.flatten(int)")
+def _flatten(items: list[Json], levels: int = 1) -> list[Json]:
+    if levels < 0:
+        raise EvaluationError("flatten() needs a depth that is not negative")
+    flat: list[Json] = []
+    _flatten_into(flat, items, levels, 1)
+    return flat
+
+
+def _flatten_into(flat: list[Json], items: list[Json], levels: int, depth: int) -> None:
+    enter(depth, len(items))
+    for item in items:
+        if depth <= levels and isinstance(item, list):
+            _flatten_into(flat, item, levels, depth + 1)
+        else:
+            flat.append(item)
+
+
+@define("<list>.reverse()")
+def _reverse(items: list[Json]) -> list[Json]:
+    spend(len(items) // 4)
+    return items[::-1]
+
+
+@define("<list>.slice(int, int)")
+def _slice(items: list[Json], start: int, end: int) -> list[Json]:
+    if not 0 <= start <= end <= len(items):
+        raise EvaluationError("slice(start, end) needs 0 <= start <= end <= size()")
+    spend((end - start) // 4)
+    return items[start:end]
+
+
+@define("merge(map, map)")
+def _merge(base: Json, over: Json, depth: int = 1) -> dict[Json, Json]:
+    base, over = whole_map(base), whole_map(over)
+    enter(depth, len(base) // 4 + len(over) + 1)
+    spend_on_text(sum(len(key) for key in over if type(key) is str))
+    merged: dict[Json, Json] = dict(base)
+    for key, value in over.items():
+        both_maps = kind(value) == "map" == kind(base.get(key))
+        merged[key] = _merge(base[key], value, depth + 1) if both_maps else value
+    return merged

@@ -1,0 +1,117 @@
+"""CEL's own string methods, and the strings extension but for `format`. Positions count code points."""
+
+from function.expressions.kinds import a_kind
+from function.expressions.model import EvaluationError
+from function.expressions.overloads import define
+from function.values import Json
+from function.values.gostrings import byte_length, from_bytes, rewrite, to_bytes, valid_utf8
+from function.values.limits import check_string_size
+from function.values.work import spend, spend_on_text
+
+# Unicode's White_Space. Python's own set also has U+001C to U+001F.
+_SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_ESCAPES = {ord(raw): f"\\{letter}" for raw, letter in zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True)}
+
+define("<string>.startsWith(string)")(str.startswith)
+define("<string>.endsWith(string)")(str.endswith)
+define("<string>.lowerAscii()")(lambda text: from_bytes(to_bytes(text).lower()))
+define("<string>.upperAscii()")(lambda text: from_bytes(to_bytes(text).upper()))
+define("<string>.reverse()")(lambda text: text[::-1])
+
+
+def _spend_on_search(text: str, wanted: str) -> None:
+    # Python's search is linear only once the wanted text is long; until then it may compare it at each position.
+    spend(len(text) * min(len(wanted), 100) // 1024)
+
+
+def _check_position(name: str, text: str, position: int) -> None:
+    if not 0 <= position <= len(text):
+        raise EvaluationError(f"the position given to {name}() is out of range: it must be from 0 to size()")
+
+
+@define("<string>.contains(string)")
+def _contains(text: str, wanted: str) -> bool:
+    _spend_on_search(text, wanted)
+    return wanted in text
+
+
+@define("<string>.charAt(int)", reads_text=False)
+def _char_at(text: str, position: int) -> str:
+    _check_position("charAt", text, position)
+    return text[position : position + 1]
+
+
+@define("<string>.indexOf(string)", "<string>.indexOf(string, int)")
+def _index_of(text: str, wanted: str, start: int = 0) -> int:
+    _check_position("indexOf", text, start)
+    _spend_on_search(text, wanted)
+    return text.find(wanted, start)
+
+
+@define("<string>.lastIndexOf(string)", "<string>.lastIndexOf(string, int)")
+def _last_index_of(text: str, wanted: str, last: int | None = None) -> int:
+    if last is not None:
+        _check_position("lastIndexOf", text, last)
+        text = text[: last + len(wanted)]
+    _spend_on_search(text, wanted)
+    found = text[::-1].find(wanted[::-1])  # rfind is quadratic.
+    return found if found < 0 else len(text) - len(wanted) - found
+
+
+@define("<string>.substring(int)", "<string>.substring(int, int)")
+def _substring(text: str, start: int, end: int | None = None) -> str:
+    end = len(text) if end is None else end
+    if not 0 <= start <= end <= len(text):
+        raise EvaluationError(
+            "substring(start, end) needs 0 <= start <= end <= size(). To shorten, use math.least(63, x.size()) as end."
+        )
+    return text[start:end]
+
+
+@define("<string>.trim()")
+def _trim(text: str) -> str:
+    trimmed = text.strip(_SPACES)
+    spend((len(text) - len(trimmed)) // 32)
+    return trimmed
+
+
+@define("<string>.replace(string, string)", "<string>.replace(string, string, int)")
+def _replace(text: str, old: str, new: str, limit: int = -1) -> str:
+    _spend_on_search(text, old)
+    count = text.count(old) if limit < 0 else min(limit, text.count(old))
+    size = byte_length(text) + count * (byte_length(new) - byte_length(old))
+    check_string_size(size)
+    spend_on_text(size + 2 * count)
+    return text.replace(old, new, count)
+
+
+@define("<string>.split(string)", "<string>.split(string, int)")
+def _split(text: str, separator: str, limit: int = -1) -> list[str]:
+    _spend_on_search(text, separator)
+    count = text.count(separator) + 1 if separator else len(text)
+    count = count if limit < 0 else min(limit, count)
+    spend(count // 2)
+    if not count:
+        return []
+    return text.split(separator, count - 1) if separator else [*text[: count - 1], text[count - 1 :]]
+
+
+@define("<list>.join()", "<list>.join(string)")
+def _join(items: list[Json], separator: str = "") -> str:
+    spend(len(items) // 4)
+    size = byte_length(separator) * max(len(items) - 1, 0)
+    for item in items:
+        if type(item) is not str:
+            raise EvaluationError(f"join() takes strings, not {a_kind(item)}. Use map(x, string(x)) first.")
+        size += byte_length(item)
+        check_string_size(size)
+    spend_on_text(size)
+    return separator.join(items)
+
+
+@define("strings.quote(string)")
+def _quote(text: str) -> str:
+    spend(len(text) // 8)
+    escaped = rewrite(valid_utf8(text), lambda chunk: chunk.translate(_ESCAPES))
+    check_string_size(byte_length(escaped) + 2)
+    return f'"{escaped}"'

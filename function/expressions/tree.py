@@ -1,0 +1,49 @@
+"""The syntax tree of an expression, and its text for messages."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from function.values import Json
+from function.values.fieldpath import format_path
+from function.values.hints import quote
+
+Form = Literal["literal", "name", "step", "call", "method", "list", "map"]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """What `parts` holds depends on the form.
+
+    A step (`a.b`, `a[b]`) has its operand and its key; a call has its arguments, after the receiver for a method; a
+    list has its items; a map has keys and values by turns. Operators are calls, with names such as `_+_`.
+    """
+
+    form: Form
+    offset: int
+    name: str = ""
+    parts: tuple["Node", ...] = ()
+    value: Json = None
+    optional: bool = False
+    """Whether a step is written `.?b` or `[?b]`."""
+    dotted: bool = False
+    """Whether a step is written with a dot."""
+    marked: frozenset[int] = frozenset()
+    """The positions in `parts` of the items and map values that are marked with `?`."""
+
+    def size(self) -> int:
+        return 1 + sum(part.size() for part in self.parts)
+
+    def text(self) -> str:
+        """As it was written, but with arguments and items left out."""
+        if self.form == "step":
+            operand, key = self.parts
+            if key.form == "literal" and isinstance(key.value, str):
+                return operand.text() + format_path(("_", key.value))[1:]
+            return f"{operand.text()}[{key.text()}]"
+        if self.form == "literal":
+            return "b'...'" if isinstance(self.value, bytes) else quote(self.value)
+        if self.form == "method":
+            return f"{self.parts[0].text()}.{self.name}(...)"
+        if self.form == "call":
+            return f"{self.name}(...)" if self.name[0].isalpha() else "(...)"
+        return {"list": "[...]", "map": "{...}"}.get(self.form, self.name)
