@@ -1,0 +1,5 @@
+"""One module for each section. Its `run(bench)` yields tables, and its docstring says what they measure."""
+
+from tests.bench.sections import memory, miss, requests, scale, startup
+
+SECTIONS = {module.__name__.rpartition(".")[2]: module for module in (requests, miss, startup, scale, memory)}

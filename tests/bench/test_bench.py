@@ -1,0 +1,20 @@
+"""The benchmark runs. Its figures are not judged here."""
+
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+from tests.bench.sections import SECTIONS
+
+
+def test_every_section_prints_a_table_and_the_chart_shows_the_peer(serve, tmp_path):
+    peer, chart = serve(), tmp_path / "chart.svg"
+    flags = ["--quick", f"--peer={peer.process.pid}@{peer.address}", "--peer-name=<twin>", f"--svg={chart}"]
+    command = [sys.executable, "-m", "tests.bench", *flags]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    printed = done.stdout.split("## ")[1:]
+    assert [section.split()[0] for section in printed] == list(SECTIONS)
+    assert all("| ---" in section for section in printed)
+    assert {"Patchwork", "<twin>", "large (60 x 10)"} <= set(ElementTree.parse(chart).getroot().itertext())

@@ -1,0 +1,139 @@
+"""Endless requests for a settled XR of databases. No two are alike, and their maps are in random order."""
+
+import itertools
+import random
+
+from function.values.encode import Encoder
+from tests.compose.harness import combine, convert, patch, step_input, string, transform
+
+SIZES = {"small": (1, 3), "typical": (10, 8), "large": (60, 10)}
+"""Resources, and patches in each."""
+
+# Replaced in the encoded bytes by numbers of the same width, so that the client stays cheap beside the server.
+_XR, _INPUT = "<--xr-->", "<-input>"
+_ORDERS = 6
+_TIME = "2025-03-04T05:06:07Z"
+_serials = itertools.count()
+
+
+def label(name):
+    return "{} ({} x {})".format(name, *SIZES[name])
+
+
+def requests(resources, patches, *, inputs=1):
+    """Requests as bytes, which rotate through that many distinct inputs."""
+    rng = random.Random(resources)
+    orders = [_request(resources, patches, rng) for _ in range(_ORDERS)]
+    return (
+        wire.replace(_XR.encode(), b"%08d" % next(_serials)).replace(_INPUT.encode(), b"%08d" % (number % inputs))
+        for number, wire in enumerate(itertools.cycle(orders))
+    )
+
+
+def _request(resources, patches, rng):
+    def struct(value):
+        return Encoder().struct(_shuffled(value, rng))
+
+    templates = [{"name": f"db-{n}", "base": _base(n), "patches": _patches(n)[:patches]} for n in range(resources)]
+    observed = [
+        _field(2, _field(1, b"db-%d" % n), _field(2, _field(1, struct(_observed(n)))))
+        for n in rng.sample(range(resources), resources)
+    ]
+    return (
+        _field(1, _field(1, _XR.encode() * 8))
+        + _field(2, _field(1, _field(1, struct(_composite()))), *observed)
+        + _field(4, struct(step_input(*templates)))
+    )
+
+
+def _field(number, *parts):
+    """A length-delimited protobuf field."""
+    body = b"".join(parts)
+    groups = [len(body) >> shift & 0x7F for shift in range(0, len(body).bit_length() or 1, 7)]
+    return bytes([number * 8 + 2, *(group | 0x80 for group in groups[:-1]), groups[-1]]) + body
+
+
+def _shuffled(value, rng):
+    if isinstance(value, dict):
+        return {key: _shuffled(value[key], rng) for key in rng.sample(sorted(value), len(value))}
+    return [_shuffled(item, rng) for item in value] if isinstance(value, list) else value
+
+
+def _base(number):
+    settings = {
+        "engine": "postgres",
+        "publiclyAccessible": False,
+        "description": f"database {number} of {_INPUT}",
+        "subnetGroupSelector": {"matchControllerRef": True},
+        "tags": {"tier": "data"},
+        "rules": [{"port": 5432, "protocol": "tcp", "sources": ["10.0.0.0/8"]}],
+    }
+    return {
+        "apiVersion": "sql.example.org/v1",
+        "kind": "Instance",
+        "metadata": {"labels": {"shard": str(number)}},
+        "spec": {"forProvider": settings},
+    }
+
+
+def _patches(number):
+    to = "spec.forProvider"
+    return [
+        patch("spec.region", f"{to}.region"),
+        patch("status.atProvider.endpoint", f"status.endpoints.db{number}", type="ToCompositeFieldPath"),
+        patch("spec.plan", f"{to}.class", transform("map", basic="db.small", premium=f"db.{_INPUT}")),
+        patch("spec.team", "metadata.labels[example.org/owner]", string("Format", fmt=f"%s-{number}-{_INPUT}")),
+        combine(["metadata.name", "spec.region"], f"%s-%s-{number}", f"{to}.identifier"),
+        patch("spec.tags", f"{to}.tags", merge="MergeObjects"),
+        patch("spec.diskGiB", f"{to}.diskMiB", transform("math", type="Multiply", multiply=1024)),
+        patch("spec.account", "spec.providerConfigRef.name"),
+        patch("spec.network.sources", f"{to}.rules[0].sources"),
+        patch("spec.version", f"{to}.engineVersion", convert("string")),
+    ]
+
+
+def _composite():
+    spec = {
+        "region": "eu-north-1",
+        "plan": "premium",
+        "team": f"team-{_XR}",
+        "account": "production",
+        "diskGiB": 200,
+        "version": 17,
+        "tags": {"cost-centre": _XR, "stage": "production"},
+        "network": {"sources": ["10.1.0.0/16", "10.2.0.0/16"]},
+    }
+    return _live({"apiVersion": "example.org/v1", "kind": "XStore", "metadata": {}, "spec": spec}, f"store-{_XR}", {})
+
+
+def _observed(number):
+    obj, name = _base(number), f"store-{_XR}-{number}"
+    settings = obj["spec"]["forProvider"]
+    settings |= {f"defaulted{n}": f"default-{n}" for n in range(12)}
+    obj["spec"] |= {"managementPolicies": ["*"], "providerConfigRef": {"name": "production"}}
+    obj["metadata"]["annotations"] = {
+        "crossplane.io/composition-resource-name": f"db-{number}",
+        "crossplane.io/external-name": name,
+    }
+    reported = {f"reported{n}": f"value-{n}" if n % 3 else n for n in range(16)}
+    return _live(obj, name, {"atProvider": {**settings, **reported, "endpoint": f"{name}.sql.example.org"}})
+
+
+def _live(obj, name, status):
+    """The object as an API server returns it. Its managedFields are as large as the rest."""
+    conditions = [
+        {"type": kind, "status": "True", "reason": "Available", "lastTransitionTime": _TIME}
+        for kind in ("Synced", "Ready")
+    ]
+    status = {**status, "conditions": conditions}
+    owned = {"crossplane": {"metadata": obj["metadata"], "spec": obj["spec"]}, "provider": {"status": status}}
+    managed = [
+        {"manager": manager, "operation": "Apply", "time": _TIME, "fieldsType": "FieldsV1", "fieldsV1": _keys(fields)}
+        for manager, fields in owned.items()
+    ]
+    identity = {"name": name, "uid": f"{_XR}-0000-4000-8000-000000000000", "resourceVersion": _XR}
+    return {**obj, "metadata": {**obj["metadata"], **identity, "managedFields": managed}, "status": status}
+
+
+def _keys(value):
+    return {f"f:{key}": _keys(item) for key, item in value.items()} if isinstance(value, dict) else {}
