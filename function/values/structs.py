@@ -59,5 +59,5 @@ def _unpack_map(struct: Struct, depth: int) -> dict[str, Json]:
 
 def _unpack_list(items: ListValue, depth: int) -> list[Json]:
     values = items.values
-    enter(depth, 2 * len(values))
+    enter(depth, 4 * len(values))
     return [item.string_value or unpack(item, depth) for item in values[:]]
