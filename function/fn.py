@@ -19,6 +19,7 @@ from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES
 from function.values.work import Budget
 
 _MOST_MISTAKES_TOLD = 20
+_ROUNDS_IDLE = 4
 _LONGEST_MESSAGE = 32_000
 # What a Plan was measured to hold: some for each unit of the work of compiling it, and its input's text three times.
 _BYTES_PER_UNIT, _COPIES_OF_INPUT, _BYTES_PER_PLAN = 40, 3, 2048
@@ -42,12 +43,24 @@ class Answer:
         return fnv1.RunFunctionResponse.FromString(self.wire)
 
 
+@dataclass(slots=True)
+class _Cached:
+    plan: Plan
+    size: int
+    last_used: int
+    """As a count of requests."""
+
+
 class PlanCache:
-    """The Plans of the inputs used most recently, up to an estimate of the memory that they hold."""
+    """The Plans of the inputs in use, up to an estimate of the memory that they hold.
+
+    Crossplane goes round its Compositions in turn. If they do not all fit, dropping the oldest would drop each just
+    before its next use. So a new Plan takes the place only of those that have missed several rounds.
+    """
 
     def __init__(self, capacity: int = PLAN_CACHE_BYTES) -> None:
         self._capacity = capacity
-        self._plans: OrderedDict[bytes, tuple[Plan, int]] = OrderedDict()
+        self._plans: OrderedDict[bytes, _Cached] = OrderedDict()
         self.size = self.hits = self.misses = 0
 
     def plan_for(self, wire: bytes) -> Plan:
@@ -56,8 +69,9 @@ class PlanCache:
         key = step_input.SerializeToString(deterministic=True)
         if cached := self._plans.get(key):
             self.hits += 1
+            cached.last_used = self.hits + self.misses
             self._plans.move_to_end(key)
-            return cached[0]
+            return cached.plan
         self.misses += 1
         with Budget() as budget:
             try:
@@ -65,12 +79,18 @@ class PlanCache:
             except LimitError as error:
                 raise FatalError((), f"invalid input: {error}") from None
         size = budget.spent * _BYTES_PER_UNIT + budget.retained_bytes + len(key) * _COPIES_OF_INPUT + _BYTES_PER_PLAN
-        if size <= self._capacity:
-            self._plans[key] = plan, size
+        if self._make_room(size):
+            self._plans[key] = _Cached(plan, size, self.hits + self.misses)
             self.size += size
-            while self.size > self._capacity:
-                self.size -= self._plans.popitem(last=False)[1][1]
         return plan
+
+    def _make_room(self, size: int) -> bool:
+        idle_since = self.hits + self.misses - _ROUNDS_IDLE * len(self._plans)
+        while self._plans and self.size + size > self._capacity >= size:
+            if next(iter(self._plans.values())).last_used > idle_since:
+                break
+            self.size -= self._plans.popitem(last=False)[1].size
+        return self.size + size <= self._capacity
 
 
 class FunctionRunner:

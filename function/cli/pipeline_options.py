@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from function.tools.pipeline.inputs import Inputs
+from function.values.duration import SECOND, parse_duration
+from function.values.errors import BadValueError
 
-_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_DURATION_PART = r"([0-9]{1,5}(?:\.[0-9]+)?)(ms|s|m|h)"
 # Scripts pass these to choose and build containers, of which we have none.
 _IGNORED_FLAGS = (
     "--cache-dir",
@@ -51,9 +51,10 @@ def _paths(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 
 def _seconds(_: click.Context, __: click.Parameter, given: str) -> float:
-    if not re.fullmatch(f"(?:{_DURATION_PART})+", given):
-        raise click.BadParameter(f"{given!r} is not a duration such as 30s or 1m30s")
-    return sum(float(number) * _SECONDS[unit] for number, unit in re.findall(_DURATION_PART, given))
+    try:
+        return parse_duration(given) / SECOND
+    except BadValueError as error:
+        raise click.BadParameter(f"{given!r} {error.reason}") from None
 
 
 _PARAMETERS = (

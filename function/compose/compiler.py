@@ -17,6 +17,7 @@ from function.values.work import spend
 Failure: TypeAlias = Callable[[Json], NoReturn]
 """Stands in a Plan where a mistake was, and raises DeferredError if a run gets that far."""
 
+_MISTAKE_WORK = 20
 _MOST_SUGGESTIONS = 200
 
 
@@ -95,6 +96,7 @@ class Compiler:
         return self._paths[text]
 
     def _record(self, mistake: Mistake) -> Failure:
+        spend(_MISTAKE_WORK)
         self.mistakes.append(mistake)
 
         def fail(_: Json) -> NoReturn:

@@ -90,7 +90,6 @@ class Filler:
     def _as_text(self, formula: Formula, value: Json) -> str:
         if isinstance(value, str | int | float):
             return plain_text(value)
-        advice = {dict: " Use toJson().", list: " Use join() or toJson()."}.get(type(value), "")
-        advice = ' Add .orValue("").' if value is ABSENT else advice
+        advice = ' Add .orValue("").' if value is ABSENT else " Use toJson(), or join() for a list."
         message = f"text can hold a string, number or boolean, and this is {describe_result(value)}.{advice}"
         raise failure(formula, self._owner, message)

@@ -10,7 +10,6 @@ from function.values import Json
 from function.values.document import ABSENT
 from function.values.errors import LimitError
 from function.values.hints import describe_type, printable, quote, suggest
-from function.values.work import spend
 
 Scope = Mapping[str, Json]
 
@@ -26,7 +25,6 @@ _READS = {
 }
 _FORK_XR = ("composite", "resource")
 _SHOWN_EACH_SIDE = 50
-_COMPILING_WORK = 150
 
 
 def compile_formula(compiler: Compiler, place: Place, source: str, *extra: str) -> Formula:
@@ -43,16 +41,14 @@ def compile_formula(compiler: Compiler, place: Place, source: str, *extra: str) 
     )
     try:
         if (source, variables) not in compiler.expressions:
-            spend(_COMPILING_WORK + 3 * len(source))
             compiler.expressions[source, variables] = compile_expression(source, variables)
         expression = compiler.expressions[source, variables]
         reads = Reads.NOTHING
         for reference in expression.references:
             reads |= _reads(compiler, reference)
     except CompileError as error:
-        return Formula(
-            place, Expression(source, (), compiler.invalid(place, f"{error}\n{caret(source, error.offset)}"))
-        )
+        fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}")
+        return Formula(place, Expression(source, (), fail, fail))
     formula = Formula(place, expression, reads)
     compiler.formulas.append(formula)
     return formula

@@ -1,4 +1,4 @@
-"""Expressions about one live resource, in readiness checks and connection details. They have `self` and `connection`."""
+"""Expressions in readiness checks and connection details, which read a live resource as `self` and `connection`."""
 
 from function.compose.compiler import Compiler
 from function.compose.errors import Place

@@ -18,6 +18,7 @@ from function.compose.tracked import WaitError
 from function.compose.waiting import Hold, held_back_earlier
 from function.expressions.model import PendingError
 from function.values.document import Document
+from function.values.errors import LimitError
 from function.values.fieldpath import FieldPath
 from function.values.hints import did_you_mean, quote
 from function.values.wire import WireDocument
@@ -26,7 +27,14 @@ from function.values.work import spend
 
 def render(run: Run, template: Template, name: str, scope: Scope) -> None:
     """Add the resource to `run.composed`, unless it is held back."""
-    spend(template.work)
+    try:
+        spend(template.work)
+        _render(run, template, name, scope)
+    except LimitError as error:
+        raise FatalError(template.place, placed(template.place, f"resource {quote(name)}: {error}")) from None
+
+
+def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
     observed = run.observed(name)
     holds: list[Hold] = []
     waits_before = len(run.waits)
@@ -111,9 +119,10 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
         elif isinstance(absent, PendingError):
             run.wait(name if patch.target is Side.RESOURCE else "", patch.place, absent)
             _hold(run, patch, composed, holds, or_remove=True)
-        elif patch.when_absent is not WhenAbsent.SKIP and absent is not SWITCHED_OFF:
-            if not _lacks_required(run, patch, composed, absent, holds):
-                return False
+        elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
+            continue
+        elif not _lacks_required(run, patch, composed, absent, holds):
+            return False
     # Again, since a patch that appends would otherwise add to the live list on every call.
     for hold in holds:
         hold.apply(desired)

@@ -10,7 +10,8 @@ from function.compose.plan import Template
 from function.compose.requirements import Requirements
 from function.compose.state import Run
 from function.compose.tracked import Origin, WaitError, track
-from function.expressions.model import EvaluationError, LazyMap, MissingError, PendingError, plain_of
+from function.expressions.model import EvaluationError, LazyMap, MissingError, PendingError
+from function.expressions.result import to_json
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import Segment, format_path
@@ -59,7 +60,8 @@ class _Names(LazyMap):
         for name, value in values.items():
             if value is ABSENT:
                 raise self._absent(name)
-        return plain_of(values)
+        whole: dict[str, Json] = to_json(values)
+        return whole
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         if path[0] in self._names and self.get(str(path[0])) is ABSENT:

@@ -13,8 +13,10 @@ from function.values import Json
 from function.values.document import Document
 from function.values.structs import decode_map
 from function.values.wire import WireDocument, parse_shallow
+from function.values.work import spend
 
 ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment"
+_MESSAGE_WORK = 30
 _ENVIRONMENT_TYPE = {"apiVersion": "internal.crossplane.io/v1alpha1", "kind": "Environment"}
 
 
@@ -84,7 +86,7 @@ class Run:
         return document
 
     def desired(self, name: str) -> Composed | None:
-        """The resource as this step or an earlier one has it. An earlier step's is not ours until it is in `composed`."""
+        """The resource as this step or an earlier one has it. A change to it counts once it is in `composed`."""
         earlier = self.response.desired.resources
         if name in self.composed or name not in earlier:
             return self.composed.get(name)
@@ -92,6 +94,7 @@ class Run:
         return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
 
     def wait(self, resource: str, place: Place, error: PendingError) -> None:
+        spend(_MESSAGE_WORK)
         self.waits.append(Wait(resource, place, error))
 
     def hold_back(self, name: str, *, unnamed: bool = False) -> None:
@@ -100,6 +103,7 @@ class Run:
         self.response.desired.composite.ready = fnv1.READY_FALSE
 
     def warn(self, place: Place, message: str) -> None:
+        spend(_MESSAGE_WORK)
         self.notices.append(Notice(fnv1.SEVERITY_WARNING, placed(place, message), place))
 
     def observes_secret(self) -> bool:

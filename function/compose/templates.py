@@ -97,9 +97,7 @@ def _check_object(compiler: Compiler, place: Place, spec: Resource, written: dic
     if not mistake and not api_version and (compiler.dialect.corrected or setting == "template"):
         mistake = "has no apiVersion"
     if mistake:
-        compiler.refuse(
-            (*place, setting), f"{mistake}. A {setting} is a Kubernetes object, with an apiVersion and a kind."
-        )
+        compiler.refuse((*place, setting), f"{mistake}. It is a Kubernetes object, with an apiVersion and a kind.")
 
 
 def compile_object(compiler: Compiler, place: Place, written: dict[str, Json]) -> Node:

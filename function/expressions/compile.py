@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 from function.expressions.access import compile_access
 from function.expressions.kinds import NONE, Optional, a_kind, kind, stored_key
@@ -36,16 +37,16 @@ def compile_expression(source: str, variables: Collection[str]) -> Expression:
         raise CompileError("the expression is nested too deeply. Move a part of it into a variable.", 0) from None
     slots = [None] * scope.slots
 
-    def evaluate(values: Mapping[str, Json]) -> Json:
+    def evaluate(values: Mapping[str, Json], *, lazily: bool = False) -> Json:
         spend(weight)
         try:
             value = code([values, *slots])
-            return value if type(value) is str and len(value) <= SHORT_TEXT else to_json(value)
+            return value if lazily or (type(value) is str and len(value) <= SHORT_TEXT) else to_json(value)
         except RecursionError:
             raise LimitError("an expression, with the variables and values that it reads, nests too deeply") from None
 
     references = sorted(set(scope.references), key=lambda reference: (reference.offset, -len(reference.path)))
-    return Expression(source, tuple(references), evaluate)
+    return Expression(source, tuple(references), evaluate, partial(evaluate, lazily=True))
 
 
 def _compile(scope: Scope, node: Node) -> Code:

@@ -74,3 +74,5 @@ class Expression:
     references: tuple[Reference, ...]
     evaluate: Callable[[Mapping[str, Json]], Json]
     """From the variables to plain JSON, or to ABSENT for an empty optional."""
+    evaluate_lazily: Callable[[Mapping[str, Json]], Json]
+    """To CEL's own value, for another expression to read. An optional stays one, and what is lazy stays lazy."""

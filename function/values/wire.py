@@ -37,6 +37,7 @@ def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]
 
 _SHALLOW = with_bytes_for(struct_pb2.DESCRIPTOR, ".google.protobuf.Struct", ".google.protobuf.ListValue")
 parse_shallow = _SHALLOW["Struct"].FromString
+_LARGE = 65536
 _parse_list = _SHALLOW["ListValue"].FromString
 _parse_whole_list = struct_pb2.ListValue.FromString
 
@@ -73,7 +74,7 @@ class WireDocument(Readable):
             found = self._find(path)
         except ShapeError:
             return b""
-        return b"" if found is None else _parse_whole_list(found.list_value).SerializeToString(deterministic=True)
+        return b"" if found is None else _parse_whole_list(_list_bytes(found)).SerializeToString(deterministic=True)
 
     def whole(self) -> dict[str, Json]:
         return decode_map(self.wire)
@@ -93,6 +94,8 @@ class WireDocument(Readable):
             if not wire and not holder.HasField("struct_value"):
                 dead_end(_decode(holder), path)
                 return None
+            if len(wire) > _LARGE:
+                spend_on_text(len(wire))
             fields = self._maps[path.map_key] = parse_shallow(wire).fields
         # Indexing alone would create the key, and `get` is slower than both.
         return fields[path.last] if path.last in fields else None  # noqa: SIM401
@@ -107,7 +110,7 @@ class WireDocument(Readable):
                 return None
             if not holder.HasField("list_value"):
                 dead_end(_decode(holder), path)
-            items = self._lists[path.parent.key] = _parse_list(holder.list_value).values
+            items = self._lists[path.parent.key] = _parse_list(_list_bytes(holder)).values
         return items[path.last] if int(path.last) < len(items) else None
 
 
@@ -119,7 +122,7 @@ class WireMap(Mapping[str, Json]):
 
     @cached_property
     def _fields(self) -> Any:
-        spend_on_text(len(self._wire) // 8)
+        spend_on_text(len(self._wire) if len(self._wire) > _LARGE else len(self._wire) // 8)
         return parse_shallow(self._wire).fields
 
     def __getitem__(self, key: str) -> Json:
@@ -128,7 +131,7 @@ class WireMap(Mapping[str, Json]):
         return _open(self._fields[key], 1)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._fields)
+        yield from self._fields
 
     def __len__(self) -> int:
         return len(self._fields)
@@ -140,10 +143,18 @@ class WireMap(Mapping[str, Json]):
 def _open(value: Any, depth: int) -> Json:
     kind = value.WhichOneof("kind")
     if kind == "list_value":
-        items = _parse_list(value.list_value).values
+        items = _parse_list(_list_bytes(value)).values
         enter(depth, len(items))
         return [_open(item, depth + 1) for item in items]
     return WireMap(value.struct_value) if kind == "struct_value" else unpack(value)
+
+
+def _list_bytes(value: Any) -> bytes:
+    wire: bytes = value.list_value
+    if len(wire) > _LARGE:
+        # A list of small items takes many times its size once parsed.
+        spend_on_text(8 * len(wire))
+    return wire
 
 
 def _decode(value: Any) -> Json:

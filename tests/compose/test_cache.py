@@ -18,15 +18,27 @@ def test_equal_inputs_share_a_plan_whatever_the_order_of_their_keys():
     assert cache.plan_for(named("a")) is not cache.plan_for(named("b"))
 
 
-def test_the_least_recently_used_plan_makes_room():
+def cache_for(count):
     measure = PlanCache()
     measure.plan_for(named("a"))
-    cache = PlanCache(capacity=2 * measure.size)
-    first, second = cache.plan_for(named("a")), cache.plan_for(named("b"))
-    cache.plan_for(named("a"))
-    cache.plan_for(named("c"))
-    assert cache.plan_for(named("a")) is first
-    assert cache.plan_for(named("b")) is not second
+    return PlanCache(capacity=count * measure.size)
+
+
+def test_a_plan_that_is_no_longer_used_makes_room():
+    cache = cache_for(2)
+    kept, dropped = cache.plan_for(named("a")), cache.plan_for(named("b"))
+    for name in "ac" * 5:
+        cache.plan_for(named(name))
+    assert cache.plan_for(named("c")) is cache.plan_for(named("c"))
+    assert cache.plan_for(named("a")) is kept
+    assert cache.plan_for(named("b")) is not dropped
+
+
+def test_more_inputs_in_rotation_than_fit_still_mostly_hit():
+    cache = cache_for(4)
+    for name in "abcde" * 11:
+        cache.plan_for(named(name))
+    assert (cache.hits, cache.misses) == (40, 15)
 
 
 def test_an_input_larger_than_the_cache_still_runs():
