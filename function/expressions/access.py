@@ -26,14 +26,22 @@ class _Step:
     key: Json
     compute: Code | None
     optional: bool
-    operand_text: str
-    text: str
+    node: Node
+
+    @property
+    def text(self) -> str:
+        return self.node.text()
+
+    @property
+    def operand_text(self) -> str:
+        return self.node.parts[0].text()
 
 
 def compile_access(scope: Scope, node: Node, *, testing: bool = False) -> Code:
     """With `testing`, the code tells whether the last step finds anything."""
     if node.form == "step" and node.parts[1].value in ("Timestamp", "Duration") and node.text() in TYPES:
-        return lambda _, named=TYPES[node.text()]: named  # type: ignore[misc]
+        named = TYPES[node.text()]
+        return lambda _: named
     nodes: list[Node] = []
     while node.form == "step":
         nodes.insert(0, node)
@@ -69,9 +77,9 @@ def _name(scope: Scope, node: Node, steps: list[Node]) -> Code:
 
 
 def _step(scope: Scope, node: Node, testing: bool) -> _Step:
-    operand, key = node.parts
+    key = node.parts[1]
     compute = None if key.form == "literal" else scope.compile(key)
-    return _Step(key.value, compute, node.optional or testing, operand.text(), node.text())
+    return _Step(key.value, compute, node.optional or testing, node)
 
 
 def _walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
@@ -87,10 +95,7 @@ def _walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
                 optional, value = True, value.value
             optional = optional or step.optional
             key = step.key if step.compute is None else _computed(step.compute(frame))
-            if type(key) is str and type(value) is dict:
-                found = value.get(key, ABSENT)
-            else:
-                found = _find(value, key, step)
+            found = _find(value, key, step)
             if found is ABSENT:
                 if optional:
                     return NONE
@@ -112,8 +117,8 @@ def _computed(key: Json) -> Json:
 def _find(value: Json, key: Json, step: _Step) -> Json:
     holder = kind(value)
     if holder == "map":
-        if type(key) is str and not isinstance(value, dict):
-            return value.get(key)
+        if type(key) is str:
+            return value.get(key, ABSENT) if isinstance(value, dict) else value.get(key)
         return look_up(value, key)
     if holder == "list":
         if kind(key) not in NUMBERS or (type(key) is float and not key.is_integer()):

@@ -68,7 +68,7 @@ def _node(expr: Any, positions: Any) -> Node:
     match expr.WhichOneof("expr_kind"):
         case "const_expr":
             kind = expr.const_expr.WhichOneof("constant_kind")
-            value = None if kind == "null_value" else getattr(expr.const_expr, kind)
+            value: Any = None if kind == "null_value" else getattr(expr.const_expr, kind)
             return Node("literal", offset, value=UInt(value) if kind == "uint64_value" else value)
         case "ident_expr":
             return Node("name", offset, expr.ident_expr.name)

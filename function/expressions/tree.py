@@ -9,6 +9,8 @@ from function.values.hints import quote
 
 Form = Literal["literal", "name", "step", "call", "method", "list", "map"]
 
+_LONGEST_TEXT = 320
+
 
 @dataclass(frozen=True, slots=True)
 class Node:
@@ -31,19 +33,26 @@ class Node:
     """The positions in `parts` of the items and map values that are marked with `?`."""
 
     def size(self) -> int:
-        return 1 + sum(part.size() for part in self.parts)
+        """About how many units of work one evaluation takes, but for loops and what functions spend."""
+        own = 2 if self.form in ("call", "method") else 1
+        text = len(self.value) // 64 if isinstance(self.value, str) else 0
+        return own + text + sum(part.size() for part in self.parts)
 
     def text(self) -> str:
         """As it was written, but with arguments and items left out."""
         if self.form == "step":
             operand, key = self.parts
             if key.form == "literal" and isinstance(key.value, str):
-                return operand.text() + format_path(("_", key.value))[1:]
+                return operand.text() + format_path(("_", _shortened(key.value)))[1:]
             return f"{operand.text()}[{key.text()}]"
         if self.form == "literal":
-            return "b'...'" if isinstance(self.value, bytes) else quote(self.value)
+            return "b'...'" if isinstance(self.value, bytes) else quote(_shortened(self.value))
         if self.form == "method":
             return f"{self.parts[0].text()}.{self.name}(...)"
         if self.form == "call":
             return f"{self.name}(...)" if self.name[0].isalpha() else "(...)"
         return {"list": "[...]", "map": "{...}"}.get(self.form, self.name)
+
+
+def _shortened(value: Json) -> Json:
+    return value[:_LONGEST_TEXT] if isinstance(value, str) else value

@@ -34,10 +34,10 @@ def decide(deciding: bool, apply: Callable[[T], Json], items: Iterable[T], compl
     for item in items:
         try:
             result = apply(item)
-            if result is deciding:
-                return deciding
             if type(result) is not bool:
                 raise complain(result)
+            if result == deciding:
+                return deciding
         except EvaluationError as error:
             spend(ERROR_WORK)
             if failure is None or (isinstance(failure, PendingError) and not isinstance(error, PendingError)):

@@ -7,7 +7,8 @@ from function.expressions.overloads import define
 from function.expressions.result import encode_base64, to_json
 from function.values import Json, gojson
 from function.values.document import ABSENT
-from function.values.gostrings import decode_base64, to_bytes
+from function.values.gostrings import decode_base64, to_bytes, valid_utf8
+from function.values.strconv import INT64_MAX
 
 define("base64.encode(bytes)")(encode_base64)
 define("sha256(string)")(lambda text: hashlib.sha256(to_bytes(text)).hexdigest())
@@ -21,6 +22,40 @@ def _present(value: Json) -> Json:
     if plain is ABSENT:
         raise EvaluationError("an empty optional cannot be encoded. Give it a default, as in x.orValue({}).")
     return plain
+
+
+@define("toYaml(any)")
+def _to_yaml(value: Json) -> str:
+    from function.values import yamlwriter  # PyYAML is slow to import, and most inputs never need it.
+
+    return yamlwriter.dumps(_present(value))
+
+
+@define("fromYaml(string)")
+def _from_yaml(text: str) -> Json:
+    from function.values import yamlreader
+
+    try:
+        documents = yamlreader.Builder().build(valid_utf8(text))
+    except yamlreader.YamlError as error:
+        # Its message may quote the text.
+        raise EvaluationError(
+            f"the argument of fromYaml() is not valid YAML, repeats a key, or nests or expands too far "
+            f"(line {error.line}, column {error.column})"
+        ) from None
+    filled = [document for document in documents if document is not None]
+    if len(filled) > 1:
+        raise EvaluationError("fromYaml() reads one document, and its argument holds several")
+    return _with_cel_numbers(filled[0]) if filled else None
+
+
+def _with_cel_numbers(value: Json) -> Json:
+    """Whole numbers that fit become ints, and the others doubles. The reader has bounded the size and depth."""
+    if isinstance(value, dict):
+        return {key: _with_cel_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_cel_numbers(item) for item in value]
+    return float(value) if type(value) is int and value > INT64_MAX else gojson.whole_as_int(value)
 
 
 @define("base64.decode(string)")

@@ -17,9 +17,8 @@ define("<list>.last()")(lambda items: Optional(items[-1]) if items else NONE)
 def _of_non_zero(value: Json) -> Optional:
     sort = kind(value)
     if sort in ("duration", "timestamp"):
-        filled = value.nanoseconds
-    else:
-        filled = ordered_keys(value) if sort == "map" else value
+        return Optional(value) if value.nanoseconds else NONE
+    filled = ordered_keys(value) if sort == "map" else value
     return Optional(value) if filled else NONE
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from function.tools.files.builder import Builder, Marks, location_after
 from function.tools.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import describe_type, did_you_mean
+from function.values.yamlreader import Builder, Marks, YamlError, position_after
 
 STDIN = "-"
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -28,7 +28,7 @@ class Source:
 
     def documents(self) -> list["Document"]:
         """Every document, as it is written."""
-        return [Document(value, self, (index,)) for index, value in enumerate(Builder(self.name).build(self.text))]
+        return [Document(value, self, (index,)) for index, value in enumerate(self._build(None))]
 
     def locate(self, path: tuple[Key, ...]) -> Location:
         value, marks = self._marked
@@ -44,7 +44,13 @@ class Source:
     def _marked(self) -> tuple[Json, Marks]:
         # Most files never need a location, so the marks come from a second reading.
         marks: Marks = {}
-        return Builder(self.name, marks).build(self.text), marks
+        return self._build(marks), marks
+
+    def _build(self, marks: Marks | None) -> list[Json]:
+        try:
+            return Builder(marks).build(self.text)
+        except YamlError as error:
+            raise UnusableError(Problem(Location(self.name, error.line, error.column), str(error))) from None
 
 
 @dataclass(frozen=True)
@@ -141,7 +147,7 @@ class Reader:
         except OSError as error:
             raise _unreadable(name, error) from None
         except UnicodeDecodeError as error:
-            location = location_after(name, error.object[: error.start])
+            location = Location(name, *position_after(error.object[: error.start]))
             raise UnusableError(Problem(location, "this is not UTF-8 text. Save the file as UTF-8.")) from None
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Builds JSON values from parser events, within bounds, and on request notes where each part was written."""
+"""Builds JSON values from YAML or JSON text, within bounds, and on request notes where each part was written."""
 
 import base64
 import math
@@ -7,16 +7,16 @@ from typing import Any
 
 import yaml
 
-from function.tools.files import events
-from function.tools.files.scalars import Scalar, read_plain, write_plain
-from function.tools.problems import Location, Problem, UnusableError
-from function.values import Json
+from function.values import Json, yamlevents
 from function.values.hints import quote
 from function.values.limits import MIB, NESTING
+from function.values.work import spend
+from function.values.yamlscalars import Scalar, read_plain, write_plain
 
 # Aliases may add this much to a file. A value weighs its text plus _VALUE_BYTES.
 ALIAS_BYTES = 8 * MIB
 _VALUE_BYTES = 16
+_EVENT_WORK = 5
 
 _TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
@@ -28,6 +28,15 @@ _USUAL_CAUSES = {
 
 # By the id of a list or map, the parser's mark of each of its items or keys.
 Marks = dict[int, dict[str | int, Any]]
+
+
+class YamlError(Exception):
+    """The text cannot be read. The message may quote it. Lines and columns count from 1."""
+
+    def __init__(self, message: str, line: int, column: int) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
 
 
 @dataclass(slots=True)
@@ -46,8 +55,7 @@ class _Open:
 class Builder:
     """Reads one file. Given `marks`, it fills them in, and aliases share their anchor's value and so its marks."""
 
-    def __init__(self, name: str, marks: Marks | None = None) -> None:
-        self._name = name
+    def __init__(self, marks: Marks | None = None) -> None:
         self._marks = marks
         self._stack = [_Open([], None, 0)]
         self._anchors: dict[str, tuple[Json, int, int]] = {}
@@ -56,15 +64,19 @@ class Builder:
 
     def build(self, text: str) -> list[Json]:
         """Returns the file's documents."""
+        # libyaml compares each %TAG directive with all those before it.
+        spend(4 * _EVENT_WORK + len(text) // 16 + text.count("%TAG") * len(text) // 1024)
         try:
-            for event in events.parse(text):
+            for event in yamlevents.parse(text):
+                spend(_EVENT_WORK + len(getattr(event, "tag", None) or "") // 64)
                 self._take(event)
         except yaml.MarkedYAMLError as error:
             raise self._error(error.problem_mark, _syntax_message(error, text)) from None
         except yaml.reader.ReaderError as error:
-            location = location_after(self._name, text.encode()[: error.position])
             message = f"the character U+{error.character:04X} is not allowed in YAML. Remove or escape it."
-            raise UnusableError(Problem(location, message)) from None
+            raise YamlError(message, *position_after(text.encode()[: error.position])) from None
+        except UnicodeDecodeError:
+            raise YamlError("a tag is not valid UTF-8", 1, 1) from None
         documents: list[Json] = self._stack[0].value
         return documents
 
@@ -124,6 +136,7 @@ class Builder:
         if self._aliased > ALIAS_BYTES:
             raise self._error(event.start_mark, f"aliases expand this file by more than {ALIAS_BYTES // MIB} MiB")
         self._check_depth(height, event)
+        spend(size // _VALUE_BYTES)
         self._add(_copy(value) if self._marks is None else value, event, height)
 
     def _add(self, value: Json, event: Any, height: int) -> None:
@@ -163,6 +176,7 @@ class Builder:
         for source in reversed(merged) if isinstance(merged, list) else [merged]:
             if not isinstance(source, dict):
                 raise self._error(event.start_mark, "<< takes a map or a list of maps")
+            spend(len(source) // 8)
             target.update(source)
             if self._marks is not None:
                 self._marks.setdefault(id(target), {}).update(self._marks.get(id(source), {}))
@@ -175,13 +189,14 @@ class Builder:
         if len(self._stack) - 1 + height > NESTING:
             raise self._error(event.start_mark, f"this is nested too deeply: the limit is {NESTING} levels")
 
-    def _error(self, mark: Any, message: str) -> UnusableError:
-        return UnusableError(Problem(Location(self._name, mark.line + 1, mark.column + 1), message))
+    def _error(self, mark: Any, message: str) -> YamlError:
+        return YamlError(message, mark.line + 1, mark.column + 1)
 
 
-def location_after(name: str, before: bytes) -> Location:
+def position_after(before: bytes) -> tuple[int, int]:
+    """The line and column."""
     lines = before.decode(errors="replace").split("\n")
-    return Location(name, len(lines), len(lines[-1]) + 1)
+    return len(lines), len(lines[-1]) + 1
 
 
 def _syntax_message(error: Any, text: str) -> str:

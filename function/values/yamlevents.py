@@ -10,6 +10,8 @@ from typing import Any
 
 import yaml
 
+from function.values.work import spend
+
 _SPACE = re.compile(r"[ \t\r\n]*")
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}\n]|[^\s,:\[\]{}"]+')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -25,6 +27,7 @@ def _is_json(text: str) -> bool:
     text = text.strip(" \t\r\n")
     position = 0
     while text.startswith(("{", "["), position):
+        spend(2)
         try:
             _, end = decoder.raw_decode(text, position)
         except (ValueError, RecursionError):
@@ -35,6 +38,7 @@ def _is_json(text: str) -> bool:
 
 
 def _json_events(text: str) -> Iterator[Any]:
+    spend(text.count("\n") // 2)
     line = line_start = 0
     for match in _JSON_TOKEN.finditer(text):
         token = match[0]
