@@ -20,7 +20,7 @@ def equal(left: Json, right: Json, depth: int = 1) -> bool:
     if sort == "list":
         if len(left) != len(right):
             return False
-        enter(depth, len(left) + 1)
+        enter(depth, len(left) + 3)
         return all(equal(a, b, depth + 1) for a, b in zip(left, right, strict=True))
     if sort == "map":
         return _equal_maps(whole_map(left), whole_map(right), depth)
@@ -35,7 +35,7 @@ def equal(left: Json, right: Json, depth: int = 1) -> bool:
 def _equal_maps(left: dict[Json, Json], right: dict[Json, Json], depth: int) -> bool:
     if len(left) != len(right):
         return False
-    enter(depth, len(left) + 1)
+    enter(depth, len(left) + 3)
     for key, value in left.items():
         if type(key) is str and len(key) > SHORT_TEXT:
             spend_on_text(len(key))
@@ -57,7 +57,7 @@ def fingerprint(value: Json) -> object:
 def _describe(value: Json, pieces: list[str], depth: int) -> bool:
     """False for a value that holds NaN, and so equals nothing."""
     sort = kind(value)
-    enter(depth, 1)
+    enter(depth, 2)
     if sort in ("string", "bytes"):
         spend_on_text(2 * len(value))
         pieces += (f"{sort}{len(value)}:", value if sort == "string" else value.decode("latin-1"))
@@ -70,7 +70,10 @@ def _describe(value: Json, pieces: list[str], depth: int) -> bool:
     elif sort == "map":
         by_key = {str(fingerprint(written_key(key))): item for key, item in whole_map(value).items()}
         pieces.append(f"{{{len(by_key)}:")
-        return all(_describe([key, by_key[key]], pieces, depth) for key in sorted(by_key))
+        keys = sorted(by_key)
+        pieces += keys
+        spend(3 + len(keys))
+        return all(_describe(by_key[key], pieces, depth + 1) for key in keys)
     elif sort == "optional":
         pieces.append("none" if value is NONE else "?")
         return _describe(value.value, pieces, depth + 1)

@@ -21,7 +21,7 @@ def to_json(value: Json, depth: int = 1) -> Json:
             spend_on_text(len(value))
         return value
     if sort == "list":
-        enter(depth, len(value) + 2)
+        enter(depth, len(value) + 3)
         return [item for item in _items(value, depth + 1) if item is not ABSENT]
     if sort == "map":
         return _map(whole_map(value), depth)
@@ -47,7 +47,7 @@ def _items(items: Json, depth: int) -> list[Json]:
 
 
 def _map(entries: dict[Json, Json], depth: int) -> dict[str, Json]:
-    enter(depth, len(entries) + 3)
+    enter(depth, len(entries) + 5)
     keys = [key if type(key) is str else key_text(key) for key in entries]
     spend_on_text(sum(map(len, keys)))
     if len(set(keys)) < len(keys):

@@ -1,7 +1,7 @@
 """What compiling one expression keeps track of, and the form of its compiled parts."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -51,6 +51,7 @@ def run_all(codes: Sequence[Code], frame: Frame) -> list[Json]:
             results.append(code(frame))
     except PendingError:
         spend(ERROR_WORK)
-        each(lambda code: code(frame), codes[len(results) + 1 :])
+        with suppress(PendingError):
+            each(lambda code: code(frame), codes[len(results) + 1 :])
         raise
     return results

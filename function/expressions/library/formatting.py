@@ -77,7 +77,7 @@ def _double(number: float) -> str:
 def _write(out: Builder, value: Json, depth: int) -> None:
     sort = kind(value)
     if sort == "list":
-        enter(depth, 2 * len(value))
+        enter(depth, 2 * len(value) + 2)
         out.write("[")
         for position, item in enumerate(value):
             out.write(", " if position else "")
