@@ -26,9 +26,96 @@ spec:
             description: Whether to set Crossplane's labels and controller reference.
               Turn it off when a later step wraps these resources in others.
             type: boolean
+          condition:
+            description: An expression that counts for every resource. When it is
+              false, nothing else runs.
+            type: string
           environment:
             description: The environment.
             properties:
+              defaultData:
+                description: What the environment holds unless something else sets
+                  it.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              environmentConfigs:
+                description: Their `data` is merged in, in order. The last wins.
+                items:
+                  description: Selects EnvironmentConfigs, afresh on every call.
+                  properties:
+                    ref:
+                      description: For Reference.
+                      properties:
+                        name:
+                          description: Its name.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    selector:
+                      description: For Selector.
+                      properties:
+                        matchLabels:
+                          description: The labels.
+                          items:
+                            description: A label that an EnvironmentConfig must have.
+                            properties:
+                              fromFieldPathPolicy:
+                                default: Required
+                                description: With Optional, the label is left out
+                                  when the field is absent.
+                                enum:
+                                - Optional
+                                - Required
+                                type: string
+                              key:
+                                description: The label's key.
+                                type: string
+                              type:
+                                default: FromCompositeFieldPath
+                                description: Where its value comes from.
+                                enum:
+                                - FromCompositeFieldPath
+                                - Value
+                                type: string
+                              value:
+                                description: The value, for Value.
+                                type: string
+                              valueFromFieldPath:
+                                description: The XR's field, for FromCompositeFieldPath.
+                                type: string
+                            required:
+                            - key
+                            type: object
+                          type: array
+                        maxMatch:
+                          description: 'For Multiple: only the first so many are used.'
+                          type: integer
+                        minMatch:
+                          description: 'For Multiple: fewer matches are fatal.'
+                          type: integer
+                        mode:
+                          default: Single
+                          description: Whether exactly one must match.
+                          enum:
+                          - Single
+                          - Multiple
+                          type: string
+                        sortByFieldPath:
+                          default: metadata.name
+                          description: 'For Multiple: the order in which they are
+                            merged.'
+                          type: string
+                      type: object
+                    type:
+                      default: Reference
+                      description: How they are selected.
+                      enum:
+                      - Reference
+                      - Selector
+                      type: string
+                  type: object
+                type: array
               patches:
                 description: Patches between the XR and the environment. They run
                   before any resource's.
@@ -69,6 +156,13 @@ spec:
                       - strategy
                       - string
                       type: object
+                    condition:
+                      description: An expression. When it is false, the patch is skipped.
+                      type: string
+                    expression:
+                      description: The source, for FromExpression. An empty optional
+                        is an absent source.
+                      type: string
                     fromFieldPath:
                       description: The path to read, for the FieldPath types.
                       type: string
@@ -122,6 +216,9 @@ spec:
                         description: One step that changes a patch's value. The field
                           named by `type` configures it.
                         properties:
+                          cel:
+                            description: An expression, which reads the value as `value`.
+                            type: string
                           convert:
                             description: A change of type.
                             properties:
@@ -297,6 +394,7 @@ spec:
                             - math
                             - string
                             - convert
+                            - cel
                             type: string
                         required:
                         - type
@@ -317,6 +415,23 @@ spec:
                       type: string
                   type: object
                 type: array
+              policy:
+                description: For `environmentConfigs`.
+                properties:
+                  resolution:
+                    default: Required
+                    description: With Required, a missing one is fatal.
+                    enum:
+                    - Optional
+                    - Required
+                    type: string
+                  resolve:
+                    description: 'Has no effect: configs are always selected afresh.'
+                    enum:
+                    - Always
+                    - IfNotPresent
+                    type: string
+                type: object
             type: object
           guards:
             description: Protection for live objects.
@@ -346,8 +461,7 @@ spec:
                 patches:
                   description: The patches, in order.
                   items:
-                    description: Copies a value, through any transforms, from one
-                      object to another.
+                    description: A patch in a patch set.
                     properties:
                       combine:
                         description: The sources, for the Combine types.
@@ -383,6 +497,14 @@ spec:
                         - strategy
                         - string
                         type: object
+                      condition:
+                        description: An expression. When it is false, the patch is
+                          skipped.
+                        type: string
+                      expression:
+                        description: The source, for FromExpression. An empty optional
+                          is an absent source.
+                        type: string
                       fromFieldPath:
                         description: The path to read, for the FieldPath types.
                         type: string
@@ -437,6 +559,10 @@ spec:
                           description: One step that changes a patch's value. The
                             field named by `type` configures it.
                           properties:
+                            cel:
+                              description: An expression, which reads the value as
+                                `value`.
+                              type: string
                             convert:
                               description: A change of type.
                               properties:
@@ -615,6 +741,7 @@ spec:
                               - math
                               - string
                               - convert
+                              - cel
                               type: string
                           required:
                           - type
@@ -632,6 +759,7 @@ spec:
                         - CombineFromEnvironment
                         - ToEnvironmentFieldPath
                         - CombineToEnvironment
+                        - FromExpression
                         type: string
                     type: object
                   type: array
@@ -639,22 +767,70 @@ spec:
               - name
               type: object
             type: array
+          required:
+            description: Objects to read from the cluster.
+            items:
+              description: An object that Crossplane fetches, for expressions to read
+                as `required.NAME`. Strings may hold `${}`.
+              properties:
+                apiVersion:
+                  description: Its apiVersion.
+                  type: string
+                kind:
+                  description: Its kind.
+                  type: string
+                matchLabels:
+                  additionalProperties:
+                    type: string
+                  description: Selects a list of objects, sorted by namespace and
+                    name.
+                  type: object
+                matchName:
+                  description: Selects one object.
+                  type: string
+                name:
+                  description: What expressions call it.
+                  type: string
+                namespace:
+                  description: Unless given, a namespaced XR's own. Such an XR may
+                    read another only if it is written out, and a cluster-scoped kind
+                    with `""`.
+                  type: string
+              required:
+              - name
+              - apiVersion
+              - kind
+              type: object
+            type: array
           resources:
             description: The resources to compose, rendered in order.
             items:
               description: A template of a composed resource.
               properties:
+                allowDeletion:
+                  default: false
+                  description: Lets a `condition`, `forEach` or `resourceName` delete
+                    it even if they read what may be absent for a moment.
+                  type: boolean
                 base:
-                  description: The object before patches. Without it, the patches
-                    apply to an earlier step's resource of this name.
+                  description: The object before patches. With no `base` or `template`,
+                    they apply to an earlier step's resource.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+                condition:
+                  description: An expression. When it is false the resource is not
+                    desired, so it is deleted.
+                  type: string
                 connectionDetails:
                   description: What it adds to the XR's connection details.
                   items:
                     description: One of the XR's connection details. It is left out
                       until its source exists.
                     properties:
+                      expression:
+                        description: It may read `self` and `connection`. Anything
+                          but a string is written as JSON.
+                        type: string
                       fromConnectionSecretKey:
                         description: A key of the resource's own connection details.
                         type: string
@@ -672,12 +848,33 @@ spec:
                         - FromConnectionSecretKey
                         - FromFieldPath
                         - FromValue
+                        - FromExpression
                         type: string
                       value:
                         description: A fixed value.
                         type: string
                     type: object
                   type: array
+                dependsOn:
+                  description: Templates whose resources must be ready before this
+                    one is created.
+                  items:
+                    type: string
+                  type: array
+                forEach:
+                  description: Makes several resources of this template.
+                  properties:
+                    items:
+                      description: An expression that gives a list or a map, or one
+                        written out. A map's item is `{key, value}`.
+                      x-kubernetes-preserve-unknown-fields: true
+                    key:
+                      description: An expression. Unless given, a scalar item itself,
+                        or the map's key.
+                      type: string
+                  required:
+                  - items
+                  type: object
                 name:
                   description: Its name in the pipeline. Renaming it deletes the live
                     resource and creates another.
@@ -721,6 +918,14 @@ spec:
                         - strategy
                         - string
                         type: object
+                      condition:
+                        description: An expression. When it is false, the patch is
+                          skipped.
+                        type: string
+                      expression:
+                        description: The source, for FromExpression. An empty optional
+                          is an absent source.
+                        type: string
                       fromFieldPath:
                         description: The path to read, for the FieldPath types.
                         type: string
@@ -778,6 +983,10 @@ spec:
                           description: One step that changes a patch's value. The
                             field named by `type` configures it.
                           properties:
+                            cel:
+                              description: An expression, which reads the value as
+                                `value`.
+                              type: string
                             convert:
                               description: A change of type.
                               properties:
@@ -956,6 +1165,7 @@ spec:
                               - math
                               - string
                               - convert
+                              - cel
                               type: string
                           required:
                           - type
@@ -973,6 +1183,7 @@ spec:
                         - CombineFromEnvironment
                         - ToEnvironmentFieldPath
                         - CombineToEnvironment
+                        - FromExpression
                         - PatchSet
                         type: string
                     type: object
@@ -984,6 +1195,10 @@ spec:
                     description: A test of the live resource. It is ready when all
                       of its checks pass.
                     properties:
+                      expression:
+                        description: For Expression. It may read `self` and `connection`;
+                          an absent field means not ready.
+                        type: string
                       fieldPath:
                         description: The field to test.
                         type: string
@@ -1017,14 +1232,49 @@ spec:
                         - MatchTrue
                         - MatchFalse
                         - MatchCondition
+                        - Expression
                         - None
                         type: string
                     required:
                     - type
                     type: object
                   type: array
+                resourceName:
+                  description: Its name in the pipeline, with `${}`. `name` stays
+                    what expressions call it.
+                  type: string
+                template:
+                  description: 'In place of `base`: an object with `${}` and `$if`
+                    in it.'
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
               required:
               - name
+              type: object
+            type: array
+          status:
+            description: A template of the XR's status, merged over earlier steps'.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+          ttl:
+            description: How long Crossplane may reuse the answer, such as `5m`. One
+              minute, unless given.
+            type: string
+          variables:
+            description: Named expressions.
+            items:
+              description: A named expression, read as `variables.NAME`. It is evaluated
+                on first use.
+              properties:
+                expression:
+                  description: It may read the variables above it.
+                  type: string
+                name:
+                  description: Its name.
+                  type: string
+              required:
+              - name
+              - expression
               type: object
             type: array
           writeConnectionSecretToRef:
@@ -1076,6 +1326,13 @@ spec:
                       - strategy
                       - string
                       type: object
+                    condition:
+                      description: An expression. When it is false, the patch is skipped.
+                      type: string
+                    expression:
+                      description: The source, for FromExpression. An empty optional
+                        is an absent source.
+                      type: string
                     fromFieldPath:
                       description: The path to read, for the FieldPath types.
                       type: string
@@ -1129,6 +1386,9 @@ spec:
                         description: One step that changes a patch's value. The field
                           named by `type` configures it.
                         properties:
+                          cel:
+                            description: An expression, which reads the value as `value`.
+                            type: string
                           convert:
                             description: A change of type.
                             properties:
@@ -1304,6 +1564,7 @@ spec:
                             - math
                             - string
                             - convert
+                            - cel
                             type: string
                         required:
                         - type
