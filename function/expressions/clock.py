@@ -16,7 +16,7 @@ _TIMESTAMP = re.compile(
     re.ASCII,
 )
 _PART = re.compile(r"(?=\.?\d)(\d{0,30}+)(?:\.(\d*+))?(h|ms|m|s|ns|[u\u00b5\u03bc]s)", re.ASCII)
-_WORK = 6
+_WORK = 12
 
 
 def parse_timestamp(text: str) -> Timestamp:

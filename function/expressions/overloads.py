@@ -9,7 +9,7 @@ from function.expressions.kinds import NUMBERS, kind
 from function.expressions.model import EvaluationError
 from function.values import Json
 from function.values.errors import BadValueError
-from function.values.work import SHORT_TEXT, spend_on_text
+from function.values.work import SHORT_TEXT, spend, spend_on_text
 
 Implementation = Callable[..., Json]
 F = TypeVar("F", bound=Implementation)
@@ -59,6 +59,7 @@ class Function:
                 for given, allowed in zip(kinds, overload.parameters, strict=True)
             ):
                 return overload
+        spend(10 + 2 * len(self.overloads))
         raise EvaluationError(self._mismatch(kinds))
 
     def _mismatch(self, kinds: list[str]) -> str:

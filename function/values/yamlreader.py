@@ -16,7 +16,7 @@ from function.values.yamlscalars import Scalar, read_plain, write_plain
 # Aliases may add this much to a file. A value weighs its text plus _VALUE_BYTES.
 ALIAS_BYTES = 8 * MIB
 _VALUE_BYTES = 16
-_EVENT_WORK = 5
+_EVENT_WORK = 10
 
 _TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}

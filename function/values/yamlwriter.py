@@ -20,7 +20,7 @@ _TIME = re.compile(
 )
 _UNICODE_BREAK = re.compile("[\x85\u2028\u2029]")
 _DIGITS = "0123456789"
-_EVENT_WORK = 5
+_EVENT_WORK = 7
 
 
 class _BoundedText(io.StringIO):
@@ -87,7 +87,7 @@ def _passes_for_another_type(text: str) -> bool:
 def _compare_keys(left: str, right: str) -> int:
     """Orders keys by their first difference: the shorter, then signs, then numbers by value, then letters."""
     shared = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(left, right, strict=False)))
-    spend(4 + len(shared) // 8 + (len(left) + len(right)) // 64)
+    spend(8 + len(shared) // 8 + (len(left) + len(right)) // 64)
     return -1 if _rank(left, shared) < _rank(right, shared) else 1
 
 

@@ -9,11 +9,11 @@ from function.values import Json, gojson
 from function.values.document import ABSENT
 from function.values.gostrings import decode_base64, to_bytes, valid_utf8
 from function.values.strconv import INT64_MAX
+from function.values.work import spend
 
 define("base64.encode(bytes)")(encode_base64)
 define("sha256(string)")(lambda text: hashlib.sha256(to_bytes(text)).hexdigest())
 define("sha256(bytes)")(lambda data: hashlib.sha256(data).hexdigest())
-define("fromJson(string)")(lambda text: gojson.whole_as_int(gojson.loads(text)))
 define("toJson(any)", "json.encode(any)")(lambda value: gojson.dumps(_present(value)))
 
 
@@ -22,6 +22,12 @@ def _present(value: Json) -> Json:
     if plain is ABSENT:
         raise EvaluationError("an empty optional cannot be encoded. Give it a default, as in x.orValue({}).")
     return plain
+
+
+@define("fromJson(string)")
+def _from_json(text: str) -> Json:
+    spend(10 + len(text) // 32)
+    return gojson.whole_as_int(gojson.loads(text))
 
 
 @define("toYaml(any)")
@@ -60,5 +66,6 @@ def _with_cel_numbers(value: Json) -> Json:
 
 @define("base64.decode(string)")
 def _decode(text: str) -> bytes:
+    spend(2 + len(text) // 32)
     compact = text.replace("\n", "").replace("\r", "")
     return to_bytes(decode_base64(compact if "=" in compact else compact + "=" * (-len(compact) % 4)))

@@ -66,7 +66,7 @@ def _clause(verb: str, precision: int, value: Json) -> str:
         return format(int(value), verb)
     if precision > MAX_PRECISION:
         raise EvaluationError(f"a precision in the format is too large: the limit is {MAX_PRECISION}")
-    spend(precision // 8)
+    spend(2 + precision // 4)
     return format(float(value), f".{precision}{verb}")
 
 

@@ -69,7 +69,7 @@ def _slice(items: list[Json], start: int, end: int) -> list[Json]:
 @define("merge(map, map)")
 def _merge(base: Json, over: Json, depth: int = 1) -> dict[Json, Json]:
     base, over = whole_map(base), whole_map(over)
-    enter(depth, len(base) // 4 + len(over) + 1)
+    enter(depth, len(base) // 4 + len(over) + 5)
     spend_on_text(sum(len(key) for key in over if type(key) is str))
     merged: dict[Json, Json] = dict(base)
     for key, value in over.items():

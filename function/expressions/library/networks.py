@@ -9,7 +9,7 @@ from function.values.work import spend
 
 # Python would also take a bare address, a netmask and a zone.
 _PREFIX = re.compile(r"[0-9a-fA-F:.]{2,45}/[0-9]{1,3}")
-_WORK = 30
+_WORK = 70
 
 
 def _network(name: str, prefix: str) -> IPv4Network | IPv6Network:

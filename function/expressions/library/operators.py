@@ -95,7 +95,7 @@ def _join_lists(left: list[Json], right: list[Json]) -> list[Json]:
 def _contains(wanted: Json, items: list[Json]) -> bool:
     if type(wanted) is str:
         # No other type equals a string, so Python's own scan is right.
-        spend(len(items) * (1 + len(wanted) // 256) // 16)
+        spend(len(items) * (1 + len(wanted) // 256) // 12)
         return wanted in items
     spend(len(items))
     return any(equal(wanted, item) for item in items)

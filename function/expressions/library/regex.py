@@ -18,7 +18,7 @@ PATTERN_TAKERS = frozenset(("matches", "regex.extract", "regex.extractAll", "reg
 """The functions whose second argument, counting a receiver, is a pattern."""
 
 _ESCAPE = re.compile(r"\\(.?)", re.DOTALL)
-_MATCH_WORK, _STEPS_PER_UNIT = 10, 256
+_MATCH_WORK, _STEPS_PER_UNIT = 14, 256
 
 
 class _Scanner(Regexp):
@@ -80,12 +80,14 @@ def _with_one_group(name: str, pattern: str) -> _Scanner:
 
 @define("<string>.matches(string)", "matches(string, string)")
 def _matches(text: str, pattern: str) -> bool:
+    spend(_MATCH_WORK // 2)
     return _compiled(pattern).matches(text)
 
 
 @define("regex.extract(string, string)")
 def _extract(text: str, pattern: str) -> Optional:
     regexp = _with_one_group("regex.extract", pattern)
+    spend(_MATCH_WORK)
     found = regexp.find(text)
     return Optional(found[-1]) if found and (found[-1] or not regexp.groups) else NONE
 

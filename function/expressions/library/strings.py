@@ -111,7 +111,7 @@ def _join(items: list[Json], separator: str = "") -> str:
 
 @define("strings.quote(string)")
 def _quote(text: str) -> str:
-    spend(len(text) // 8)
+    spend(len(text) // 5)
     escaped = rewrite(valid_utf8(text), lambda chunk: chunk.translate(_ESCAPES))
     check_string_size(byte_length(escaped) + 2)
     return f'"{escaped}"'
