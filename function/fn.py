@@ -1,6 +1,7 @@
 """The RunFunction handler and its cache of Plans. The server and the tools both call it."""
 
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from function.compose.envelope import Request, add_result, parse_request, unchan
 from function.compose.errors import FatalError, Notice, Place, placed
 from function.compose.plan import Plan
 from function.compose.run import run_plan
-from function.compose.state import Run
+from function.compose.state import Mutated, Run
 from function.values.errors import LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES
 from function.values.work import Budget
@@ -32,6 +33,7 @@ class Answer:
     """The response's results with their places. One fatal result may stand for several notices."""
     crash: Exception | None = None
     """The exception behind the fatal result, if it was our own fault."""
+    mutated: Sequence[Mutated] = ()
 
     def severities(self) -> list[fnv1.Severity]:
         """Those of the response's results, without parsing it."""
@@ -126,7 +128,7 @@ class FunctionRunner:
             return replace(refused(request, _summarise(notices)), notices=notices)
         with Budget():
             run = Run(plan, request)
-            return Answer(run_plan(run), run.notices)
+            return Answer(run_plan(run), run.notices, mutated=run.mutated)
 
 
 def refused(request: Request | None, message: str, place: Place = ()) -> Answer:
@@ -135,8 +137,12 @@ def refused(request: Request | None, message: str, place: Place = ()) -> Answer:
         # Crossplane reads nothing else of a fatal response, and would refuse one too large without showing why.
         response.ClearField("desired")
         response.ClearField("context")
-    add_result(response, fnv1.SEVERITY_FATAL, message[:_LONGEST_MESSAGE])
+    add_result(response, fnv1.SEVERITY_FATAL, message if len(message) <= _LONGEST_MESSAGE else _cut(message))
     return Answer(response.SerializeToString(), [Notice(fnv1.SEVERITY_FATAL, message, place)])
+
+
+def _cut(message: str) -> str:
+    return f"{message[:_LONGEST_MESSAGE]}... (cut short; `patchwork render` shows it all)"
 
 
 def _summarise(notices: list[Notice]) -> str:

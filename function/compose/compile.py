@@ -11,11 +11,13 @@ from function.compose.connection import compile_secret
 from function.compose.dialect import dialect_of
 from function.compose.environment import compile_sources
 from function.compose.formulas import compile_condition, compile_formula
+from function.compose.mutations import compile_mutation
 from function.compose.nodes import Constant, ListOf, MapOf, Node, Reads
 from function.compose.patches import IN_ENVIRONMENT, compile_patches
 from function.compose.plan import Plan, Requirement, Side, Template, WhenAbsent
 from function.compose.requirements import compile_requirement
 from function.compose.templates import compile_object, compile_patch_sets, compile_templates
+from function.input.mutations import CONFLICT_POLICIES
 from function.input.parse import Misfit, parse
 from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resources
 from function.input.sources import Environment
@@ -35,10 +37,11 @@ def compile_input(struct: Struct) -> Plan:
     spec, misfits = parse(from_struct(struct))
     compiler = Compiler(dialect_of(spec.api_version))
     environment = spec.environment or _NO_ENVIRONMENT
-    if not any(
-        (spec.resources, spec.status, environment.patches, environment.environment_configs, environment.default_data)
-    ):
-        compiler.missing(("resources",), advice="The step has nothing to do without resources or environment patches.")
+    building = environment.patches or environment.environment_configs or environment.default_data
+    if not (spec.resources or spec.status or spec.mutations or spec.pause or building):
+        compiler.missing(
+            ("resources",), advice="The step has nothing to do without resources, environment patches or mutations."
+        )
     kind_guard = spec.guards.kind_change if spec.guards else "Fail"
     compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
 
@@ -50,6 +53,9 @@ def compile_input(struct: Struct) -> Plan:
     templates = compile_templates(compiler, spec.resources, compile_patch_sets(compiler, spec.patch_sets))
     status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
     secret = compile_secret(compiler, spec.write_connection_secret_to_ref)
+    mutations = tuple(compile_mutation(compiler, ("mutations", i), each) for i, each in enumerate(spec.mutations))
+    pause_conflict = spec.pause.on_conflict if spec.pause else "Fail"
+    compiler.choose(("pause", "onConflict"), "policy", pause_conflict, CONFLICT_POLICIES)
     ttl = _ttl(compiler, spec.ttl)
 
     patches = list(chain(first_patches, *(template.patches for template in templates)))
@@ -71,6 +77,8 @@ def compile_input(struct: Struct) -> Plan:
         by_name={template.name: template for template in templates},
         status=status,
         connection_secret=secret,
+        mutations=mutations,
+        pause_conflict=pause_conflict,
         formulas=tuple(compiler.formulas),
         kind_guard=kind_guard,
         stamps=spec.composed_metadata,

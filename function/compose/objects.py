@@ -13,6 +13,7 @@ ANNOTATIONS = METADATA.child("annotations")
 MANIFEST = FieldPath.of("spec", "forProvider", "manifest")
 """Where a provider-kubernetes Object holds the object that it wraps."""
 WRAPPED_KIND = MANIFEST.child("kind")
+HIDDEN = "(hidden, since it may be secret)"
 TEMPLATE_ANNOTATION = "patchwork.fn.crossplane.io/template"
 """On a resource with `forEach` or `resourceName`: its template's name."""
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from function.compose.errors import DeferredError, FatalError, Place, placed
 from function.compose.formulas import Scope, evaluate, holds
 from function.compose.nodes import Formula
-from function.compose.objects import API_VERSION, KIND, holds_secret, type_mistake
+from function.compose.objects import API_VERSION, HIDDEN, KIND, holds_secret, type_mistake
 from function.compose.plan import Patch, Side
 from function.compose.state import Run
 from function.compose.tracked import track
@@ -79,7 +79,7 @@ def apply_patch(  # noqa: C901
 def _describe(error: Exception, secret: bool) -> str:
     if not isinstance(error, BadValueError):
         return str(error)
-    return f"the value {'(hidden, since it may be secret)' if secret else quote(error.value)} {error.reason}"
+    return f"the value {HIDDEN if secret else quote(error.value)} {error.reason}"
 
 
 def _may_be_secret(run: Run, patch: Patch, source: Readable, target: Document) -> bool:

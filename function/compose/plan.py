@@ -171,6 +171,22 @@ class ConfigSource:
 
 
 @dataclass(frozen=True, slots=True)
+class Mutation:
+    place: Place
+    api_version: Callable[[str], object]
+    kind: Callable[[str], object]
+    name: Callable[[str], object]
+    step_only: bool
+    path: FieldPath
+    value: Node
+    reads: Reads
+    """What `value` reads."""
+    condition: Formula | None
+    reason: str
+    on_conflict: str
+
+
+@dataclass(frozen=True, slots=True)
 class ConnectionSecret:
     name: str = ""
     namespace: str = ""
@@ -198,6 +214,8 @@ class Plan:
     by_name: Mapping[str, Template]
     status: Node | None
     connection_secret: ConnectionSecret
+    mutations: tuple[Mutation, ...]
+    pause_conflict: str
     formulas: tuple[Formula, ...]
     """Every expression, wherever it stands."""
     kind_guard: str

@@ -7,6 +7,7 @@ from function.compose.environment import load_environment
 from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
 from function.compose.members import Members, Verdict, judge
+from function.compose.mutations import mutate
 from function.compose.nodes import Reads
 from function.compose.patching import SWITCHED_OFF, apply_patch, require
 from function.compose.plan import Side, WhenAbsent
@@ -38,7 +39,7 @@ def run_plan(run: Run) -> bytes:
         if not is_on:
             report_waiting(run)
             return respond_unchanged(run, with_context=True)
-    if not plan.corrected:
+    if not plan.corrected and (plan.templates or plan.environment_patches):
         # The Go function forgets the readiness that an earlier step gave the XR.
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
     for warning in plan.warnings:
@@ -48,6 +49,7 @@ def run_plan(run: Run) -> bytes:
     if plan.status is not None:
         _write_status(run)
     compose_secret(run)
+    mutate(run)
     _guard_and_stamp(run)
     report_waiting(run)
     return respond(run)

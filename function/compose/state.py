@@ -43,6 +43,16 @@ class Wait:
     error: PendingError
 
 
+@dataclass(frozen=True, slots=True)
+class Mutated:
+    """A field that a mutation set, as it may be logged."""
+
+    resource: str
+    path: str
+    value: str
+    reason: str
+
+
 class Run:
     """`response` starts as what earlier steps desired, and gets the Documents here when the run ends."""
 
@@ -57,6 +67,7 @@ class Run:
         """What this step has rendered, by name in the pipeline."""
         self.scope: dict[str, Json] = {}
         """The variables of expressions, if the Plan has any."""
+        self.mutated: list[Mutated] = []
         self.waits: list[Wait] = []
         self.held_back: dict[str, dict[str, bool]] = {}
         self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}

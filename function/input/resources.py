@@ -1,6 +1,7 @@
 """The input of a pipeline step, from the top."""
 
 from function.input.model import Cel, Model, field, items
+from function.input.mutations import Mutation, Pause
 from function.input.observations import ConnectionDetail, ConnectionSecret, ReadinessCheck
 from function.input.patches import PatchSet, ResourcePatch
 from function.input.sources import Environment, RequiredResource
@@ -81,6 +82,8 @@ class Resources(Model):
     environment: Environment | None = field("The environment.")
     status: dict[str, Json] | None = field("A template of the XR's status, merged over earlier steps'.")
     write_connection_secret_to_ref: ConnectionSecret | None = field("Where a Crossplane 2 XR's connection details go.")
+    mutations: list[Mutation] = items("Values to enforce on the resources, in order. A step may hold nothing else.")
+    pause: Pause | None = field("How to pause the resources. A step may hold nothing else.")
     guards: Guards | None = field("Protection for live objects.")
     composed_metadata: bool = field(
         "Whether to set Crossplane's labels and controller reference. Turn it off when a later step wraps these "

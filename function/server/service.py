@@ -60,6 +60,8 @@ class Service:
             # The frames alone: the exception's text and the frames' variables may hold secrets.
             frames = "".join(traceback.format_tb(answer.crash.__traceback__))
             log.error("Internal error", error=type(answer.crash).__name__, traceback=frames)
+        for each in answer.mutated:
+            log.debug("Mutated", resource=each.resource, path=each.path, value=each.value, reason=each.reason)
         # Results quote the values of XRs, so the log has only their places.
         log.debug(
             "Ran function", response_bytes=len(answer.wire), results=[format_path(n.place) for n in answer.notices]

@@ -58,8 +58,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return did_you_mean(word, choices) or (f" Use one of {name_some(choices)}." if choices else "")
 
 
-def name_some(names: Iterable[str]) -> str:
+def name_some(names: Iterable[str], most: int = _MOST_NAMED) -> str:
     """The names, quoted; a long list is cut short."""
     names = list(names)
-    rest = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(map(quote, names[:_MOST_NAMED])) + rest
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(quote, names[:most])) + rest

@@ -56,3 +56,13 @@ def overlay(under: Json, over: Json) -> Json:
         return over
     spend(len(under) + len(over))
     return under | {key: overlay(under.get(key), value) for key, value in over.items()}
+
+
+def same_json(left: Json, right: Json) -> bool:
+    """Equality as JSON has it: 1 is 1.0, but not true."""
+    spend(1)
+    if type(left) is dict and type(right) is dict:
+        return left.keys() == right.keys() and all(same_json(item, right[key]) for key, item in left.items())
+    if type(left) is list and type(right) is list:
+        return len(left) == len(right) and all(map(same_json, left, right))
+    return bool(left == right) and (type(left) is bool) == (type(right) is bool)

@@ -450,6 +450,60 @@ spec:
             type: string
           metadata:
             type: object
+          mutations:
+            description: Values to enforce on the resources, in order. A step may
+              hold nothing else.
+            items:
+              description: Sets a field of every resource that matches, after all
+                patches.
+              properties:
+                condition:
+                  description: An expression. When it is false, the mutation is skipped.
+                  type: string
+                fieldPath:
+                  description: The field. `[*]` stands for every item of a list, or
+                    key of a map.
+                  type: string
+                match:
+                  description: Which resources. All, unless given.
+                  properties:
+                    apiVersion:
+                      description: Its apiVersion.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name in the pipeline.
+                      type: string
+                  type: object
+                onConflict:
+                  default: Fail
+                  description: 'When the field has another value: a fatal result,
+                    replace it with a warning, or leave it.'
+                  enum:
+                  - Fail
+                  - Override
+                  - Keep
+                  type: string
+                reason:
+                  description: Why; shown with each conflict.
+                  type: string
+                scope:
+                  default: Pipeline
+                  description: Pipeline includes earlier steps' resources.
+                  enum:
+                  - Pipeline
+                  - Step
+                  type: string
+                value:
+                  description: What it must be. Strings may hold `${}`.
+                  x-kubernetes-preserve-unknown-fields: true
+              required:
+              - fieldPath
+              - value
+              type: object
+            type: array
           patchSets:
             description: Patches that resources share.
             items:
@@ -767,6 +821,19 @@ spec:
               - name
               type: object
             type: array
+          pause:
+            description: How to pause the resources. A step may hold nothing else.
+            properties:
+              onConflict:
+                default: Fail
+                description: When a resource's pause switch has another value, from
+                  its template or set by hand.
+                enum:
+                - Fail
+                - Override
+                - Keep
+                type: string
+            type: object
           required:
             description: Objects to read from the cluster.
             items:

@@ -1,0 +1,147 @@
+"""Mutations: compiling them, and applying them in order to the desired resources."""
+
+from collections.abc import Callable
+
+from function.compose.compiler import Compiler
+from function.compose.enforcing import Demand, Enforcer
+from function.compose.errors import FatalError, Place, placed
+from function.compose.filling import Filler
+from function.compose.formulas import compile_condition, holds
+from function.compose.interpolation import compile_node
+from function.compose.nodes import Reads
+from function.compose.objects import API_VERSION, KIND
+from function.compose.pause import PAUSED_ANNOTATION, is_paused, pause
+from function.compose.plan import Mutation
+from function.compose.state import Composed, Run
+from function.compose.waiting import Hold
+from function.expressions.model import PendingError
+from function.input import mutations as model
+from function.values import limits
+from function.values.document import ABSENT
+from function.values.errors import BadSyntaxError, ShapeError
+from function.values.fieldpath import ROOT, WILDCARD, FieldPath
+from function.values.globs import compile_glob
+from function.values.hints import quote
+from function.values.work import spend
+
+_COMPILING_WORK = 500
+
+
+def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> Mutation:
+    spend(_COMPILING_WORK)
+    compiler.choose((*place, "scope"), "scope", spec.scope, model.SCOPES)
+    compiler.choose((*place, "onConflict"), "policy", spec.on_conflict, model.CONFLICT_POLICIES)
+    if spec.value is None:
+        compiler.missing((*place, "value"))
+    match, first = spec.match or model.MutationMatch(), len(compiler.formulas)
+    value = compile_node(compiler, (*place, "value"), spec.value)
+    return Mutation(
+        place=place,
+        api_version=_glob(compiler, (*place, "match", "apiVersion"), match.api_version),
+        kind=_glob(compiler, (*place, "match", "kind"), match.kind),
+        name=_glob(compiler, (*place, "match", "name"), match.name),
+        step_only=spec.scope == "Step",
+        path=_path(compiler, (*place, "fieldPath"), spec.field_path),
+        value=value,
+        reads=Reads.union(formula.reads for formula in compiler.formulas[first:]),
+        condition=compile_condition(compiler, place, spec.condition),
+        reason=spec.reason,
+        on_conflict=spec.on_conflict,
+    )
+
+
+def _glob(compiler: Compiler, place: Place, glob: str | None) -> Callable[[str], object]:
+    try:
+        return compile_glob("*" if glob is None else glob)
+    except BadSyntaxError as error:
+        return compiler.invalid(place, str(error))
+
+
+def _path(compiler: Compiler, place: Place, text: str) -> FieldPath:
+    if not text:
+        compiler.missing(place)
+    path = compiler.corrected().path(place, text)
+    if not isinstance(path, FieldPath):
+        return ROOT
+    if any(isinstance(segment, int) and segment > limits.LIST_INDEX for segment in path.segments):
+        compiler.invalid(place, f"a list index is too large: the limit is {limits.LIST_INDEX:,}.")
+    elif path.segments and isinstance(path.segments[0], int):
+        compiler.invalid(
+            place, "starts with a list index, and a resource is a map. Start it with a field, such as spec."
+        )
+    return path
+
+
+def mutate(run: Run) -> None:
+    """Apply the mutations, and then the pause if the XR asks for it."""
+    paused = is_paused(run)
+    if not (run.plan.mutations or paused):
+        return
+    own = set(run.composed)
+    resources = [each for name in sorted({*own, *run.response.desired.resources}) if (each := run.desired(name))]
+    enforcer, served = Enforcer(run), set()
+    for mutation in run.plan.mutations:
+        spend(4 * len(resources))
+        matched = [
+            each for each in resources if (each.name in own or not mutation.step_only) and _matches(mutation, each)
+        ]
+        if matched and _apply(run, enforcer, mutation, matched) and _serves_pause(mutation):
+            served.update(each.name for each in matched)
+        resources = [
+            each for each in resources if each.name in run.composed or each.name in run.response.desired.resources
+        ]
+    if paused:
+        pause(run, enforcer, resources, served)
+    enforcer.refuse_conflicts()
+
+
+def _matches(mutation: Mutation, composed: Composed) -> bool:
+    desired = composed.desired
+    return bool(
+        mutation.name(composed.name)
+        and mutation.kind(desired.text(KIND))
+        and mutation.api_version(desired.text(API_VERSION))
+    )
+
+
+def _serves_pause(mutation: Mutation) -> bool:
+    return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.expression.source
+
+
+def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Composed]) -> bool:
+    """False if the mutation is skipped, or waits."""
+    try:
+        if mutation.condition and not holds(mutation.condition, run.scope):
+            return False
+        value = Filler(run.scope).fill(mutation.value)
+    except PendingError as error:
+        for composed in matched:
+            _wait(run, mutation, composed, error)
+        return False
+    if value is ABSENT:
+        return False
+    secret = bool(mutation.reads) and run.observes_secret()
+    demand = Demand(mutation.place, value, mutation.reason, mutation.on_conflict, secret)
+    for composed in matched:
+        subject = f"resource {quote(composed.name)}"
+        try:
+            paths = composed.desired.expand(mutation.path) if WILDCARD in mutation.path.segments else [mutation.path]
+        except ShapeError as error:
+            raise FatalError(mutation.place, placed(mutation.place, f"{subject}, {mutation.path}: {error}")) from None
+        for path in paths:
+            enforcer.enforce(composed, path, demand)
+    return True
+
+
+def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError) -> None:
+    name = composed.name
+    run.wait(name, mutation.place, error)
+    if composed.observed is None:
+        # Even an earlier step's: it must not be created without the value.
+        run.hold_back(name)
+        run.composed.pop(name, None)
+        if name in run.response.desired.resources:
+            del run.response.desired.resources[name]
+    else:
+        Hold.of(mutation.path, composed.observed, or_remove=True).apply(composed.desired)
+        run.composed[name] = composed

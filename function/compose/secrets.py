@@ -1,0 +1,61 @@
+"""Recognising the secrets of a request in a value that is about to be shown."""
+
+import base64
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from function.compose.envelope import Request
+from function.compose.objects import MANIFEST, holds_secret
+from function.values import Json
+from function.values.fieldpath import ROOT, FieldPath
+from function.values.gostrings import from_bytes, to_bytes
+from function.values.wire import WireDocument
+from function.values.work import spend
+
+_HOLDERS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
+# Shorter ones, such as a port, would be found in values that have nothing to do with them.
+_SHORTEST = 6
+
+
+class Secrets:
+    """Connection details, and the data of the Secrets that are observed, desired or required."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
+    def are_in(self, value: Json) -> bool:
+        if isinstance(value, dict):
+            return any(map(self.are_in, [*value, *value.values()]))
+        if isinstance(value, list):
+            return any(map(self.are_in, value))
+        if not isinstance(value, str):
+            return False
+        spend(len(self._texts) * (1 + len(value) // 1024))
+        return any(text in value for text in self._texts)
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        found = {secret for secret in self._gather() if len(secret) >= _SHORTEST}
+        return {from_bytes(each) for secret in found for each in (secret, base64.b64encode(secret))}
+
+    def _gather(self) -> Iterator[bytes]:
+        request = self._request
+        sent = (*request.required_resources.values(), *request.extra_resources.values())
+        entries = [item for each in sent for item in each.items]
+        for state in (request.observed, request.desired):
+            entries += [state.composite, *state.resources.values()]
+        for entry in entries:
+            yield from entry.connection_details.values()
+            if holds_secret(document := WireDocument(entry.resource)):
+                yield from _data_of(document)
+
+
+def _data_of(secret: WireDocument) -> Iterator[bytes]:
+    for holder in _HOLDERS:
+        data = secret.peek(holder)
+        for text in data.values() if type(data) is dict else ():
+            if type(text) is str:
+                yield to_bytes(text)
+                with suppress(ValueError):
+                    yield base64.b64decode(text, validate=True)
