@@ -117,8 +117,8 @@ def _ttl(compiler: Compiler, text: str | None) -> int | None:
     except BadValueError as error:
         compiler.invalid(("ttl",), f"{quote(text)} {error.reason}.")
         return None
-    if nanoseconds is not None and nanoseconds <= 0:
-        compiler.invalid(("ttl",), f"must be more than zero, not {quote(text)}.")
+    if nanoseconds is not None and not 0 < nanoseconds < 2**63:
+        compiler.invalid(("ttl",), f"must be more than zero and less than 292 years, not {quote(text)}.")
     return nanoseconds
 
 

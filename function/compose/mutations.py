@@ -79,7 +79,8 @@ def mutate(run: Run) -> None:
         return
     own = set(run.composed)
     resources = [each for name in sorted({*own, *run.response.desired.resources}) if (each := run.desired(name))]
-    enforcer, served = Enforcer(run), set()
+    enforcer = Enforcer(run)
+    served: set[str] = set()
     for mutation in run.plan.mutations:
         spend(4 * len(resources))
         matched = [

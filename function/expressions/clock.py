@@ -5,17 +5,15 @@ from datetime import UTC, datetime, timedelta
 
 from function.expressions.kinds import SECOND, Duration, Timestamp
 from function.expressions.model import EvaluationError
+from function.values.duration import parse_duration as parse_nanoseconds
+from function.values.errors import BadValueError
 from function.values.work import spend
-
-UNITS = {"h": 3600 * SECOND, "m": 60 * SECOND, "s": SECOND, "ms": 10**6, "ns": 1}
-UNITS |= dict.fromkeys(("us", "\u00b5s", "\u03bcs"), 1000)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TIMESTAMP = re.compile(
     r"(\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\d)(?:\.(\d++))?(Z|[-+]\d\d:[0-5]\d)",
     re.ASCII,
 )
-_PART = re.compile(r"(?=\.?\d)(\d{0,30}+)(?:\.(\d*+))?(h|ms|m|s|ns|[u\u00b5\u03bc]s)", re.ASCII)
 _WORK = 12
 
 
@@ -33,17 +31,11 @@ def parse_timestamp(text: str) -> Timestamp:
 
 
 def parse_duration(text: str) -> Duration:
-    body = text[1:] if text.startswith(("-", "+")) else text
-    total = position = 0
-    while body != "0" and (position == 0 or position < len(body)):
-        spend(_WORK)
-        part = _PART.match(body, position)
-        if not part:
-            raise EvaluationError("duration() needs numbers with the units h, m, s, ms, us or ns, such as 1h30m")
-        fraction, unit = (part[2] or "")[:18], UNITS[part[3]]
-        total += int(part[1] + fraction) * unit // 10 ** len(fraction)
-        position = part.end()
-    return Duration(-total if text.startswith("-") else total)
+    spend(_WORK)
+    try:
+        return Duration(parse_nanoseconds(text))
+    except BadValueError as error:
+        raise EvaluationError(f"the text given to duration() {error.reason}") from None
 
 
 def to_datetime(timestamp: Timestamp) -> datetime:

@@ -6,11 +6,12 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from function.expressions.clock import UNITS, to_datetime
+from function.expressions.clock import to_datetime
 from function.expressions.kinds import Duration, Timestamp
 from function.expressions.library.operators import quotient
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
+from function.values.duration import UNITS
 from function.values.work import spend
 
 _OFFSET = re.compile(r"([-+]?)([01]?[0-9]|2[0-3]):([0-5][0-9])")

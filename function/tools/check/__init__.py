@@ -1,0 +1,1 @@
+"""`patchwork check`: finding the mistakes in a Composition without an XR."""
