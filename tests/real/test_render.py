@@ -12,15 +12,14 @@ from function.tools.files.writer import to_yaml
 from function.tools.pipeline.xrd import load_xrd
 from tests.testbed.function import PATCHWORK
 from tests.tools import manifests
-from tests.tools.manifests import composition, function, live, ours, patch, step, template, thing, xr, xrd
+from tests.tools.manifests import composition, function, live, ours, parsed, patch, step, template, thing, xr, xrd
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted(path.parent for path in ROOT.glob("example/*/composition.yaml"))
 PUBLIC = [
     path.parent
     for path in sorted(ROOT.parent.glob("shared/cases/files/*/composition.yaml"))
-    # multi-k8s is written for a fork whose templates have conditions.
-    if "functionRef:" in path.read_text() and "multi-k8s" not in path.parent.name
+    if "functionRef:" in path.read_text()
 ]
 
 AWKWARD_YAML = r"""
@@ -82,6 +81,8 @@ def test_examples(real, serve, folder, observed):
     arguments += ["-a", f"render.crossplane.io/runtime-development-target={serve().address}"]
     if observed:
         arguments += ["-o", folder / "observed.yaml"]
+    if (folder / "required.yaml").exists():
+        arguments += ["-e", folder / "required.yaml"]
     assert_same(real(*arguments), patchwork(*arguments))
 
 
@@ -152,3 +153,6 @@ if PUBLIC:
             assert "fatal" in theirs.stderr
         else:
             assert_same(theirs, mine)
+        if "multi-k8s" in folder.name:
+            # Its conditions, written for the Go function's conditional fork, choose one of three clouds.
+            assert {each["kind"] for each in parsed(mine.stdout)} & {"XEKS", "XAKS", "XGKE"} == {"XEKS"}
