@@ -1,11 +1,23 @@
 """The benchmark runs. Its figures are not judged here."""
 
+import itertools
 import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from tests.bench import workloads
 from tests.bench.sections import SECTIONS
+
+
+def test_the_templated_workload_composes_what_the_typical_one_does(serve, monkeypatch):
+    monkeypatch.setattr(workloads, "_serials", itertools.repeat(7))
+    server, streams = serve(), (workloads.requests(*workloads.SIZES["typical"]), workloads.templated_requests())
+    patched, templated = (server.run(fnv1.RunFunctionRequest.FromString(next(stream))) for stream in streams)
+    assert len(patched.desired.resources) == 10
+    assert templated.desired == patched.desired
 
 
 def test_every_section_prints_a_table_and_the_chart_shows_the_peer(serve, tmp_path):

@@ -22,19 +22,32 @@ def label(name):
 
 def requests(resources, patches, *, inputs=1):
     """Requests as bytes, which rotate through that many distinct inputs."""
-    rng = random.Random(resources)
-    orders = [_request(resources, patches, rng) for _ in range(_ORDERS)]
+    templates = [{"name": f"db-{n}", "base": _base(n), "patches": _patches(n)[:patches]} for n in range(resources)]
+    return _stream(step_input(*templates), inputs)
+
+
+def templated_requests():
+    """The typical workload with `${}` in place of every patch. It composes the same."""
+    numbers = range(SIZES["typical"][0])
+    endpoints = {f"db{n}": f"${{resources['db-{n}'].status.atProvider.endpoint}}" for n in numbers}
+    templates = [{"name": f"db-{n}", "template": _template(n)} for n in numbers]
+    return _stream(step_input(*templates) | {"status": {"endpoints": endpoints}}, 1)
+
+
+def _stream(given, inputs):
+    rng = random.Random(len(given["resources"]))
+    orders = [_request(given, rng) for _ in range(_ORDERS)]
     return (
         wire.replace(_XR.encode(), b"%08d" % next(_serials)).replace(_INPUT.encode(), b"%08d" % (number % inputs))
         for number, wire in enumerate(itertools.cycle(orders))
     )
 
 
-def _request(resources, patches, rng):
+def _request(given, rng):
     def struct(value):
         return Encoder().struct(_shuffled(value, rng))
 
-    templates = [{"name": f"db-{n}", "base": _base(n), "patches": _patches(n)[:patches]} for n in range(resources)]
+    resources = len(given["resources"])
     observed = [
         _field(2, _field(1, b"db-%d" % n), _field(2, _field(1, struct(_observed(n)))))
         for n in rng.sample(range(resources), resources)
@@ -42,7 +55,7 @@ def _request(resources, patches, rng):
     return (
         _field(1, _field(1, _XR.encode() * 8))
         + _field(2, _field(1, _field(1, struct(_composite()))), *observed)
-        + _field(4, struct(step_input(*templates)))
+        + _field(4, struct(given))
     )
 
 
@@ -90,6 +103,20 @@ def _patches(number):
         patch("spec.network.sources", f"{to}.rules[0].sources"),
         patch("spec.version", f"{to}.engineVersion", convert("string")),
     ]
+
+
+def _template(number):
+    obj = _base(number)
+    obj["metadata"]["labels"]["example.org/owner"] = f"${{xr.spec.team}}-{number}-{_INPUT}"
+    obj["spec"]["providerConfigRef"] = {"name": "${xr.spec.account}"}
+    obj["spec"]["forProvider"] |= {
+        "region": "${xr.spec.region}",
+        "class": f"${{ {{'basic': 'db.small', 'premium': 'db.{_INPUT}'}}[xr.spec.plan] }}",
+        "identifier": f"${{xr.metadata.name}}-${{xr.spec.region}}-{number}",
+        "tags": "${merge(xr.spec.tags, {'tier': 'data'})}",
+        "diskMiB": "${xr.spec.diskGiB * 1024}",
+    }
+    return obj
 
 
 def _composite():

@@ -1,19 +1,26 @@
-"""Server CPU per request, throughput and peak memory, by resources x patches in each."""
+"""Server CPU per request, throughput and peak memory, by resources x patches in each. Beside `${}`, a peer has patches."""
 
 from tests.bench.section import Table, ratio
 from tests.bench.servers import patchwork
-from tests.bench.workloads import SIZES, label, requests
+from tests.bench.workloads import SIZES, label, requests, templated_requests
 
 
 def run(bench):
     table = Table(["workload", "server", "CPU (ms)", "times Patchwork's", "requests/s", "peak memory (MiB)"])
     with patchwork() as ours:
         servers = [ours, *bench.peers]
-        for name, size in SIZES.items():
-            stream = requests(*size)
-            costs = bench.race(*((server, stream) for server in servers))
+        for workload, stream, for_peers in _workloads():
+            costs = bench.race((ours, stream), *((peer, for_peers) for peer in bench.peers))
             for server, cost in zip(servers, costs, strict=True):
                 times = ratio(cost.cpu_ms, costs[0].cpu_ms)
-                table.rows.append([label(name), server.name, cost.cpu_ms, times, cost.per_second, server.peak_mib()])
-                table.bars.setdefault(label(name), {})[server.name] = cost.cpu_ms
+                table.rows.append([workload, server.name, cost.cpu_ms, times, cost.per_second, server.peak_mib()])
+                table.bars.setdefault(workload, {})[server.name] = cost.cpu_ms
     yield table
+
+
+def _workloads():
+    for name, size in SIZES.items():
+        stream = requests(*size)
+        yield label(name), stream, stream
+        if name == "typical":
+            yield "typical, with ${}", templated_requests(), stream
