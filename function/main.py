@@ -7,7 +7,7 @@ import click
 
 from function.values.hints import quote, suggest
 
-COMMANDS = ("render", "serve")
+COMMANDS = ("check", "migrate", "render", "schema", "serve")
 
 
 class LazyGroup(click.Group):
