@@ -1,4 +1,4 @@
-"""Server CPU per request, throughput and peak memory, by resources x patches in each. Beside `${}`, a peer has patches."""
+"""Server CPU per request, throughput and peak memory, by resources x patches in each. A peer always gets patches."""
 
 from tests.bench.section import Table, ratio
 from tests.bench.servers import patchwork
