@@ -55,7 +55,8 @@ class Cluster:
         if (identity.api_version, identity.kind) != (selector.api_version, selector.kind):
             return False
         if selector.HasField("match_name"):
-            return (identity.namespace, identity.name) == (selector.namespace, selector.match_name)
+            # For a cluster-scoped kind, a cluster disregards the namespace.
+            return identity.name == selector.match_name and identity.namespace in ("", selector.namespace)
         labels = self.objects[identity].at("metadata", "labels").texts()
         return selector.namespace in ("", identity.namespace) and all(
             labels.get(key) == value for key, value in selector.match_labels.labels.items()
