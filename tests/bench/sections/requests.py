@@ -22,5 +22,5 @@ def _workloads():
     for name, size in SIZES.items():
         stream = requests(*size)
         yield label(name), stream, stream
-        if name == "typical":
-            yield "typical, with ${}", templated_requests(), stream
+    # Last, since loading the CEL library raises the peak memory of every row after it.
+    yield "typical, with ${}", templated_requests(), requests(*SIZES["typical"])
