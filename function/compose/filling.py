@@ -8,7 +8,6 @@ from function.values.document import ABSENT
 from function.values.errors import LimitError
 from function.values.gofmt import plain_text
 from function.values.gostrings import Builder
-from function.values.hints import quote
 from function.values.work import spend
 
 Keys = tuple[str, ...]
@@ -74,7 +73,7 @@ class Filler:
     def _key(self, written: Text, node: MapOf, filled: dict[str, Json]) -> str:
         key = self._text(written)
         if key in filled or any(key == other for other, _ in node.fields):
-            raise failure(written.formulas[0], self._owner, f"the key {quote(key)} is in this map twice.")
+            raise failure(written.formulas[0], self._owner, "it gives a key that this map already has.")
         return key
 
     def _text(self, node: Text) -> str:

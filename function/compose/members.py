@@ -6,15 +6,15 @@ Crossplane deletes what is left out, so this is where a passing absence is kept 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from function.compose.connection import _secret_name
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import Scope, describe_result, evaluate, failure, holds
 from function.compose.nodes import Formula, Reads
 from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, TEMPLATE_ANNOTATION, WRAPPED_KIND
 from function.compose.plan import ForEach, Template
-from function.compose.requirements import NotFetchedError
 from function.compose.state import Run
-from function.compose.tracked import Origin, track
+from function.compose.tracked import Origin, shown, track
 from function.expressions.model import PendingError
 from function.values import Json, limits
 from function.values.document import ABSENT
@@ -51,6 +51,8 @@ class Roster:
     """Whether the names could not be worked out."""
     off: bool = False
     """Whether a condition rightly removes all of them."""
+    passing: bool = False
+    """Whether some may be left out on the word of data that is absent for a moment."""
 
 
 @dataclass(slots=True)
@@ -95,7 +97,7 @@ class Members:
             self._rosters[template.place] = None
             try:
                 self._rosters[template.place] = self._list(template)
-            except NotFetchedError:
+            except Exception:
                 del self._rosters[template.place]
                 raise
         if roster := self._rosters[template.place]:
@@ -116,8 +118,8 @@ class Members:
         each_item = [condition for condition in own if condition.reads & Reads.ITEM]
         verdict = judge([] if each_item or self.step.final else own, self._run.scope, template, self.step)
         if verdict.false and _may_delete(template, verdict):
-            return Roster(off=True)
-        roster = Roster()
+            return Roster(off=True, passing=not verdict.final)
+        roster = Roster(passing=template.passing_names)
         try:
             candidates = list(self._candidates(template))
         except PendingError as error:
@@ -130,6 +132,7 @@ class Members:
             final = judge(each_item, member.scope, template, verdict) if each_item else verdict
             if final.false and (_may_delete(template, final) or member.name not in self._run.live):
                 roster.switched_off.add(member.name)
+                roster.passing |= not final.final
             else:
                 member.pending, member.kept_despite = final.pending, final.false
                 roster.members.append(member)
@@ -140,16 +143,18 @@ class Members:
         if loop is None:
             yield Member(_name(template, scope) or template.name, scope)
             return
-        keys = set()
+        keys: dict[str, int] = {}
         for index, (default_key, item) in enumerate(_items(template, loop, scope)):
             spend(20)
             origin = Origin(waits=bool(loop.reads & Reads.WAITING))
             inner = {**scope, "item": track(item, ("item",), origin), "index": index}
             name = _name(template, inner)
             key = _key(template, loop, inner, default_key, name)
-            if key in keys:
-                raise _refusal(template, "forEach", f"two items have the key {quote(key)}. Give each its own.")
-            keys.add(key)
+            if (first := keys.setdefault(key, index)) != index:
+                told = shown(self._run, quote(key), passing=template.passing_names)
+                raise _refusal(
+                    template, "forEach", f"items {first} and {index} share the key {told}. Give each its own."
+                )
             yield Member(name or f"{template.name}-{key}", inner, key)
 
     def refuse_accidental_deletion(self) -> None:
@@ -172,7 +177,8 @@ class Members:
     def live_of(self, template: Template, *, claiming: bool) -> list[str]:
         """The live resources that nothing desires, and that are the template's or, if `claiming`, may be."""
         run, found = self._run, []
-        for name in sorted(run.live):
+        # The connection Secret is desired last, and belongs to no template.
+        for name in sorted(set(run.live) - {_secret_name(run)}):
             if name not in run.composed and name not in run.response.desired.resources and (live := run.observed(name)):
                 spend(20)
                 owner = live.text(_TEMPLATE) or live.text(_WRAPPED_TEMPLATE)

@@ -8,7 +8,8 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.connection import gather_details
 from function.compose.errors import FatalError, placed
 from function.compose.filling import Filler
-from function.compose.formulas import Scope
+from function.compose.formulas import Scope, evaluate
+from function.compose.formulas import holds as is_true
 from function.compose.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
 from function.compose.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch
 from function.compose.plan import Patch, Side, Template, WhenAbsent
@@ -53,6 +54,7 @@ def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
             gather_details(run, template, name, scope)
         composed.ready = composed.ready or readiness(run, template, name, scope)
     elif len(run.waits) > waits_before:
+        _try_sources(run, template, name, scope)
         run.hold_back(name)
         return
     if _patch(run, template, composed, scope, holds) and (observed is not None or len(run.waits) == waits_before):
@@ -76,6 +78,17 @@ def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[H
     if mistake and (observed is not None or not filler.waiting):
         raise FatalError(place, placed(place, f"resource {quote(name)} {mistake}."))
     return document
+
+
+def _try_sources(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Patches may not fit a template with fields missing, but a mistake in their expressions must not hide."""
+    for patch in template.patches:
+        if patch.expression:
+            try:
+                if all(is_true(condition, scope, name) for condition in patch.conditions):
+                    evaluate(patch.expression, scope, name)
+            except PendingError as error:
+                run.wait(name, patch.place, error)
 
 
 def _from_earlier(run: Run, template: Template, name: str) -> Composed | None:

@@ -15,6 +15,7 @@ from function.compose.nodes import Constant, ListOf, Reads, Text
 from function.compose.objects import NAME, NAMESPACE
 from function.compose.plan import Requirement
 from function.compose.state import Run
+from function.compose.tracked import shown
 from function.expressions.model import PendingError
 from function.input.sources import RequiredResource
 from function.values.hints import printable, quote
@@ -72,6 +73,7 @@ class Requirements:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._selectors: dict[str, Selector | None] = {}
+        self._pending: dict[str, PendingError] = {}
         self.complete = True
         """Whether the request holds all that has been asked for."""
 
@@ -112,21 +114,28 @@ class Requirements:
         return found
 
     def describe(self, name: str) -> str:
-        return str(self._selector(name))
+        return shown(self._run, str(self._selector(name)), passing=bool(self._run.plan.required[name].reads))
 
     def ask_for_required(self, *, environment_ready: bool) -> None:
         for name, requirement in self._run.plan.required.items():
-            if environment_ready or not requirement.reads & Reads.ENVIRONMENT:
+            # Another requirement's selector, or a resource's name, may read the environment in turn.
+            if environment_ready or not requirement.reads & (Reads.ENVIRONMENT | Reads.WAITING):
                 with suppress(NotFetchedError, PendingError):
                     self.required(name)
 
     def _selector(self, name: str) -> Selector:
         requirement = self._run.plan.required[name]
+        if name in self._pending:
+            raise self._pending[name].with_traceback(None)
         if name not in self._selectors:
             self._selectors[name] = None
             try:
                 self._selectors[name] = self._resolve(requirement)
-            except (NotFetchedError, PendingError):
+            except PendingError as error:
+                # Patches to the environment might end the wait, but by then it is too late to ask.
+                self._pending[name] = error
+                raise
+            except Exception:
                 del self._selectors[name]
                 raise
         if selector := self._selectors[name]:
@@ -141,7 +150,8 @@ class Requirements:
         elif own and namespace != own and not requirement.literal_namespace:
             place = (*place, "namespace")
             rule = "A namespaced XR reads only its own namespace, or one that the Composition writes out."
-            raise FatalError(place, placed(place, f"is {quote(namespace)}, and the XR is in {quote(own)}. {rule}"))
+            told = shown(self._run, quote(namespace), passing=bool(requirement.reads))
+            raise FatalError(place, placed(place, f"is {told}, and the XR is in {quote(own)}. {rule}"))
         if requirement.selects_many:
             return Selector(api_version, kind, None, dict(zip(labels[::2], labels[1::2], strict=True)), namespace)
         if not name:

@@ -2,17 +2,18 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.connection import _published
 from function.compose.errors import FatalError, placed
-from function.compose.members import Member, Members
+from function.compose.members import Member, Members, Roster
 from function.compose.plan import Template
 from function.compose.readiness import readiness
 from function.compose.rendering import render
 from function.compose.state import Run
-from function.compose.tracked import WaitError
+from function.compose.tracked import WaitError, shown
 from function.expressions.model import PendingError
 from function.values import limits
 from function.values.hints import quote
-from function.values.work import spend
+from function.values.work import spend, spend_on_text
 
 
 def render_templates(run: Run, members: Members | None) -> None:
@@ -20,6 +21,8 @@ def render_templates(run: Run, members: Members | None) -> None:
     if members is None:
         for template in run.plan.templates:
             render(run, template, template.name, run.scope)
+            if template.connection_details and run.plan.corrected and template.name not in run.live:
+                _keep_details(run, template)
         return
     makers: dict[str, Template] = {}
     for template in run.plan.templates:
@@ -30,17 +33,36 @@ def render_templates(run: Run, members: Members | None) -> None:
             run.hold_back(template.name, unnamed=True)
         for member in roster.members:
             if template.defines:
-                _claim_name(makers, template, member.name)
+                _claim_name(run, makers, template, member.name)
             if _is_due(run, members, template, member):
                 render(run, template, member.name, member.scope)
+        if template.connection_details and _lacks_source(run, template, roster):
+            _keep_details(run, template)
     members.refuse_accidental_deletion()
 
 
-def _claim_name(makers: dict[str, Template], template: Template, name: str) -> None:
+def _lacks_source(run: Run, template: Template, roster: Roster) -> bool:
+    """Whether the template has no live resource to take connection details from, though it may have again."""
+    if any(member.name in run.live for member in roster.members):
+        return False
+    return bool(roster.members) or roster.unknown or (roster.passing and not template.allow_deletion)
+
+
+def _keep_details(run: Run, template: Template) -> None:
+    """With its last key, the connection Secret would be deleted."""
+    details = run.response.desired.composite.connection_details
+    for detail in template.connection_details:
+        if detail.name not in details and (value := _published(run, detail.name)) is not None:
+            spend_on_text(len(value))
+            details[detail.name] = value
+
+
+def _claim_name(run: Run, makers: dict[str, Template], template: Template, name: str) -> None:
     maker = makers.get(name)
     if maker and (maker.annotated or template.annotated):
         others = "twice" if maker is template else f"by {quote(maker.name)} too"
-        message = f"resource {quote(template.name)}: the name {quote(name)} is produced {others}. Give each its own."
+        told = shown(run, quote(name), passing=template.passing_names)
+        message = f"resource {quote(template.name)}: the name {told} is produced {others}. Give each its own."
         raise FatalError(template.place, placed(template.place, message))
     makers[name] = template
     if len(makers) > limits.RESOURCES:

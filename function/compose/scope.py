@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any
 
-from function.compose.formulas import failure
+from function.compose.formulas import Scope, failure
 from function.compose.members import Members
 from function.compose.plan import Template
 from function.compose.requirements import Requirements
@@ -16,6 +17,7 @@ from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import Segment, format_path
 from function.values.wire import WireMap
+from function.values.work import spend
 
 
 def open_scope(run: Run, members: Members, requirements: Requirements) -> None:
@@ -79,13 +81,30 @@ class _Variables(_Names):
         formula = self._run.plan.variables[name]
         if name not in self._errors:
             try:
-                return formula.expression.evaluate_lazily(self._run.scope)
+                return formula.expression.evaluate_lazily(self._scope_of(name))
             except PendingError as error:
                 self._errors[name] = error
             except EvaluationError as error:
                 kind = MissingError if isinstance(error, MissingError) else EvaluationError
                 self._errors[name] = kind(str(failure(formula, "", str(error))))
         raise self._errors[name].with_traceback(None)
+
+    def _scope_of(self, name: str) -> Scope:
+        """A computed name must not reach a variable below: what that reads is not counted as read by this one."""
+        variables = self._run.plan.variables
+        if all(each.path or each.variable != "variables" for each in variables[name].expression.references):
+            return self._run.scope
+        spend(len(variables))
+        return {**self._run.scope, "variables": _Above(self, set(takewhile(name.__ne__, variables)))}
+
+
+class _Above(_Names):
+    def __init__(self, variables: _Variables, names: Collection[str]) -> None:
+        super().__init__(("variables",), names)
+        self._variables = variables
+
+    def _find(self, name: str) -> Json:
+        return self._variables.get(name)
 
 
 class _Resources(_Names):
@@ -121,6 +140,12 @@ class _Family(_Names):
 
     def _absent(self, name: str) -> MissingError:
         return WaitError(format_path((*self._path, name)))
+
+    def missing(self, *path: Segment, computed: bool = False) -> MissingError:
+        if path[0] in self._names:
+            return super().missing(*path, computed=computed)
+        # The item may come later, and a fatal result would stop whatever brings it.
+        return Origin(waits=True).missing(self._path, *path, computed=computed)
 
     def keys(self) -> list[str]:
         keys = super().keys()
@@ -177,15 +202,14 @@ class _Environment(LazyMap):
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._unchanging: LazyMap | None = None
+        self._tracked: tuple[object, LazyMap] | None = None
 
     def _now(self) -> LazyMap:
         environment = self._run.environment
-        if isinstance(environment, Document):
-            changing: LazyMap = track(environment.whole(), ("environment",))
-            return changing
-        self._unchanging = self._unchanging or track(WireMap(environment.wire), ("environment",))
-        return self._unchanging
+        if self._tracked is None or self._tracked[0] is not environment or self._run.plan.writes_environment:
+            entries = environment.whole() if isinstance(environment, Document) else WireMap(environment.wire)
+            self._tracked = environment, track(entries, ("environment",))
+        return self._tracked[1]
 
     def get(self, key: str) -> Json:
         return self._now().get(key)

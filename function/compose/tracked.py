@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from function.compose.state import Run
 from function.expressions.model import LazyList, LazyMap, MissingError, PendingError
 from function.values import Json
 from function.values.document import ABSENT
@@ -42,6 +43,11 @@ class Origin:
 
 
 SETTLED = Origin()
+
+
+def shown(run: Run, text: str, *, passing: bool) -> str:
+    """A computed text for a message. If it comes from beyond the XR's spec, it may come from a Secret."""
+    return "(hidden, since it may be secret)" if passing and run.observes_secret() else text
 
 
 def track(value: Json, path: Path, origin: Origin = SETTLED) -> Json:
