@@ -141,12 +141,17 @@ class Outcome:
         return self.resources[NAME].get("metadata")
 
 
-def run(*templates, **options):
-    """Answer `request(*templates, **options)`. An internal error is raised."""
-    answer = FunctionRunner().answer(request(*templates, **options))
+def ask(built, runner=None):
+    """Answer a request. An internal error is raised."""
+    answer = (runner or FunctionRunner()).answer(built)
     if answer.crash:
         raise answer.crash
     return Outcome(answer.response)
+
+
+def run(*templates, **options):
+    """Answer `request(*templates, **options)`."""
+    return ask(request(*templates, **options))
 
 
 def through(value, *transforms, **options):
