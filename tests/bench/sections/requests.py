@@ -1,4 +1,4 @@
-"""Server CPU per request, throughput and peak memory, by resources x patches in each. Beside `${}`, a peer has patches."""
+"""Server CPU per request, throughput and peak memory, by resources x patches in each. A peer always gets patches."""
 
 from tests.bench.section import Table, ratio
 from tests.bench.servers import patchwork
@@ -22,5 +22,5 @@ def _workloads():
     for name, size in SIZES.items():
         stream = requests(*size)
         yield label(name), stream, stream
-        if name == "typical":
-            yield "typical, with ${}", templated_requests(), stream
+    # Last, since loading the CEL library raises the peak memory of every row after it.
+    yield "typical, with ${}", templated_requests(), requests(*SIZES["typical"])
