@@ -14,7 +14,7 @@ from function.compose.formulas import compile_condition, compile_formula
 from function.compose.mutations import compile_mutation
 from function.compose.nodes import Constant, ListOf, MapOf, Node, Reads
 from function.compose.patches import IN_ENVIRONMENT, compile_patches
-from function.compose.plan import Plan, Requirement, Side, Template, WhenAbsent
+from function.compose.plan import PatchSet, Plan, Requirement, Side, Template, WhenAbsent
 from function.compose.requirements import compile_requirement
 from function.compose.templates import compile_object, compile_patch_sets, compile_templates
 from function.input.mutations import CONFLICT_POLICIES
@@ -50,7 +50,9 @@ def compile_input(struct: Struct) -> Plan:
     condition = compile_condition(compiler, (), spec.condition)
     sources = compile_sources(compiler, environment)
     first_patches = compile_patches(compiler, ("environment", "patches"), environment.patches, IN_ENVIRONMENT)
-    templates = compile_templates(compiler, spec.resources, compile_patch_sets(compiler, spec.patch_sets))
+    sets = compile_patch_sets(compiler, spec.patch_sets)
+    templates = compile_templates(compiler, spec.resources, sets)
+    used_sets = {patch.patch_set_name for resource in spec.resources for patch in resource.patches}
     status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
     secret = compile_secret(compiler, spec.write_connection_secret_to_ref)
     mutations = tuple(compile_mutation(compiler, ("mutations", i), each) for i, each in enumerate(spec.mutations))
@@ -74,6 +76,10 @@ def compile_input(struct: Struct) -> Plan:
         config_sources=sources,
         environment_patches=first_patches,
         templates=templates,
+        patch_sets=tuple(
+            PatchSet(("patchSets", index), each.name, sets[each.name], each.name in used_sets)
+            for index, each in enumerate(spec.patch_sets)
+        ),
         by_name={template.name: template for template in templates},
         status=status,
         connection_secret=secret,

@@ -80,6 +80,16 @@ class Patch:
 
 
 @dataclass(frozen=True, slots=True)
+class PatchSet:
+    """Templates hold its patches already. This is for the tools."""
+
+    place: Place
+    name: str
+    patches: tuple[Patch, ...]
+    used: bool
+
+
+@dataclass(frozen=True, slots=True)
 class ReadinessCheck:
     place: Place
     path: FieldPath | None
@@ -211,6 +221,7 @@ class Plan:
     config_sources: tuple[ConfigSource, ...]
     environment_patches: tuple[Patch, ...]
     templates: tuple[Template, ...]
+    patch_sets: tuple[PatchSet, ...]
     by_name: Mapping[str, Template]
     status: Node | None
     connection_secret: ConnectionSecret

@@ -6,71 +6,104 @@ it. TLS, connections, health, reflection and shutdown all stay with the ordinary
 """
 
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import grpc
 from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
+from function.server.metrics import Calls
 from function.values.limits import MIB
 
 # protobuf's C parser recurses once for each level of a request, and takes up to 65,535 before we can count them.
 _STACK_BYTES = 64 * MIB
 # gRPC hands a call over as soon as it arrives if one has been asked for. On stopping, it cancels the others.
-_CALLS_ASKED_FOR = 512
+_CALLS_ASKED_FOR = 1024
+# A request that has not been read waits at its sender, where it costs us no memory.
+_READS_AT_ONCE = 8
+# After this long without news, the senders that are being read are taken for silent, and one more is read.
+_PATIENCE_SECONDS = 0.05
 _NO_FLAGS = 0
 
 
-class CallLoop:
-    """Answers unary methods, bytes to bytes. Build it before the server starts. A handler must not raise."""
+@dataclass(slots=True)
+class _Call:
+    core: Any
+    counts: Calls
+    arrived: float
+    deadline: float
 
-    def __init__(self, server: grpc.Server, handlers: Mapping[str, Callable[[bytes], bytes]]) -> None:
+
+class CallLoop:
+    """Answers unary methods, bytes to bytes. Build it before the server starts. `answer` must not raise."""
+
+    def __init__(self, server: grpc.Server, methods: Mapping[str, Calls], answer: Callable[[bytes], bytes]) -> None:
         self._core: Any = server._state.server  # type: ignore[attr-defined]
-        self._handlers = handlers
+        self._methods = methods
+        self._answer = answer
+        self._unread: deque[_Call] = deque()
+        self._reading = 0
         self._queue = cygrpc.CompletionQueue()
         self._core.register_completion_queue(self._queue)
-        for method in handlers:
+        for method in methods:
             self._core.register_method(method)
 
-    def start(self) -> None:
-        """Call once the server has started."""
-        for method in list(self._handlers) * _CALLS_ASKED_FOR:
+    def start(self, on_failure: Callable[[], None]) -> None:
+        """Call once the server has started. The loop never ends, unless by a fault of its own."""
+
+        def run() -> None:
+            try:
+                while True:
+                    self._take_event()
+            finally:
+                on_failure()
+
+        for method in list(self._methods) * _CALLS_ASKED_FOR:
             self._ask_for_call(method)
         usual_stack = threading.stack_size(_STACK_BYTES)
-        threading.Thread(target=self._run, name="calls", daemon=True).start()
+        threading.Thread(target=run, name="calls", daemon=True).start()
         threading.stack_size(usual_stack)
 
-    def _run(self) -> None:
-        while True:
-            # No name holds the event: a call that is still referred to would keep the server from stopping.
-            self._follow_up(self._queue.poll())
-
-    @staticmethod
-    def _follow_up(event: Any) -> None:
-        if event.success and event.tag:
-            proceed, method, call = event.tag
-            proceed(event, method, call)
+    def _take_event(self) -> None:
+        # A function of its own, since a call that a name still refers to would keep the server from stopping.
+        event = self._queue.poll(time.time() + _PATIENCE_SECONDS if self._unread else None)
+        tag = event.tag
+        if type(tag) is _Call:
+            self._reading -= 1
+            self._reply(tag, event.batch_operations[0].message() if event.success else None)
+        elif tag and event.success:
+            self._ask_for_call(tag)
+            counts = self._methods[tag]
+            counts.started += 1
+            self._unread.append(_Call(event.call, counts, time.perf_counter(), event.call_details.deadline))
+        if self._unread and (
+            self._reading < _READS_AT_ONCE or event.completion_type == cygrpc.CompletionType.queue_timeout
+        ):
+            self._reading += 1
+            call = self._unread.popleft()
+            call.core.start_server_batch((cygrpc.ReceiveMessageOperation(_NO_FLAGS),), call)
 
     def _ask_for_call(self, method: str) -> None:
-        try:
-            self._core.request_registered_call(self._queue, self._queue, method, (self._arrived, method, None))
-        except ValueError:
-            return  # The server is stopping.
+        with suppress(ValueError):  # The server is stopping.
+            self._core.request_registered_call(self._queue, self._queue, method, method)
 
-    def _arrived(self, event: Any, method: str, _: None) -> None:
-        self._ask_for_call(method)
-        event.call.start_server_batch((cygrpc.ReceiveMessageOperation(_NO_FLAGS),), (self._read, method, event.call))
-
-    def _read(self, event: Any, method: str, call: Any) -> None:
-        request = event.batch_operations[0].message()
+    def _reply(self, call: _Call, request: bytes | None) -> None:
         operations = [
             cygrpc.SendInitialMetadataOperation(None, _NO_FLAGS),
             cygrpc.ReceiveCloseOnServerOperation(_NO_FLAGS),
         ]
-        if request is None:
-            status, detail = cygrpc.StatusCode.unimplemented, b"the call has no request"
+        # Answering a caller who has given up would only keep the others waiting.
+        if time.time() > call.deadline:
+            code, status = "DeadlineExceeded", cygrpc.StatusCode.deadline_exceeded
+        elif request is None:
+            code, status = "Canceled", cygrpc.StatusCode.cancelled
         else:
-            status, detail = cygrpc.StatusCode.ok, b""
-            operations.append(cygrpc.SendMessageOperation(self._handlers[method](request), _NO_FLAGS))
-        operations.append(cygrpc.SendStatusFromServerOperation(None, status, detail, _NO_FLAGS))
-        call.start_server_batch(operations, None)
+            code, status = "OK", cygrpc.StatusCode.ok
+            operations.append(cygrpc.SendMessageOperation(self._answer(request), _NO_FLAGS))
+        call.counts.finish(code, time.perf_counter() - call.arrived)
+        operations.append(cygrpc.SendStatusFromServerOperation(None, status, b"", _NO_FLAGS))
+        call.core.start_server_batch(operations, None)

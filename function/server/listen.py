@@ -52,7 +52,7 @@ def serve(settings: Settings) -> None:
 
     server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
     service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug)
-    calls = CallLoop(server, service.handlers())
+    calls = CallLoop(server, service.methods(), service.handle)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for name in SERVICES:
@@ -60,7 +60,8 @@ def serve(settings: Settings) -> None:
     reflection.enable_server_reflection((*runtime.SERVICE_NAMES, health.SERVICE_NAME), server)
     _bind(server, settings)
     server.start()
-    calls.start()
+    # If calls can no longer be answered, ending the process has Kubernetes start another.
+    calls.start(on_failure=stop.set)
     if settings.metrics_address:
         try:
             service.metrics.serve(settings.metrics_address)
@@ -79,6 +80,10 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         ("grpc.max_receive_message_length", (settings.max_recv_message_size + _OVERSIZE_MEGABYTES) * MIB),
         # Otherwise a second server on the port would silently take half of the calls.
         ("grpc.so_reuseport", 0),
+        # Stopping waits for a connection that never says anything.
+        ("grpc.server_handshake_timeout_ms", 5000),
+        # Otherwise gRPC widens each call's window until it has taken in requests that nothing has asked for.
+        ("grpc.http2.bdp_probe", 0),
     ]
     if settings.max_connection_age:
         # Crossplane looks for new replicas only when a connection ends. Calls in flight are left to finish.

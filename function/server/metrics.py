@@ -26,10 +26,12 @@ class Calls:
 
     def __init__(self) -> None:
         self.started = 0
+        self.by_code = dict.fromkeys(("OK", "Canceled", "DeadlineExceeded"), 0)
         self.seconds = 0.0
         self.by_bucket = [0] * (len(_BUCKETS) + 1)
 
-    def finish(self, seconds: float) -> None:
+    def finish(self, code: str, seconds: float) -> None:
+        self.by_code[code] += 1
         self.seconds += seconds
         self.by_bucket[bisect_left(_BUCKETS, seconds)] += 1
 
@@ -67,13 +69,14 @@ class Metrics(Collector):
         received = CounterMetricFamily("grpc_server_msg_received", "Requests received.", labels=_LABELS)
         sent = CounterMetricFamily("grpc_server_msg_sent", "Responses sent.", labels=_LABELS)
         handled = CounterMetricFamily("grpc_server_handled", "Calls completed.", labels=(*_LABELS, "grpc_code"))
-        latency = HistogramMetricFamily("grpc_server_handling_seconds", "Time taken to answer.", labels=_LABELS)
+        latency = HistogramMetricFamily("grpc_server_handling_seconds", "Time from arrival to answer.", labels=_LABELS)
         for service, calls in self.calls.items():
             labels = ("unary", service, METHOD)
             counts = list(accumulate(calls.by_bucket))
             started.add_metric(labels, calls.started)
-            received.add_metric(labels, calls.started)
-            sent.add_metric(labels, counts[-1])
-            handled.add_metric((*labels, "OK"), counts[-1])
+            received.add_metric(labels, calls.by_code["OK"])
+            sent.add_metric(labels, calls.by_code["OK"])
+            for code, count in calls.by_code.items():
+                handled.add_metric((*labels, code), count)
             latency.add_metric(labels, list(zip([*map(str, _BUCKETS), "+Inf"], counts, strict=True)), calls.seconds)
         yield from (started, received, sent, handled, latency)

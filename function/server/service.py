@@ -1,10 +1,7 @@
 """The RunFunction service: bytes in, bytes out, counted and logged."""
 
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from time import perf_counter
 
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
@@ -13,6 +10,7 @@ from function.compose.envelope import parse_request
 from function.compose.objects import KIND, NAME
 from function.fn import Answer, FunctionRunner, refused
 from function.server.metrics import METHOD, SERVICES, Calls, Metrics
+from function.values.errors import LimitError
 from function.values.fieldpath import format_path
 from function.values.limits import MIB
 from function.values.wire import WireDocument
@@ -26,19 +24,18 @@ class Service:
         self._debug = debug
         self._log = logging.get_logger()
 
-    def handlers(self) -> dict[str, Callable[[bytes], bytes]]:
-        """By method. The two versions of the protocol are the same on the wire."""
-        return {f"/{service}/{METHOD}": partial(self._handle, self.metrics.calls[service]) for service in SERVICES}
+    def methods(self) -> dict[str, Calls]:
+        """The two versions of the protocol are the same on the wire, and differ only in how they are counted."""
+        return {f"/{service}/{METHOD}": self.metrics.calls[service] for service in SERVICES}
 
-    def _handle(self, calls: Calls, wire: bytes) -> bytes:
-        calls.started += 1
-        start = perf_counter()
+    def handle(self, wire: bytes) -> bytes:
         answer = self._answer(wire)
-        calls.finish(perf_counter() - start)
         if answer.notices:
             self.metrics.results.update(answer.severities())
         if answer.crash or self._debug:
-            self._log_call(wire, answer)
+            # A log that cannot be written must not cost the answer.
+            with suppress(OSError):
+                self._log_call(wire, answer)
         return answer.wire
 
     def _answer(self, wire: bytes) -> Answer:
@@ -52,7 +49,7 @@ class Service:
 
     def _log_call(self, wire: bytes, answer: Answer) -> None:
         log = self._log
-        with suppress(DecodeError):
+        with suppress(DecodeError, LimitError):
             request = parse_request(wire)
             xr = WireDocument(request.observed.composite.resource)
             log = log.bind(tag=request.meta.tag, xr_kind=xr.text(KIND), xr_name=xr.text(NAME))

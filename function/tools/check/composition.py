@@ -92,7 +92,9 @@ class _Checker:
             return None
         for mistake in plan.mistakes:
             rule = rules.LATENT_ERROR if mistake.deferred else rules.INVALID_INPUT
-            self._findings.append(Finding(rule, written.at(*mistake.place).location, placed(mistake.place[-1:], mistake.message)))
+            self._findings.append(
+                Finding(rule, written.at(*mistake.place).location, placed(mistake.place[-1:], mistake.message))
+            )
         for warning in plan.warnings:
             rule = replace(rules.HEADER_DIFFERENCE, severity="warning")
             self._findings.append(Finding(rule, written.at(*warning.place).location, warning.message))
@@ -113,7 +115,9 @@ class _Checker:
             if (written := written_object(template)) is not None:
                 where = step.document.at("input", *template.place, "base" if template.body is None else "template")
                 retyped = any(patch.writes_type for patch in template.patches)
-                kinds[template.name] = Kind() if retyped else self._kind(written.get("apiVersion"), written.get("kind"), where)
+                kinds[template.name] = (
+                    Kind() if retyped else self._kind(written.get("apiVersion"), written.get("kind"), where)
+                )
         return kinds
 
     def _required_kind(self, step: Step, plan: Plan, name: str) -> Kind:
@@ -168,7 +172,9 @@ def _check_mutation(check: StepCheck, mutation: Mutation) -> None:
         if in_scope and may_match(mutation, kind) and (mutation.name(name) or mutation.name(f"{name}-")):
             target = check.follow(kind, mutation.path.segments, (*mutation.place, "fieldPath"), wildcards=True)
             for _, reason in misfits(target, outline(mutation.value), mutation.path.segments):
-                check.report(rules.TYPE_MISMATCH, (*mutation.place, "value"), f"{printable(kind.name)} refuses this: {reason}")
+                check.report(
+                    rules.TYPE_MISMATCH, (*mutation.place, "value"), f"{printable(kind.name)} refuses this: {reason}"
+                )
 
 
 def _check_status(check: StepCheck) -> None:
@@ -180,8 +186,8 @@ def _check_status(check: StepCheck) -> None:
 
 
 def _check_patch_sets(check: StepCheck) -> None:
-    for index, (name, patches) in enumerate(check.plan.patch_sets):
-        if name not in check.plan.used_patch_sets:
-            message = f"no resource uses the patch set {quote(name)}. Name it in a PatchSet patch, or remove it."
-            check.report(rules.UNUSED_PATCH_SET, ("patchSets", index, "name"), message)
-            check_patches(check, patches, Kind())
+    for each in check.plan.patch_sets:
+        if not each.used:
+            message = f"no resource uses the patch set {quote(each.name)}. Name it in a PatchSet patch, or remove it."
+            check.report(rules.UNUSED_PATCH_SET, (*each.place, "name"), message)
+            check_patches(check, each.patches, Kind())

@@ -16,7 +16,15 @@ from function.values.hints import describe_type, name_some, quote
 
 # The engine reads every number of an XR as a float.
 _EXAMPLES: dict[str, Json] = {"a string": "1", "a number": 1.0, "a boolean": True, "a list": [], "a map": {}}
-_CONVERTED: dict[str, Json] = {"string": "1", "bool": True, "int": 1, "int64": 1, "float64": 1.0, "object": {}, "array": []}
+_CONVERTED: dict[str, Json] = {
+    "string": "1",
+    "bool": True,
+    "int": 1,
+    "int64": 1,
+    "float64": 1.0,
+    "object": {},
+    "array": [],
+}
 _OUR_HEADER = "Under Patchwork's header"
 
 
@@ -61,7 +69,9 @@ def flow_through(check: StepCheck, patch: Patch, sources: list[Flow]) -> Flow:
 
 
 def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> Flow:
-    if isinstance(step.apply, Formula) or any(each.place[: len(step.place)] == step.place for each in check.plan.mistakes):
+    if isinstance(step.apply, Formula) or any(
+        each.place[: len(step.place)] == step.place for each in check.plan.mistakes
+    ):
         return Flow()
     string = spec.string if spec.type == "string" else None
     if string and (string.type or "Format") == "Format":
@@ -76,7 +86,9 @@ def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> F
     elif flow.examples and _depends_on_type_alone(check, spec, flow):
         results, failures = _try(step.apply, flow.examples)
         if failures and not results:
-            check.report(rules.TYPE_MISMATCH, step.place, f"the value {failures[0].reason}.{_header_advice(check, spec)}")
+            check.report(
+                rules.TYPE_MISMATCH, step.place, f"the value {failures[0].reason}.{_header_advice(check, spec)}"
+            )
     return _result_of(spec, flow)
 
 
@@ -152,7 +164,9 @@ def _check_format(check: StepCheck, place: Place, fmt: str, sources: list[Flow])
         if printed and all("%!" in text.replace("%%!", "") for text in printed) and "%%!" not in fmt:
             advice = f"Use %v, or convert the value first. {_OUR_HEADER} it prints as you would expect."
             check.report(rules.FORMAT_MISMATCH, place, f"this prints text such as {quote(printed[0])}. {advice}")
-        elif "%v" in fmt and any(type(each) is float for source in sources if not source.exact for each in source.examples):
+        elif "%v" in fmt and any(
+            type(each) is float for source in sources if not source.exact for each in source.examples
+        ):
             check.report(rules.HEADER_DIFFERENCE, place, f"%v prints 1000000 as 1e+06. {_OUR_HEADER} it does not.")
 
 

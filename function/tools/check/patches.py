@@ -41,7 +41,9 @@ def check_fit(check: StepCheck, place: Place, flow: Flow, target: Shape, subject
     wanted = type_name(target)
     if wanted and flow.types and (flow.types - {wanted} if flow.exact else wanted not in flow.types):
         given = min(flow.types - {wanted})
-        check.report(rules.TYPE_MISMATCH, place, f"the value is {given}, and {subject} takes {wanted}. {_advice(given, wanted)}")
+        check.report(
+            rules.TYPE_MISMATCH, place, f"the value is {given}, and {subject} takes {wanted}. {_advice(given, wanted)}"
+        )
         return
     for example in flow.examples if flow.exact else ():
         if reason := refusal(target, example):
@@ -88,7 +90,11 @@ def _target(check: StepCheck, patch: Patch, kind: Kind, place: Place) -> Shape:
     if path[0] == "status":
         return check.follow(kind, path, place, wildcards=patch.expands, rule=rules.DROPPED_WRITE)
     advice = "Write to a status field, or pass the value through the environment."
-    check.report(rules.DROPPED_WRITE, place, f"Crossplane keeps only a write to the XR's status, not {patch.to_path}. {advice}")
+    check.report(
+        rules.WRITE_OUTSIDE_STATUS,
+        place,
+        f"Crossplane keeps only a write to the XR's status, not {patch.to_path}. {advice}",
+    )
     return {}
 
 

@@ -81,7 +81,9 @@ def check_readiness(check: StepCheck, template: Template, plans: list[Plan], *, 
     checked = any(each.readiness_checks for plan in plans for each in plan.templates if each.name == template.name)
     if template.defines and not checked and _lacks_ready_condition(kind, auto_ready=auto_ready):
         message = f"a {printable(kind.name)} has no Ready condition, so {quote(template.name)} keeps the XR unready."
-        check.report(rules.NEVER_READY, template.place, f'{message} Add "readinessChecks: [{{type: None}}]", or a real check.')
+        check.report(
+            rules.NEVER_READY, template.place, f'{message} Add "readinessChecks: [{{type: None}}]", or a real check.'
+        )
 
 
 def _lacks_ready_condition(kind: Kind, *, auto_ready: bool) -> bool:

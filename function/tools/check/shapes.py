@@ -80,7 +80,9 @@ def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False
         return _shape(properties[segment])
     if every or shape.get(OPEN) or shape.get("additionalProperties") not in (None, False):
         return _shape(shape.get("additionalProperties"))
-    fields = f" It has {name_some(sorted(properties))}." if properties else " Its schema lists no fields, so it keeps none."
+    fields = (
+        f" It has {name_some(sorted(properties))}." if properties else " Its schema lists no fields, so it keeps none."
+    )
     return Lack(f"{where} has no field {quote(segment)}.{did_you_mean(segment, properties) or fields}")
 
 
@@ -106,7 +108,9 @@ def _after(segment: str) -> str:
 
 
 def _dotted_key_advice(where: str) -> str:
-    return "A key with dots goes in brackets, as in labels[example.org/team]." if "." in where else "End the path there."
+    return (
+        "A key with dots goes in brackets, as in labels[example.org/team]." if "." in where else "End the path there."
+    )
 
 
 def _properties(shape: Shape) -> dict[Json, Json]:

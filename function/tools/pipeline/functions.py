@@ -55,18 +55,23 @@ class Functions:
         self._timeout = timeout
         self._engine = FunctionRunner()
 
-    def for_step(self, step: Step) -> Function:
+    def is_ours(self, step: Step) -> bool:
         header = step.document.at("input")
-        if header.kind == "Resources" and header.at("apiVersion").text() in HEADERS:
-            return self._engine.answer
-        if self._package(step).endswith(_OUR_PACKAGES):
+        has_header = header.kind == "Resources" and header.at("apiVersion").text() in HEADERS
+        return has_header or self._package(step).endswith(_OUR_PACKAGES)
+
+    def is_auto_ready(self, step: Step) -> bool:
+        return self._package(step).endswith("function-auto-ready")
+
+    def for_step(self, step: Step) -> Function:
+        if self.is_ours(step):
             return self._engine.answer
         if target := self._development_target(step):
             # Importing gRPC takes longer than most renders.
             from function.tools.pipeline.remote import call
 
             return lambda request: ForeignAnswer(call(step, target, request, self._timeout))
-        if self._package(step).endswith("function-auto-ready"):
+        if self.is_auto_ready(step):
             return _auto_ready
         raise step.document.at("functionRef", "name").error(self._cannot_run(step))
 
