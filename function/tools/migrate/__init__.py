@@ -1,0 +1,1 @@
+"""Turns legacy Compositions into pipelines, in memory and in their files."""
