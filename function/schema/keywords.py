@@ -1,0 +1,79 @@
+"""Reduces a hand-written OpenAPI schema to what Kubernetes keeps of it, and refuses what it cannot read."""
+
+from typing import TypeVar
+
+from function.values import Json
+from function.values.hints import describe_type
+
+Path = tuple[str | int, ...]
+T = TypeVar("T")
+
+_EXTENSION = "x-kubernetes-"
+# An empty value of these is the same as none.
+_PLAIN: dict[str, type] = {
+    **dict.fromkeys(("id", "$schema", "description", "type", "format", "title", "pattern"), str),
+    **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "uniqueItems", "nullable"), bool),
+    **dict.fromkeys((f"{_EXTENSION}embedded-resource", f"{_EXTENSION}int-or-string"), bool),
+    **dict.fromkeys(("enum", "required", f"{_EXTENSION}list-map-keys", f"{_EXTENSION}validations"), list),
+    **dict.fromkeys(("externalDocs", "dependencies"), dict),
+}
+# Of these, zero and false mean something.
+_EXACT: dict[str, type] = {
+    **dict.fromkeys(("maximum", "minimum", "multipleOf"), float),
+    **dict.fromkeys(("maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties"), float),
+    **dict.fromkeys(("$ref", f"{_EXTENSION}list-type", f"{_EXTENSION}map-type"), str),
+    **dict.fromkeys(("default", "example"), object),
+    f"{_EXTENSION}preserve-unknown-fields": bool,
+}
+_SCHEMA_MAPS = ("properties", "patternProperties", "definitions")
+_SCHEMA_LISTS = ("allOf", "anyOf", "oneOf")
+_SCHEMA_OR_FLAG = ("additionalProperties", "additionalItems")
+# Crossplane reads a keyword in any case.
+_KEYWORDS = {
+    keyword.lower(): keyword
+    for keyword in (*_PLAIN, *_EXACT, *_SCHEMA_MAPS, *_SCHEMA_LISTS, *_SCHEMA_OR_FLAG, "items", "not")
+}
+
+
+class DefinitionError(Exception):
+    """An XRD or CRD is malformed. `path` leads to the field, from the top of the document."""
+
+    def __init__(self, path: Path, complaint: str) -> None:
+        field = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
+        super().__init__(f"{field or 'the definition'} {complaint}")
+        self.path = path
+
+
+def typed(value: Json, wanted: type[T], path: Path) -> T:
+    """The value, or an empty one for null."""
+    if value is None:
+        return wanted()
+    if isinstance(value, wanted) or (wanted is float and type(value) is int):
+        return value  # type: ignore[no-any-return]
+    raise DefinitionError(path, f"must be {describe_type(wanted())}, not {describe_type(value)}")
+
+
+def known_keywords(schema: Json, path: Path = ()) -> dict[str, Json]:
+    """A copy of the schema without unknown and empty keywords. Each of the rest has its proper type."""
+    kept = {}
+    for written, value in typed(schema, dict, path).items():
+        keyword = _KEYWORDS.get(written.lower())
+        if keyword and value is not None and (read := _read(keyword, value, (*path, written))) is not None:
+            kept[keyword] = read
+    return kept
+
+
+def _read(keyword: str, value: Json, path: Path) -> Json:
+    if keyword == "required":
+        return [typed(name, str, (*path, index)) for index, name in enumerate(typed(value, list, path))] or None
+    if keyword in _PLAIN:
+        return typed(value, _PLAIN[keyword], path) or None
+    if keyword in _EXACT:
+        return typed(value, _EXACT[keyword], path)
+    if keyword in _SCHEMA_MAPS:
+        return {name: known_keywords(each, (*path, name)) for name, each in typed(value, dict, path).items()} or None
+    if keyword in _SCHEMA_LISTS or (keyword == "items" and isinstance(value, list)):
+        return [known_keywords(each, (*path, index)) for index, each in enumerate(typed(value, list, path))] or None
+    if keyword in _SCHEMA_OR_FLAG and isinstance(value, bool):
+        return value
+    return known_keywords(value, path)

@@ -1,0 +1,157 @@
+"""The schemas that `check` knows, from CRDs and XRDs. A definition is parsed only when its kind is asked for."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+
+from function.schema.keywords import DefinitionError, known_keywords
+from function.schema.xrd import CRD_KIND, XRD_KIND, derive_crds
+from function.tools.check.skimming import Skimmed
+from function.tools.files.documents import Document, Reader, files_at
+from function.tools.problems import Problem, UnusableError
+from function.values import Json
+
+_CRD = ("apiextensions.k8s.io", CRD_KIND)
+_XRD = ("apiextensions.crossplane.io", XRD_KIND)
+
+
+@dataclass(frozen=True)
+class _Definition:
+    # A version without a schema has None.
+    versions: dict[str, dict[str, Json] | None]
+    composite: bool = False
+
+
+class Schemas:
+    """`Schemas(documents, paths)`. Documents of other kinds are passed over, and folders are recursive.
+
+    Nothing raises: what cannot be read is noted in `problems`, and defines nothing.
+    """
+
+    def __init__(self, documents: Iterable[Document] = (), paths: Iterable[str] = ()) -> None:
+        self.lacking: set[tuple[str, str]] = set()
+        """Each apiVersion and kind for which `of` had no schema."""
+        self.problems: list[Problem] = []
+        self._holders: list[Document | Skimmed] = []
+        self._searched: dict[tuple[str, str], list[Document | Skimmed]] = {}
+        self._read: dict[tuple[int, str, str], _Definition | None] = {}
+        self._file: str | None = None
+        for document in documents:
+            self.add(document)
+        reader = Reader()
+        for path in paths:
+            try:
+                for file in files_at(path, recursive=True):
+                    self._add_file(reader, file)
+            except UnusableError as error:
+                self._note(error)
+
+    def add(self, holder: Document | Skimmed) -> None:
+        if isinstance(holder, Skimmed) or (holder.group, holder.kind) in (_CRD, _XRD):
+            self._holders.append(holder)
+            self._searched.clear()
+
+    def near(self, file: str) -> "Schemas":
+        """The same schemas, `lacking` and `problems`. Of two definitions of a kind, the one nearer to the file wins."""
+        view = copy(self)
+        view._file = file
+        return view
+
+    def of(self, api_version: str, kind: str) -> dict[str, Json] | None:
+        """The openAPIV3Schema of that version. Callers share it, and must not change it."""
+        group, _, version = api_version.rpartition("/")
+        schema = self._definition(group, kind).versions.get(version)
+        if schema is None:
+            self.lacking.add((api_version, kind))
+        return schema
+
+    def versions(self, group: str, kind: str) -> list[str]:
+        """Empty if the kind is unknown."""
+        return list(self._definition(group, kind).versions)
+
+    def is_composite(self, api_version: str, kind: str) -> bool:
+        """Whether the kind is an XR. A claim is not."""
+        return self._definition(api_version.rpartition("/")[0], kind).composite
+
+    def _add_file(self, reader: Reader, file: str) -> None:
+        try:
+            self.add(Skimmed(reader.source(file)))
+        except UnusableError as error:
+            self._note(error)
+
+    def _definition(self, group: str, kind: str) -> _Definition:
+        if (group, kind) not in self._searched:
+            self._searched[group, kind] = [each for each in self._holders if group and _may_define(each, group, kind)]
+        for holder in sorted(self._searched[group, kind], key=self._distance):
+            key = (id(holder), group, kind)
+            if key not in self._read:
+                self._read[key] = self._first_in(holder, group, kind)
+            if definition := self._read[key]:
+                return definition
+        return _Definition({})
+
+    def _distance(self, holder: Document | Skimmed) -> int:
+        if self._file is None:
+            return 0
+        pairs = zip(_parts(self._file), _parts(holder.source.name), strict=False)
+        return -len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    def _first_in(self, holder: Document | Skimmed, group: str, kind: str) -> _Definition | None:
+        try:
+            documents = holder.documents_naming(kind, group) if isinstance(holder, Skimmed) else [holder]
+            return next((_load(each, kind) for each in documents if _defines(each, group, kind)), None)
+        except UnusableError as error:
+            self._note(error)
+            return None
+
+    def _note(self, error: UnusableError) -> None:
+        self.problems.extend(problem for problem in error.problems if problem not in self.problems)
+
+
+@cache
+def _parts(file: str) -> tuple[str, ...]:
+    return Path(file).absolute().parts
+
+
+def _may_define(holder: Document | Skimmed, group: str, kind: str) -> bool:
+    if isinstance(holder, Document):
+        return _defines(holder, group, kind)
+    return holder.may_hold(kind, group) and (holder.may_hold(CRD_KIND) or holder.may_hold(XRD_KIND))
+
+
+def _defines(document: Document, group: str, kind: str) -> bool:
+    spec = document.at("spec")
+    return (
+        spec.at("group").value == group
+        and kind in (spec.at("names", "kind").value, spec.at("claimNames", "kind").value)
+        and (document.group, document.kind) in (_CRD, _XRD)
+    )
+
+
+def _load(document: Document, kind: str) -> _Definition:
+    try:
+        if document.kind == CRD_KIND:
+            categories = document.at("spec", "names", "categories").items()
+            return _Definition(dict(_crd_versions(document)), any(each.value == "composite" for each in categories))
+        crds = derive_crds(document.value)
+    except DefinitionError as error:
+        raise document.at(*error.path).error(str(error)) from None
+    crd = next(crd for crd in crds if crd["spec"]["names"]["kind"] == kind)
+    versions = {version["name"]: version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]}
+    return _Definition(versions, composite=crd is crds[0])
+
+
+def _crd_versions(crd: Document) -> Iterator[tuple[str, dict[str, Json] | None]]:
+    spec = crd.at("spec")
+    # A v1beta1 CRD may have one version, or one schema for all. It keeps unknown fields unless it says otherwise.
+    old = crd.required("apiVersion").endswith("/v1beta1")
+    prunes = spec.at("preserveUnknownFields").value is False or not (old or spec.at("preserveUnknownFields").value)
+    schemas = {each.required("name"): each.at("schema") for each in spec.at("versions").items()}
+    if not schemas and not old:
+        raise spec.at("versions").error("spec.versions is missing")
+    for name, own in (schemas or {spec.required("version"): spec.at("validation")}).items():
+        schema = (own if own.value else spec.at("validation")).at("openAPIV3Schema")
+        yield name, known_keywords(schema.value, schema.path[len(crd.path) :]) if schema.value and prunes else None

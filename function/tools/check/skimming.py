@@ -1,0 +1,96 @@
+"""Finds a CRD in a large file, or among many files, by searching their text and parsing only what may hold it.
+
+A search may say "perhaps" wrongly, which costs a parse. What a document defines is decided once it is parsed.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from function.tools.files.documents import Document, Source, _unlisted
+from function.tools.problems import UnusableError
+
+# An anchor, alias, tag, comment or block scalar hides the value from a search.
+_HIDDEN = frozenset("&*!#|>")
+_KIND = re.compile(r"""kind["']? *:\s*["']?([\w-]+|[&*!#|>])""")
+_GROUP = re.compile(r"""group["']? *:\s*["']?([\w.-]+|[&*!#|>])""")
+_DOCUMENT_START = re.compile(r"\n---(?=\s)")
+# The lines of a List that start an item, or a key beside `items`.
+_ITEMS = re.compile(r"\nitems: *\r?(?=\n( *)- )")
+_TOP_LEVEL_KEY = re.compile(r"\n\w")
+
+
+class Skimmed:
+    """A stretch of a file: all of it, one document, or one item of a List."""
+
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self.source = source
+        self._start = start
+        self._end = len(source.text) if end is None else end
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The value of every key called `kind`, at any depth."""
+        return frozenset(_KIND.findall(self.source.text, self._start, self._end))
+
+    def may_hold(self, kind: str, group: str | None = None) -> bool:
+        return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
+
+    def documents_naming(self, kind: str, group: str | None = None) -> Iterator[Document]:
+        """At least the documents that have this `kind` and `group` somewhere in them. Raises UnusableError."""
+        if not self.may_hold(kind, group):
+            return
+        for piece in self._pieces:
+            if piece is self or piece.may_hold(kind, group):
+                try:
+                    documents = piece._documents
+                except UnusableError:
+                    # A piece can depend on the rest, through a directive or an anchor.
+                    yield from self._documents
+                    return
+                yield from documents
+
+    @cached_property
+    def _groups(self) -> frozenset[str]:
+        return frozenset(_GROUP.findall(self.source.text, self._start, self._end))
+
+    @cached_property
+    def _pieces(self) -> list["Skimmed"]:
+        text = self.source.text
+        spans = [item for span in _split(_DOCUMENT_START, text, 0, len(text)) for item in _items(text, *span)]
+        return [self] if spans == [(0, len(text))] else [Skimmed(self.source, *span) for span in spans]
+
+    @cached_property
+    def _documents(self) -> list[Document]:
+        text = self.source.text
+        # Blank lines stand in for what comes before, so that locations hold.
+        source = Source(self.source.name, "\n" * text.count("\n", 0, self._start) + text[self._start : self._end])
+        return [item for document in _parsed(source) for item in _unlisted(document)]
+
+
+def _may_be(wanted: str, found: frozenset[str]) -> bool:
+    return wanted in found or not _HIDDEN.isdisjoint(found)
+
+
+def _parsed(source: Source) -> list[Document]:
+    # A cluster's CRDs as one JSON List cannot be split by lines, and `json` is fifty times as fast as our reader.
+    try:
+        return [Document(json.loads(source.text), source, (0,))]
+    except (ValueError, RecursionError):
+        return source.documents()
+
+
+def _split(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[tuple[int, int]]:
+    cuts = [match.start() + 1 for match in pattern.finditer(text, start, end)]
+    return list(zip([start, *cuts], [*cuts, end], strict=True))
+
+
+def _items(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    if not (items := _ITEMS.search(text, start, end)):
+        return [(start, end)]
+    after = _TOP_LEVEL_KEY.search(text, items.end(), end)
+    last = after.start() + 1 if after else end
+    if not any(kind.endswith("List") for kind in _KIND.findall(text[start : items.start()] + "\n" + text[last:end])):
+        return [(start, end)]
+    return _split(re.compile(f"\n{items[1]}- "), text, items.end(), last)[1:]
