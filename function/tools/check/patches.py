@@ -103,13 +103,16 @@ def _check_effect(check: StepCheck, patch: Patch, later: Sequence[Patch]) -> Non
     if patch.place[0] == "patchSets" or patch.target is Side.ENVIRONMENT or patch.when_absent is not WhenAbsent.SKIP:
         return
     for other in later:
-        replaces = other.merge is None and not other.expands and not other.formulas and other.to_path.segments
-        if replaces and other.target is patch.target and patch.to_path.key.startswith(other.to_path.key):
-            if _fires_whenever(check, other, patch):
-                line = check.document.at(*other.place).location.line
-                message = f"the patch on line {line} always overwrites {patch.to_path}, so this one has no effect."
-                check.report(rules.OVERWRITTEN_PATCH, patch.place, f"{message} Remove it, or let the later one merge.")
-                return
+        if _replaces(other, patch) and _fires_whenever(check, other, patch):
+            line = check.document.at(*other.place).location.line
+            message = f"the patch on line {line} always overwrites {patch.to_path}, so this one has no effect."
+            check.report(rules.OVERWRITTEN_PATCH, patch.place, f"{message} Remove it, or let the later one merge.")
+            return
+
+
+def _replaces(patch: Patch, earlier: Patch) -> bool:
+    plain = patch.merge is None and not patch.expands and not patch.formulas and bool(patch.to_path.segments)
+    return plain and patch.target is earlier.target and earlier.to_path.key.startswith(patch.to_path.key)
 
 
 def _fires_whenever(check: StepCheck, patch: Patch, earlier: Patch) -> bool:

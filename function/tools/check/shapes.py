@@ -20,8 +20,8 @@ _METADATA: Shape = {
     "properties": {
         **dict.fromkeys((*_TEXT_METADATA, "creationTimestamp", "deletionTimestamp"), _TEXT),
         **dict.fromkeys(("labels", "annotations"), _TEXTS),
-        **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), {"type": "integer"}),
-        **dict.fromkeys(("ownerReferences", "managedFields"), {"type": "array", "items": {}}),
+        **{name: {"type": "integer"} for name in ("generation", "deletionGracePeriodSeconds")},
+        **{name: {"type": "array"} for name in ("ownerReferences", "managedFields")},
         "finalizers": {"type": "array", "items": _TEXT},
     },
 }

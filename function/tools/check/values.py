@@ -86,7 +86,7 @@ def unset_fields(shape: Shape, value: Json, path: Path = ()) -> Iterator[Path]:
 
 
 def _unset_parameters(shape: Shape, spec: dict[str, Json]) -> Iterator[Path]:
-    holders = [spec.get("forProvider"), spec.get("initProvider") or {}]
+    holders: list[Json] = [spec.get("forProvider"), spec.get("initProvider") or {}]
     if "managementPolicies" in spec or not all(type(holder) is dict for holder in holders):
         return
     for validation in shape.get("x-kubernetes-validations") or ():
