@@ -93,8 +93,9 @@ def through(source, transforms, target="spec.label", rule=""):
 
 
 def disk(field, content):
-    return f"resources:\n- name: disk\n  {field}:\n    apiVersion: example.org/v1\n    kind: Disk\n    spec:\n" + "".join(
-        f"      {line}\n" for line in content
+    return (
+        f"resources:\n- name: disk\n  {field}:\n    apiVersion: example.org/v1\n    kind: Disk\n    spec:\n"
+        + "".join(f"      {line}\n" for line in content)
     )
 
 
@@ -115,7 +116,9 @@ UNDER_BOTH = [
         "{fromFieldPath: spec.note, toFieldPath: spec.label} # overwritten-patch",
         "{fromFieldPath: spec.region, toFieldPath: spec.label}",
     ),
-    patches("{fromFieldPath: spec.region, toFieldPath: spec.label}", "{fromFieldPath: spec.note, toFieldPath: spec.label}"),
+    patches(
+        "{fromFieldPath: spec.region, toFieldPath: spec.label}", "{fromFieldPath: spec.note, toFieldPath: spec.label}"
+    ),
     through("spec.port", "{type: convert, convert: {toType: string}}"),
     through("spec.region", "{type: convert, convert: {toType: int}}", rule="# type-mismatch"),
     through("spec.region", "{type: math, math: {multiply: 2}}", "spec.gigabytes", "# type-mismatch"),
@@ -133,7 +136,8 @@ UNDER_BOTH = [
     disk("template", ["tier: ${xr.spec.regoin} # unknown-path", "label: ${xr.spec.port} # type-mismatch"]),
     disk("template", ["tier: ${item.nmae} # unknown-path"]) + "  forEach: {items: xr.spec.zones, key: item.name}",
     DISK + "status:\n  id: ${resources.disk.status.di} # unknown-path\n  other: a # dropped-write",
-    DISK + "mutations:\n- {fieldPath: spec.teir, value: ssd} # unknown-path\n- {fieldPath: spec.tier, value: 1} # type-mismatch",
+    DISK
+    + "mutations:\n- {fieldPath: spec.teir, value: ssd} # unknown-path\n- {fieldPath: spec.tier, value: 1} # type-mismatch",
     DISK + "  readinessChecks: [{type: NonEmpty, fieldPath: status.di}] # unknown-path",
     DISK + "patchSets:\n- {name: spare, patches: []} # unused-patch-set",
     DISK.replace("/v1", "/v2").rstrip() + " # unknown-version",
@@ -143,12 +147,28 @@ UNDER_BOTH = [
 BY_HEADER = [
     (through("spec.port", "{type: string, string: {fmt: '%d'}}", rule="# RULE"), "format-mismatch", None),
     (through("spec.port", "{type: string, string: {fmt: '%v'}}", rule="# RULE"), "header-difference", None),
-    (through("spec.region", "{type: string, string: {fmt: '%s%s'}}", rule="# RULE"), "format-mismatch", "invalid-input"),
+    (
+        through("spec.region", "{type: string, string: {fmt: '%s%s'}}", rule="# RULE"),
+        "format-mismatch",
+        "invalid-input",
+    ),
     (through("spec.port", "{type: map, map: {'80': a}}", rule="# RULE"), "type-mismatch", None),
-    (through("spec.ports", "{type: string, string: {type: Join, join: {separator: ', '}}}", rule="# RULE"), "header-difference", None),
-    (through("spec.extra.x", "{type: math, math: {type: ClampMax, clampMax: 5}}", "spec.gigabytes", "# RULE"), "header-difference", None),
+    (
+        through("spec.ports", "{type: string, string: {type: Join, join: {separator: ', '}}}", rule="# RULE"),
+        "header-difference",
+        None,
+    ),
+    (
+        through("spec.extra.x", "{type: math, math: {type: ClampMax, clampMax: 5}}", "spec.gigabytes", "# RULE"),
+        "header-difference",
+        None,
+    ),
     (patches("{fromFieldPath: spec.region, toFieldPath: 'spec.hosts[*]'} # RULE"), "header-difference", None),
-    (patches("{fromFieldPath: spec.note, toFieldPath: spec.label, policy: {fromFieldPath: Required}} # RULE"), "header-difference", None),
+    (
+        patches("{fromFieldPath: spec.note, toFieldPath: spec.label, policy: {fromFieldPath: Required}} # RULE"),
+        "header-difference",
+        None,
+    ),
     (patches("{fromFieldPath: spec.region, toFieldPath: spec..label} # RULE"), "latent-error", "invalid-input"),
     ("resources:\n- name: earlier # RULE", "header-difference", None),
 ]
