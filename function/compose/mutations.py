@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from function.compose.compiler import Compiler
-from function.compose.enforcing import Demand, Enforcer
+from function.compose.enforcing import Demand, Enforcer, expand, make_way, obstacle
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import compile_condition, holds
 from function.compose.interpolation import compile_node
-from function.compose.nodes import Reads
-from function.compose.objects import API_VERSION, KIND
+from function.compose.nodes import Constant, Reads
+from function.compose.objects import API_VERSION, KIND, type_mistake
 from function.compose.pause import PAUSED_ANNOTATION, is_paused, pause
 from function.compose.plan import Mutation
 from function.compose.state import Composed, Run
@@ -18,8 +18,8 @@ from function.expressions.model import PendingError
 from function.input import mutations as model
 from function.values import limits
 from function.values.document import ABSENT
-from function.values.errors import BadSyntaxError, ShapeError
-from function.values.fieldpath import ROOT, WILDCARD, FieldPath
+from function.values.errors import BadSyntaxError
+from function.values.fieldpath import ROOT, FieldPath
 from function.values.globs import compile_glob
 from function.values.hints import quote
 from function.values.work import spend
@@ -121,21 +121,36 @@ def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Compo
         return False
     if value is ABSENT:
         return False
-    secret = bool(mutation.reads) and run.observes_secret()
-    demand = Demand(mutation.place, value, mutation.reason, mutation.on_conflict, secret)
+    demand = Demand(
+        mutation.place,
+        value,
+        mutation.reason,
+        mutation.on_conflict,
+        computed=not isinstance(mutation.value, Constant),
+        reads_cluster=bool(mutation.reads),
+    )
     for composed in matched:
-        subject = f"resource {quote(composed.name)}"
-        try:
-            paths = composed.desired.expand(mutation.path) if WILDCARD in mutation.path.segments else [mutation.path]
-        except ShapeError as error:
-            raise FatalError(mutation.place, placed(mutation.place, f"{subject}, {mutation.path}: {error}")) from None
-        for path in paths:
-            enforcer.enforce(composed, path, demand)
+        was_typed = not _type_mistake(composed)
+        enforcer.enforce_each(composed, mutation.path, demand)
+        if was_typed and (mistake := _type_mistake(composed)):
+            message = f"after this mutation, resource {quote(composed.name)} {mistake}."
+            raise FatalError(mutation.place, placed(mutation.place, message))
     return True
 
 
+def _type_mistake(composed: Composed) -> str:
+    api_version = composed.desired.text(API_VERSION)
+    return type_mistake(api_version, composed.desired.text(KIND)) if api_version else "has no apiVersion"
+
+
 def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError) -> None:
-    name = composed.name
+    name, desired = composed.name, composed.desired
+    paths, _ = expand(desired, mutation.path)
+    if mutation.on_conflict == "Keep":
+        paths = [path for path in paths if obstacle(desired, path)[1] in (ABSENT, None)]
+    if not paths:
+        # No value would change this resource.
+        return
     run.wait(name, mutation.place, error)
     if composed.observed is None:
         # Even an earlier step's: it must not be created without the value.
@@ -143,6 +158,10 @@ def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError)
         run.composed.pop(name, None)
         if name in run.response.desired.resources:
             del run.response.desired.resources[name]
-    else:
-        Hold.of(mutation.path, composed.observed, or_remove=True).apply(composed.desired)
-        run.composed[name] = composed
+        return
+    holds = (Hold.of(path, composed.observed, or_remove=True) for path in paths)
+    for hold in {each.path.key: each for each in holds}.values():
+        if composed.observed.peek(hold.path) is not ABSENT:
+            make_way(desired, hold.path)
+        hold.apply(desired)
+    run.composed[name] = composed

@@ -5,24 +5,29 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from function.compose.envelope import Request
 from function.compose.objects import MANIFEST, holds_secret
+from function.compose.state import Run
 from function.values import Json
+from function.values.document import Readable
 from function.values.fieldpath import ROOT, FieldPath
 from function.values.gostrings import from_bytes, to_bytes
 from function.values.wire import WireDocument
 from function.values.work import spend
 
 _HOLDERS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
-# Shorter ones, such as a port, would be found in values that have nothing to do with them.
+# Shorter ones, such as a port, would be found inside unrelated values, so they count only as a whole value.
 _SHORTEST = 6
 
 
 class Secrets:
-    """Connection details, and the data of the Secrets that are observed, desired or required."""
+    """Connection details, and the data of the Secrets that are observed, desired, required or just rendered."""
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @property
+    def exist(self) -> bool:
+        return bool(self._texts)
 
     def are_in(self, value: Json) -> bool:
         if isinstance(value, dict):
@@ -32,15 +37,15 @@ class Secrets:
         if not isinstance(value, str):
             return False
         spend(len(self._texts) * (1 + len(value) // 1024))
-        return any(text in value for text in self._texts)
+        return value in self._texts or any(text in value for text in self._texts if len(text) >= _SHORTEST)
 
     @cached_property
     def _texts(self) -> set[str]:
-        found = {secret for secret in self._gather() if len(secret) >= _SHORTEST}
+        found = set(filter(None, self._gather()))
         return {from_bytes(each) for secret in found for each in (secret, base64.b64encode(secret))}
 
     def _gather(self) -> Iterator[bytes]:
-        request = self._request
+        request = self._run.request
         sent = (*request.required_resources.values(), *request.extra_resources.values())
         entries = [item for each in sent for item in each.items]
         for state in (request.observed, request.desired):
@@ -49,9 +54,12 @@ class Secrets:
             yield from entry.connection_details.values()
             if holds_secret(document := WireDocument(entry.resource)):
                 yield from _data_of(document)
+        for composed in self._run.composed.values():
+            if holds_secret(composed.desired):
+                yield from _data_of(composed.desired)
 
 
-def _data_of(secret: WireDocument) -> Iterator[bytes]:
+def _data_of(secret: Readable) -> Iterator[bytes]:
     for holder in _HOLDERS:
         data = secret.peek(holder)
         for text in data.values() if type(data) is dict else ():

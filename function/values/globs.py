@@ -7,7 +7,7 @@ from collections.abc import Callable
 from function.values.errors import BadSyntaxError
 from function.values.hints import quote
 
-_SET = re.compile(r"\[!?([^\[\]]+)\]")
+_SET = re.compile(r"\[!?+([^\[\]]+)\]")
 _LONGEST = 256
 
 
