@@ -73,7 +73,7 @@ def gather_details(run: Run, template: Template, name: str, scope: Scope) -> Non
         value = _detail(run, detail, name, scope)
         # Go drops a key whose source is absent, and with the last key a Crossplane 2 XR's Secret.
         if value is None and (detail.formula or run.plan.corrected) and detail.name not in details:
-            value = _published(run, detail.name)
+            value = published(run, detail.name)
         if value is not None:
             spend_on_text(len(value))
             details[detail.name] = value
@@ -92,11 +92,11 @@ def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> byte
     return None if found is ABSENT else to_bytes(found if type(found) is str else gojson.dumps(found))
 
 
-def _published(run: Run, key: str) -> bytes | None:
+def published(run: Run, key: str) -> bytes | None:
     details: Mapping[str, bytes] = run.request.observed.composite.connection_details
     if key in details:
         return details[key]
-    secret = run.observed(_secret_name(run))
+    secret = run.observed(secret_name(run))
     encoded = secret.peek(FieldPath.of("data", key)) if secret else None
     try:
         return base64.b64decode(encoded) if type(encoded) is str else None
@@ -104,7 +104,7 @@ def _published(run: Run, key: str) -> bytes | None:
         return None
 
 
-def _secret_name(run: Run) -> str:
+def secret_name(run: Run) -> str:
     return f"{run.xr.text(NAME)}-connection-secret"
 
 
@@ -121,7 +121,7 @@ def compose_secret(run: Run) -> None:
     }
     if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
         secret["metadata"] = metadata
-    name = _secret_name(run)
+    name = secret_name(run)
     place: Place = ("writeConnectionSecretToRef",)
     if name in run.composed and run.plan.corrected:
         place = run.composed[name].place

@@ -19,7 +19,7 @@ def is_wrapped(composed: Composed) -> bool:
     if composed.observed is None:
         return False
     kind = composed.desired.text(KIND)
-    return kind != composed.observed.text(KIND) and kind == composed.observed.text(WRAPPED_KIND)
+    return bool(kind) and kind != composed.observed.text(KIND) and kind == composed.observed.text(WRAPPED_KIND)
 
 
 def guard_kind(run: Run, composed: Composed) -> None:

@@ -6,7 +6,7 @@ Crossplane deletes what is left out, so this is where a passing absence is kept 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from function.compose.connection import _secret_name
+from function.compose.connection import secret_name
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import Scope, describe_result, evaluate, failure, holds
@@ -162,7 +162,11 @@ class Members:
         doubtful = [(each, self.roster(each)) for each in self._run.plan.templates if each.annotated]
         doubtful = [(template, roster) for template, roster in doubtful if _is_doubtful(template, roster)]
         for template, roster in doubtful:
-            lost = [name for name in self.live_of(template, claiming=roster.unknown) if name not in roster.switched_off]
+            # A takeover that names nothing at all may have read an absence as an empty list.
+            claiming = roster.unknown or (
+                template.resource_name is not None and not (roster.members or roster.switched_off)
+            )
+            lost = [name for name in self.live_of(template, claiming=claiming) if name not in roster.switched_off]
             if not lost:
                 continue
             setting = "forEach" if template.for_each else "resourceName"
@@ -178,7 +182,7 @@ class Members:
         """The live resources that nothing desires, and that are the template's or, if `claiming`, may be."""
         run, found = self._run, []
         # The connection Secret is desired last, and belongs to no template.
-        for name in sorted(set(run.live) - {_secret_name(run)}):
+        for name in sorted(set(run.live) - {secret_name(run)}):
             if name not in run.composed and name not in run.response.desired.resources and (live := run.observed(name)):
                 spend(20)
                 owner = live.text(_TEMPLATE) or live.text(_WRAPPED_TEMPLATE)

@@ -2,7 +2,7 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.connection import _published
+from function.compose.connection import published
 from function.compose.errors import FatalError, placed
 from function.compose.members import Member, Members, Roster
 from function.compose.plan import Template
@@ -52,7 +52,7 @@ def _keep_details(run: Run, template: Template) -> None:
     """With its last key, the connection Secret would be deleted."""
     details = run.response.desired.composite.connection_details
     for detail in template.connection_details:
-        if detail.name not in details and (value := _published(run, detail.name)) is not None:
+        if detail.name not in details and (value := published(run, detail.name)) is not None:
             spend_on_text(len(value))
             details[detail.name] = value
 

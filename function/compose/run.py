@@ -2,7 +2,7 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.connection import compose_secret
+from function.compose.connection import compose_secret, secret_name
 from function.compose.environment import load_environment
 from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
@@ -75,6 +75,8 @@ def _is_on(run: Run, members: Members) -> bool:
         return True
     if verdict.final:
         return False
+    if secret_name(run) in run.live and any(t.connection_details and not t.allow_deletion for t in run.plan.templates):
+        return True
     return any(
         members.live_of(template, claiming=True) if template.annotated else template.name in run.live
         for template in run.plan.templates

@@ -119,6 +119,8 @@ class Run:
 
     def observes_secret(self) -> bool:
         """Whether an expression could read a Secret's data, or a step could have patched it into the environment."""
+        if any(each.connection_details for each in (self.request.observed.composite, *self.live.values())):
+            return True
         sent = (*self.request.required_resources.values(), *self.request.extra_resources.values())
         objects = [*self.live.values(), *(item for each in sent for item in each.items)]
         return any(holds_secret(WireDocument(each.resource)) for each in objects)

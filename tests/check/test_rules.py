@@ -136,8 +136,8 @@ UNDER_BOTH = [
     disk("template", ["tier: ${xr.spec.regoin} # unknown-path", "label: ${xr.spec.port} # type-mismatch"]),
     disk("template", ["tier: ${item.nmae} # unknown-path"]) + "  forEach: {items: xr.spec.zones, key: item.name}",
     DISK + "status:\n  id: ${resources.disk.status.di} # unknown-path\n  other: a # dropped-write",
-    DISK
-    + "mutations:\n- {fieldPath: spec.teir, value: ssd} # unknown-path\n- {fieldPath: spec.tier, value: 1} # type-mismatch",
+    DISK + "mutations: [{fieldPath: spec.teir, value: ssd}] # unknown-path",
+    DISK + "mutations: [{fieldPath: spec.tier, value: 1}] # type-mismatch",
     DISK + "  readinessChecks: [{type: NonEmpty, fieldPath: status.di}] # unknown-path",
     DISK + "patchSets:\n- {name: spare, patches: []} # unused-patch-set",
     DISK.replace("/v1", "/v2").rstrip() + " # unknown-version",

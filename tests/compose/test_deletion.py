@@ -182,7 +182,6 @@ def test_the_connection_secret_outlasts_an_absent_source(source, observed):
     assert publishing(VPC, source | DETAILS, observed=observed).resources[SECRET]["data"] == {"host": "ZGI="}
 
 
-@pytest.mark.xfail(strict=True, reason="a step that is switched off does not count its Secret as something to keep")
 def test_the_connection_secret_outlasts_a_passing_condition_on_the_input():
     out = publishing(template(base=None, **DETAILS), observed={NAME: obj()}, condition="environment.?x.hasValue()")
     assert SECRET in out.resources

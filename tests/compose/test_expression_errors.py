@@ -118,7 +118,6 @@ def test_no_message_quotes_a_secret(resource, needs):
     assert messages and "invalid input" not in str(messages) and "hunter2" not in str(messages)
 
 
-@pytest.mark.xfail(strict=True, reason="connection details are not counted among the secrets that a patch may read")
 def test_no_message_quotes_a_connection_detail_read_through_observed():
     source = from_expression("string(observed.resources.bucket.connection_details.pw)", transforms=[convert("int")])
     fatal = step(template(source), observed={NAME: entry(obj(), details={"pw": "hunter2"})}, header=GO).fatal
