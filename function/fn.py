@@ -15,11 +15,13 @@ from function.compose.errors import FatalError, Notice, Place, placed
 from function.compose.plan import Plan
 from function.compose.run import run_plan
 from function.compose.state import Mutated, Run
+from function.compose.trace import Trace
 from function.values.errors import LimitError
-from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES
+from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES, WORK
 from function.values.work import Budget
 
 _MOST_MISTAKES_TOLD = 20
+_TRACED_WORK = 2 * WORK
 _ROUNDS_IDLE = 4
 _LONGEST_MESSAGE = 32_000
 # What a Plan was measured to hold: some for each unit of the work of compiling it, and its input's text three times.
@@ -34,6 +36,7 @@ class Answer:
     crash: Exception | None = None
     """The exception behind the fatal result, if it was our own fault."""
     mutated: Sequence[Mutated] = ()
+    trace: Trace | None = None
 
     def severities(self) -> list[fnv1.Severity]:
         """Those of the response's results, without parsing it."""
@@ -98,7 +101,8 @@ class PlanCache:
 class FunctionRunner:
     """For one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, tracing: bool = False) -> None:
+        self._tracing = tracing
         self.cache = PlanCache()
 
     def answer(self, request: fnv1.RunFunctionRequest) -> Answer:
@@ -126,9 +130,12 @@ class FunctionRunner:
         if plan.mistakes and (mistakes := [mistake for mistake in plan.mistakes if not mistake.deferred]):
             notices = [Notice(fnv1.SEVERITY_FATAL, placed(each.place, each.message), each.place) for each in mistakes]
             return replace(refused(request, _summarise(notices)), notices=notices)
-        with Budget():
+        # Tracing copies objects as it goes, which must not be what takes a run past the limit.
+        with Budget(_TRACED_WORK if self._tracing else WORK):
             run = Run(plan, request)
-            return Answer(run_plan(run), run.notices, mutated=run.mutated)
+            if self._tracing:
+                Trace().follow(run)
+            return Answer(run_plan(run), run.notices, mutated=run.mutated, trace=run.trace)
 
 
 def refused(request: Request | None, message: str, place: Place = ()) -> Answer:

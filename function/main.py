@@ -6,7 +6,7 @@ import click
 
 from function.cli.lazy import LazyGroup
 
-COMMANDS = ("check", "crd", "migrate", "render", "schema", "serve")
+COMMANDS = ("check", "crd", "diff", "explain", "migrate", "render", "schema", "serve", "test")
 
 
 @click.group(

@@ -11,9 +11,10 @@ from function.compose.formulas import Scope
 from function.compose.live import compile_on_live, evaluate_on_live
 from function.compose.objects import NAME, NAMESPACE
 from function.compose.patches import IN_SECRET, compile_patches
-from function.compose.patching import SWITCHED_OFF, PatchError, apply_patch, require
+from function.compose.patching import SWITCHED_OFF, PatchError, patcher, require
 from function.compose.plan import ConnectionDetail, ConnectionSecret, Template, WhenAbsent
 from function.compose.state import Composed, Run
+from function.compose.trace import Cause
 from function.expressions.model import PendingError
 from function.input import observations as model
 from function.values import gojson
@@ -127,6 +128,8 @@ def compose_secret(run: Run) -> None:
         place = run.composed[name].place
         raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
+    if run.trace:
+        run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)
 
 
 def _secret_identity(run: Run) -> dict[str, str]:
@@ -134,7 +137,7 @@ def _secret_identity(run: Run) -> dict[str, str]:
     reference = Document({"kind": "SecretReference", **identity})
     for patch in run.plan.connection_secret.patches:
         try:
-            absent = apply_patch(run, patch, run.xr, reference, "", run.scope)
+            absent = patcher(run)(run, patch, run.xr, reference, "", run.scope)
             if isinstance(absent, PendingError):
                 raise FatalError(patch.place, placed(patch.place, f"the Secret's name cannot wait for {absent}."))
             if absent and absent is not SWITCHED_OFF:

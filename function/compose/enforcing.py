@@ -6,6 +6,7 @@ from function.compose.errors import FatalError, Place, placed
 from function.compose.objects import HIDDEN, holds_secret
 from function.compose.secrets import Secrets
 from function.compose.state import Composed, Mutated, Run
+from function.compose.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import ShapeError
@@ -87,6 +88,8 @@ class Enforcer:
         make_way(composed.desired, path)
         composed.desired.set(path, demand.value)
         self._run.composed[composed.name] = composed
+        if self._run.trace:
+            self._run.trace.wrote(composed.desired, composed.name, Cause.MUTATION, demand.place, path)
         self._run.mutated.append(Mutated(composed.name, str(path), logged, demand.reason))
 
     def _required(self, composed: Composed, path: FieldPath, demand: Demand) -> str:

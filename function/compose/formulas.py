@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from function.compose.compiler import Compiler
 from function.compose.errors import FatalError, Place, placed
 from function.compose.nodes import Formula, Reads
+from function.compose.trace import IN_SCOPE, Evaluation
 from function.expressions.model import CompileError, EvaluationError, Expression, PendingError, Reference
 from function.values import Json
 from function.values.document import ABSENT
@@ -99,11 +100,16 @@ def caret(source: str, offset: int) -> str:
 def evaluate(formula: Formula, scope: Scope, owner: str = "") -> Json:
     """Plain JSON, or ABSENT. PendingError if it waits; any other failure is fatal."""
     try:
-        return formula.expression.evaluate(scope)
-    except PendingError:
-        raise
+        result = formula.expression.evaluate(scope)
+    except PendingError as error:
+        result = error
     except (EvaluationError, LimitError) as error:
         raise failure(formula, owner, str(error)) from None
+    if IN_SCOPE in scope:
+        scope[IN_SCOPE].evaluations.append(Evaluation(formula, owner, result))
+    if isinstance(result, PendingError):
+        raise result
+    return result
 
 
 def holds(formula: Formula, scope: Scope, owner: str = "") -> bool:

@@ -159,9 +159,9 @@ def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError)
         if name in run.response.desired.resources:
             del run.response.desired.resources[name]
         return
-    holds = (Hold.of(path, composed.observed, or_remove=True) for path in paths)
+    holds = (Hold.of(mutation.place, path, composed.observed, or_remove=True) for path in paths)
     for hold in {each.path.key: each for each in holds}.values():
         if composed.observed.peek(hold.path) is not ABSENT:
             make_way(desired, hold.path)
-        hold.apply(desired)
+        hold.apply(run, desired, name)
     run.composed[name] = composed

@@ -1,5 +1,6 @@
 """Running a compiled patch: read, transform, write."""
 
+from collections.abc import Callable
 from typing import TypeAlias
 
 from function.compose.errors import DeferredError, FatalError, Place, placed
@@ -74,6 +75,10 @@ def apply_patch(  # noqa: C901
             *_located(place, patch, owner, message)
         ) from None
     return None
+
+
+def patcher(run: Run) -> Callable[[Run, Patch, Readable, Document, str, Scope], Absence | None]:
+    return run.trace.watching(apply_patch) if run.trace else apply_patch
 
 
 def _describe(error: Exception, secret: bool) -> str:

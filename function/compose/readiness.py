@@ -12,6 +12,7 @@ from function.compose.live import compile_on_live, evaluate_on_live
 from function.compose.nodes import Formula
 from function.compose.plan import ReadinessCheck, Template
 from function.compose.state import Run
+from function.compose.trace import CheckRun
 from function.input import observations as model
 from function.values import Json
 from function.values.document import ABSENT
@@ -88,7 +89,12 @@ def readiness(run: Run, template: Template, name: str, scope: Scope) -> fnv1.Rea
         return fnv1.READY_TRUE if condition_status(observed, "Ready") == "True" else fnv1.READY_UNSPECIFIED
     # `dependsOn` may have asked already, and a warning should come once.
     if (template.place, name) not in run.readiness:
-        ready = all(_passes(run, check, name, observed, scope) for check in template.readiness_checks)
+        for check in template.readiness_checks:
+            ready = _passes(run, check, name, observed, scope)
+            if run.trace:
+                run.trace.checks.append(CheckRun(check.place, name, ready))
+            if not ready:
+                break
         run.readiness[template.place, name] = fnv1.READY_TRUE if ready else fnv1.READY_UNSPECIFIED
     return run.readiness[template.place, name]
 

@@ -11,10 +11,11 @@ from function.compose.filling import Filler
 from function.compose.formulas import Scope, evaluate
 from function.compose.formulas import holds as is_true
 from function.compose.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
-from function.compose.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch
+from function.compose.patching import SWITCHED_OFF, Absence, describe_patch, patcher
 from function.compose.plan import Patch, Side, Template, WhenAbsent
 from function.compose.readiness import readiness
 from function.compose.state import Composed, Run
+from function.compose.trace import NOT_OBSERVED, Cause, PatchRun
 from function.compose.tracked import WaitError
 from function.compose.waiting import Hold, held_back_earlier
 from function.expressions.model import PendingError
@@ -42,6 +43,8 @@ def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
     if template.base is not None:
         # Go reads a base as Kubernetes would, with ints.
         composed = Composed(name, template.place, Document(template.base, ints=True), observed)
+        if run.trace:
+            run.trace.wrote(composed.desired, name, Cause.BASE, (*template.place, "base"))
     elif template.body is not None:
         composed = Composed(name, template.place, _filled(run, template, name, scope, holds), observed)
     elif earlier := _from_earlier(run, template, name):
@@ -50,6 +53,8 @@ def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
         return
     if observed is not None:
         _restore_name(composed.desired, observed)
+        if run.trace:
+            run.trace.wrote(composed.desired, name, Cause.LIVE_NAME, template.place)
         if template.connection_details:
             gather_details(run, template, name, scope)
         composed.ready = composed.ready or readiness(run, template, name, scope)
@@ -69,11 +74,13 @@ def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[H
     assert template.body is not None
     filler, place, observed = Filler(scope, name), (*template.place, "template"), run.observed(name)
     document = Document(filler.fill(template.body, ()), ints=True)
+    if run.trace:
+        run.trace.wrote(document, name, Cause.TEMPLATE, place)
     for keys, error in filler.waiting:
         run.wait(name, (*place, *keys), error)
         if observed is not None:
-            holds.append(Hold.of(FieldPath.of(*keys), observed, or_remove=True))
-            holds[-1].apply(document)
+            holds.append(Hold.of((*place, *keys), FieldPath.of(*keys), observed, or_remove=True))
+            holds[-1].apply(run, document, name)
     mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
     if mistake and (observed is not None or not filler.waiting):
         raise FatalError(place, placed(place, f"resource {quote(name)} {mistake}."))
@@ -121,11 +128,14 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
     name, desired = composed.name, composed.desired
     sources = (run.xr, run.environment, composed.observed)
     targets: Any = (run.desired_xr, run.environment, desired)
+    apply = patcher(run)
     for patch in template.patches:
         source = sources[patch.source]
         if source is None:
+            if run.trace:
+                run.trace.patches.append(PatchRun(patch, name, skipped=NOT_OBSERVED))
             continue
-        absent = apply_patch(run, patch, source, targets[patch.target], name, scope)
+        absent = apply(run, patch, source, targets[patch.target], name, scope)
         if absent is None:
             if holds and patch.target is Side.RESOURCE and patch.merge is None:
                 holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
@@ -138,16 +148,16 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
             return False
     # Again, since a patch that appends would otherwise add to the live list on every call.
     for hold in holds:
-        hold.apply(desired)
+        hold.apply(run, desired, name)
     return True
 
 
 def _hold(run: Run, patch: Patch, composed: Composed, holds: list[Hold], *, or_remove: bool) -> None:
     if patch.target is Side.XR:
-        Hold.of(patch.to_path, run.xr, or_remove=False).apply(run.desired_xr)
+        Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, run.desired_xr, composed.name)
     elif patch.target is Side.RESOURCE and composed.observed is not None:
-        holds.append(Hold.of(patch.to_path, composed.observed, or_remove=or_remove))
-        holds[-1].apply(composed.desired)
+        holds.append(Hold.of(patch.place, patch.to_path, composed.observed, or_remove=or_remove))
+        holds[-1].apply(run, composed.desired, composed.name)
 
 
 def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, holds: list[Hold]) -> bool:

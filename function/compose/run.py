@@ -9,7 +9,7 @@ from function.compose.guards import guard_kind, is_wrapped, keeps_type
 from function.compose.members import Members, Verdict, judge
 from function.compose.mutations import mutate
 from function.compose.nodes import Reads
-from function.compose.patching import SWITCHED_OFF, apply_patch, require
+from function.compose.patching import SWITCHED_OFF, patcher, require
 from function.compose.plan import Side, WhenAbsent
 from function.compose.requirements import Requirements
 from function.compose.resources import render_templates
@@ -17,6 +17,7 @@ from function.compose.respond import respond, respond_unchanged
 from function.compose.scope import open_scope
 from function.compose.stamp import Stamp, mark_member
 from function.compose.state import Run
+from function.compose.trace import Cause
 from function.compose.waiting import Hold, report_waiting
 from function.expressions.model import PendingError
 from function.values.document import Document
@@ -88,11 +89,11 @@ def _patch_environment(run: Run) -> None:
     for patch in run.plan.environment_patches:
         source, target = (run.xr, run.environment) if patch.source is Side.XR else (run.environment, run.desired_xr)
         assert isinstance(target, Document)
-        absent = apply_patch(run, patch, source, target, "", run.scope)
+        absent = patcher(run)(run, patch, source, target, "", run.scope)
         if isinstance(absent, PendingError):
             run.wait("", patch.place, absent)
             if patch.target is Side.XR:
-                Hold.of(patch.to_path, run.xr, or_remove=False).apply(target)
+                Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
         elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)
 
@@ -103,9 +104,11 @@ def _write_status(run: Run) -> None:
     status = filler.fill(run.plan.status, ("status",))
     if status:
         run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
+        if run.trace:
+            run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
     for keys, error in filler.waiting:
         run.wait("", keys, error)
-        Hold.of(FieldPath.of(*keys), run.xr, or_remove=False).apply(run.desired_xr)
+        Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
 
 
 def _guard_and_stamp(run: Run) -> None:
@@ -120,3 +123,6 @@ def _guard_and_stamp(run: Run) -> None:
         if composed.ours and run.plan.stamps:
             stamp = stamp or Stamp(run.xr)
             stamp.apply(composed)
+    if run.trace:
+        for composed in run.composed.values():
+            run.trace.wrote(composed.desired, composed.name, Cause.STAMP, composed.place)

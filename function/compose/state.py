@@ -8,6 +8,7 @@ from function.compose.envelope import Request, unchanged
 from function.compose.errors import Notice, Place, placed
 from function.compose.objects import API_VERSION, KIND, holds_secret, is_untyped
 from function.compose.plan import Plan
+from function.compose.trace import Trace
 from function.expressions.model import PendingError
 from function.values import Json
 from function.values.document import Document
@@ -67,6 +68,7 @@ class Run:
         """What this step has rendered, by name in the pipeline."""
         self.scope: dict[str, Json] = {}
         """The variables of expressions, if the Plan has any."""
+        self.trace: Trace | None = None
         self.mutated: list[Mutated] = []
         self.waits: list[Wait] = []
         self.held_back: dict[str, dict[str, bool]] = {}

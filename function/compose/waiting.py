@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.conditions import condition_status
+from function.compose.errors import Place
 from function.compose.state import Run
+from function.compose.trace import Cause
 from function.compose.tracked import WaitError
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
@@ -29,24 +31,28 @@ _MOST_AWAITED = 3
 class Hold:
     """A field that keeps its live value."""
 
+    place: Place
+    """That of what waits."""
     path: FieldPath
     live: Readable
     or_remove: bool
     """Whether it is left out when it has no live value."""
 
     @classmethod
-    def of(cls, path: FieldPath, live: Readable, *, or_remove: bool) -> "Hold":
+    def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "Hold":
         """The items of a live list may have moved, so a field inside a list holds the whole list."""
         kept = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
-        return cls(FieldPath.of(*path.segments[:kept]), live, or_remove)
+        return cls(place, FieldPath.of(*path.segments[:kept]), live, or_remove)
 
-    def apply(self, target: Document) -> None:
+    def apply(self, run: Run, target: Document, resource: str = "") -> None:
         value = self.live.peek(self.path)
         if value is not ABSENT:
             with suppress(ShapeError):
                 target.set(self.path, value)
         elif self.or_remove and self.path is not ROOT:
             target.remove(self.path)
+        if run.trace:
+            run.trace.wrote(target, resource, Cause.HOLD, self.place, None if value is ABSENT else self.path)
 
     def is_within(self, path: FieldPath) -> bool:
         return self.path.key.startswith(path.key)

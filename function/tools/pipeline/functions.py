@@ -7,6 +7,7 @@ from typing import Protocol
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.errors import Notice
+from function.compose.trace import Trace
 from function.fn import FunctionRunner
 from function.input.resources import HEADERS
 from function.tools.files.documents import Document
@@ -28,6 +29,9 @@ class Answer(Protocol):
     @property
     def notices(self) -> Sequence[Notice]: ...
 
+    @property
+    def trace(self) -> Trace | None: ...
+
 
 @dataclass(frozen=True)
 class ForeignAnswer:
@@ -35,6 +39,7 @@ class ForeignAnswer:
 
     response: fnv1.RunFunctionResponse
     notices: Sequence[Notice] = ()
+    trace: None = None
 
 
 Function = Callable[[fnv1.RunFunctionRequest], Answer]
@@ -44,7 +49,12 @@ class Functions:
     """The Function manifests of one command. `annotations` override those of every manifest."""
 
     def __init__(
-        self, documents: Iterable[Document] = (), annotations: Mapping[str, str] | None = None, timeout: float = 60
+        self,
+        documents: Iterable[Document] = (),
+        annotations: Mapping[str, str] | None = None,
+        timeout: float = 60,
+        *,
+        tracing: bool = False,
     ) -> None:
         self._manifests = {
             document.required("metadata", "name"): document
@@ -53,7 +63,7 @@ class Functions:
         }
         self._annotations = dict(annotations or {})
         self._timeout = timeout
-        self._engine = FunctionRunner()
+        self._engine = FunctionRunner(tracing=tracing)
 
     def is_ours(self, step: Step) -> bool:
         header = step.document.at("input")

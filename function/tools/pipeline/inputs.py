@@ -36,7 +36,7 @@ class Inputs:
         single = (self.xr, self.composition, self.functions, self.xrd, self.observed, self.credentials, self.schemas)
         return [*filter(None, single), *self.required, *self.context_files.values()]
 
-    def run(self) -> Outcome:
+    def run(self, *, tracing: bool = False) -> Outcome:
         """Reads every file afresh, and reconciles the XR."""
         reader = Reader()
 
@@ -50,7 +50,7 @@ class Inputs:
         pipeline = Pipeline(
             load_composition(composition),
             xrd=_xrd_of(xr, xrds),
-            functions=Functions(read(self.functions), self.annotations, self.timeout),
+            functions=Functions(read(self.functions), self.annotations, self.timeout, tracing=tracing),
             cluster=Cluster.of(
                 read(*self.required, self.credentials),
                 openapi=reader.read(self.schemas, recursive=True) if self.schemas else (),

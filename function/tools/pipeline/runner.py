@@ -10,7 +10,7 @@ from function.tools.pipeline import composed, conditions
 from function.tools.pipeline.cluster import Cluster, Identity
 from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
-from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.functions import Answer, Functions
 from function.tools.pipeline.steps import is_fatal, problems_of, run_step
 from function.tools.pipeline.xrd import Xrd
 from function.tools.problems import FatalError, Problem
@@ -44,6 +44,8 @@ class Outcome:
     context: dict[str, Json] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    # Each step that ran, with the answer that Crossplane would keep.
+    steps: list[tuple[Step, Answer]] = field(default_factory=list)
 
 
 class Pipeline:
@@ -103,6 +105,7 @@ class Pipeline:
             if is_fatal(answer):
                 raise FatalError(*problems_of(step, answer))
             response = answer.response
+            outcome.steps.append((step, answer))
             outcome.warnings += problems_of(step, answer)
             outcome.events += [_event(step, result) for result in response.results]
             custom += [each for each in response.conditions if each.type not in conditions.SYSTEM_TYPES]
