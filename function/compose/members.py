@@ -10,7 +10,7 @@ from function.compose.connection import secret_name
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import Scope, describe_result, evaluate, failure, holds
-from function.compose.nodes import Formula, Reads
+from function.compose.nodes import Formula, Reads, Text
 from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, TEMPLATE_ANNOTATION, WRAPPED_KIND
 from function.compose.plan import ForEach, Template
 from function.compose.state import Run
@@ -162,11 +162,7 @@ class Members:
         doubtful = [(each, self.roster(each)) for each in self._run.plan.templates if each.annotated]
         doubtful = [(template, roster) for template, roster in doubtful if _is_doubtful(template, roster)]
         for template, roster in doubtful:
-            # A takeover that names nothing at all may have read an absence as an empty list.
-            claiming = roster.unknown or (
-                template.resource_name is not None and not (roster.members or roster.switched_off)
-            )
-            lost = [name for name in self.live_of(template, claiming=claiming) if name not in roster.switched_off]
+            lost = [name for name in self.live_of(template, unnamed=roster.unknown) if name not in roster.switched_off]
             if not lost:
                 continue
             setting = "forEach" if template.for_each else "resourceName"
@@ -176,20 +172,41 @@ class Members:
             else:
                 problem = f"{name_some(lost)} would be deleted, on the word of data that may be absent for a moment."
                 advice = 'If that is meant, write "allowDeletion: true".'
-            raise _refusal(template, setting, f"{problem} {advice}")
+            raise _refusal(template, setting, f"{problem} {advice} If a later step makes them, move that step first.")
 
-    def live_of(self, template: Template, *, claiming: bool) -> list[str]:
-        """The live resources that nothing desires, and that are the template's or, if `claiming`, may be."""
-        run, found = self._run, []
+    def live_of(self, template: Template, *, unnamed: bool) -> list[str]:
+        """The live resources that nothing desires, and that are the template's or may be about to become so.
+
+        `unnamed` says that the template cannot name its resources at all.
+        """
+        run = self._run
+        spend(10 * len(run.live))
         # The connection Secret is desired last, and belongs to no template.
-        for name in sorted(set(run.live) - {secret_name(run)}):
-            if name not in run.composed and name not in run.response.desired.resources and (live := run.observed(name)):
-                spend(20)
-                owner = live.text(_TEMPLATE) or live.text(_WRAPPED_TEMPLATE)
-                of_its_kind = template.kind is None or template.kind in (live.text(KIND), live.text(WRAPPED_KIND))
-                if owner == template.name or (claiming and not owner and of_its_kind):
-                    found.append(name)
-        return found
+        live = {name: each for name in sorted(run.live) if name != secret_name(run) and (each := run.observed(name))}
+        owners = {name: each.text(_TEMPLATE) or each.text(_WRAPPED_TEMPLATE) for name, each in live.items()}
+        taking_over = template.name not in owners.values()
+
+        def is_own(name: str) -> bool:
+            if template.kind not in (None, live[name].text(KIND), live[name].text(WRAPPED_KIND)):
+                return owners[name] == template.name
+            if owner := owners[name]:
+                renamed = taking_over and template.resource_name is not None and owner not in run.plan.by_name
+                return owner == template.name or (renamed and _could_name(template, name))
+            return (unnamed and name not in run.plan.by_name) or (
+                (unnamed or taking_over) and _could_name(template, name)
+            )
+
+        desired = run.response.desired.resources
+        return [name for name in live if name not in run.composed and name not in desired and is_own(name)]
+
+
+def _could_name(template: Template, name: str) -> bool:
+    """Judging by the text that its names start with."""
+    written = template.resource_name
+    if written is None:
+        return name.startswith(f"{template.name}-")
+    start = written.parts[0] if isinstance(written, Text) else written.value
+    return name == template.name or not isinstance(start, str) or name.startswith(start)
 
 
 def _may_delete(template: Template, verdict: Verdict) -> bool:

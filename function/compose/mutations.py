@@ -7,13 +7,13 @@ from function.compose.enforcing import Demand, Enforcer, expand, make_way, obsta
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import compile_condition, holds
+from function.compose.holds import Hold
 from function.compose.interpolation import compile_node
 from function.compose.nodes import Constant, Reads
 from function.compose.objects import API_VERSION, KIND, type_mistake
 from function.compose.pause import PAUSED_ANNOTATION, is_paused, pause
 from function.compose.plan import Mutation
 from function.compose.state import Composed, Run
-from function.compose.waiting import Hold
 from function.expressions.model import PendingError
 from function.input import mutations as model
 from function.values import limits

@@ -17,7 +17,7 @@ from function.values.errors import BadValueError, LimitError, ShapeError
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath, Segment
 from function.values.gojson import whole_as_int
 from function.values.hints import quote
-from function.values.work import SHORT_TEXT, spend_on_text
+from function.values.work import SHORT_TEXT, spend, spend_on_text
 
 _MOST_PATHS_NAMED = 8
 
@@ -44,6 +44,8 @@ def apply_patch(  # noqa: C901
         for condition in patch.conditions:
             if not holds(condition, scope, owner):
                 return SWITCHED_OFF
+        if run.pending_environment and patch.source is Side.ENVIRONMENT:
+            _wait_for_environment(run, patch)
         for path in patch.from_paths:
             if (value := source.get(path)) is ABSENT:
                 return path
@@ -75,6 +77,13 @@ def apply_patch(  # noqa: C901
             *_located(place, patch, owner, message)
         ) from None
     return None
+
+
+def _wait_for_environment(run: Run, patch: Patch) -> None:
+    spend(len(run.pending_environment) * len(patch.from_paths))
+    for unwritten, error in run.pending_environment:
+        if any(path.key.startswith(unwritten.key) or unwritten.key.startswith(path.key) for path in patch.from_paths):
+            raise error.with_traceback(None)
 
 
 def patcher(run: Run) -> Callable[[Run, Patch, Readable, Document, str, Scope], Absence | None]:

@@ -30,6 +30,7 @@ _FLUX_KINDS = {
 # Only some releases of its v1beta2 have the field.
 _FLUX_KINDS_FROM_V1 = {"ImagePolicy"}
 _MANAGED_RESOURCE_SWITCH = ANNOTATIONS.child("crossplane.io/paused"), "true"
+ANNOTATION_SWITCHES = ((_PAUSED, "true"), _MANAGED_RESOURCE_SWITCH, *_SWITCHES.values())
 _PLACE = ("pause",)
 
 

@@ -10,6 +10,7 @@ from function.compose.errors import FatalError, placed
 from function.compose.filling import Filler
 from function.compose.formulas import Scope, evaluate
 from function.compose.formulas import holds as is_true
+from function.compose.holds import Hold
 from function.compose.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
 from function.compose.patching import SWITCHED_OFF, Absence, describe_patch, patcher
 from function.compose.plan import Patch, Side, Template, WhenAbsent
@@ -17,7 +18,7 @@ from function.compose.readiness import readiness
 from function.compose.state import Composed, Run
 from function.compose.trace import NOT_OBSERVED, Cause, PatchRun
 from function.compose.tracked import WaitError
-from function.compose.waiting import Hold, held_back_earlier
+from function.compose.waiting import held_back_earlier
 from function.expressions.model import PendingError
 from function.values.document import Document
 from function.values.errors import LimitError
@@ -141,6 +142,8 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
                 holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
         elif isinstance(absent, PendingError):
             run.wait(name if patch.target is Side.RESOURCE else "", patch.place, absent)
+            if patch.target is Side.ENVIRONMENT:
+                run.pending_environment.append((patch.to_path, absent))
             _hold(run, patch, composed, holds, or_remove=True)
         elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
             continue

@@ -35,10 +35,20 @@ def render_templates(run: Run, members: Members | None) -> None:
             if template.defines:
                 _claim_name(run, makers, template, member.name)
             if _is_due(run, members, template, member):
-                render(run, template, member.name, member.scope)
+                _render_member(run, template, member)
         if template.connection_details and _lacks_source(run, template, roster):
             _keep_details(run, template)
     members.refuse_accidental_deletion()
+
+
+def _render_member(run: Run, template: Template, member: Member) -> None:
+    try:
+        render(run, template, member.name, member.scope)
+    except FatalError as error:
+        if not member.kept_despite:
+            raise
+        why = "Its condition is false, but reads data that may be absent for a moment, so it is still rendered."
+        raise FatalError(error.place, f'{error} {why} Restore the data, or write "allowDeletion: true".') from None
 
 
 def _lacks_source(run: Run, template: Template, roster: Roster) -> bool:

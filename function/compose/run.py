@@ -6,6 +6,7 @@ from function.compose.connection import compose_secret, secret_name
 from function.compose.environment import load_environment
 from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
+from function.compose.holds import Hold
 from function.compose.members import Members, Verdict, judge
 from function.compose.mutations import mutate
 from function.compose.nodes import Reads
@@ -18,7 +19,7 @@ from function.compose.scope import open_scope
 from function.compose.stamp import Stamp, mark_member
 from function.compose.state import Run
 from function.compose.trace import Cause
-from function.compose.waiting import Hold, report_waiting
+from function.compose.waiting import report_waiting
 from function.expressions.model import PendingError
 from function.values.document import Document
 from function.values.fieldpath import FieldPath
@@ -79,7 +80,7 @@ def _is_on(run: Run, members: Members) -> bool:
     if secret_name(run) in run.live and any(t.connection_details and not t.allow_deletion for t in run.plan.templates):
         return True
     return any(
-        members.live_of(template, claiming=True) if template.annotated else template.name in run.live
+        members.live_of(template, unnamed=True) if template.annotated else template.name in run.live
         for template in run.plan.templates
         if template.defines and not template.allow_deletion
     )
@@ -92,7 +93,9 @@ def _patch_environment(run: Run) -> None:
         absent = patcher(run)(run, patch, source, target, "", run.scope)
         if isinstance(absent, PendingError):
             run.wait("", patch.place, absent)
-            if patch.target is Side.XR:
+            if patch.target is Side.ENVIRONMENT:
+                run.pending_environment.append((patch.to_path, absent))
+            else:
                 Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
         elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)

@@ -12,6 +12,7 @@ from function.compose.trace import Trace
 from function.expressions.model import PendingError
 from function.values import Json
 from function.values.document import Document
+from function.values.fieldpath import FieldPath
 from function.values.structs import decode_map
 from function.values.wire import WireDocument, parse_shallow
 from function.values.work import spend
@@ -71,6 +72,8 @@ class Run:
         self.trace: Trace | None = None
         self.mutated: list[Mutated] = []
         self.waits: list[Wait] = []
+        self.pending_environment: list[tuple[FieldPath, PendingError]] = []
+        """Where a patch to the environment would have written, had it not waited."""
         self.held_back: dict[str, dict[str, bool]] = {}
         self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}
         self._observed: dict[str, WireDocument] = {}

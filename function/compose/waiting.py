@@ -1,20 +1,13 @@
-"""What waits: fields that keep their live value meanwhile, and the `Composed` condition that says what for."""
+"""The `Composed` condition, which says what the steps of a pipeline wait for."""
 
-from contextlib import suppress
-from dataclasses import dataclass
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.conditions import condition_status
-from function.compose.errors import Place
 from function.compose.state import Run
-from function.compose.trace import Cause
 from function.compose.tracked import WaitError
 from function.values import Json
-from function.values.document import ABSENT, Document, Readable
 from function.values.encode import Encoder
-from function.values.errors import ShapeError
-from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 from function.values.hints import quote
 from function.values.structs import decode_map
 
@@ -25,37 +18,6 @@ what the steps before it wait for."""
 
 _MOST_TOLD = 30
 _MOST_AWAITED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Hold:
-    """A field that keeps its live value."""
-
-    place: Place
-    """That of what waits."""
-    path: FieldPath
-    live: Readable
-    or_remove: bool
-    """Whether it is left out when it has no live value."""
-
-    @classmethod
-    def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "Hold":
-        """The items of a live list may have moved, so a field inside a list holds the whole list."""
-        kept = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
-        return cls(place, FieldPath.of(*path.segments[:kept]), live, or_remove)
-
-    def apply(self, run: Run, target: Document, resource: str = "") -> None:
-        value = self.live.peek(self.path)
-        if value is not ABSENT:
-            with suppress(ShapeError):
-                target.set(self.path, value)
-        elif self.or_remove and self.path is not ROOT:
-            target.remove(self.path)
-        if run.trace:
-            run.trace.wrote(target, resource, Cause.HOLD, self.place, None if value is ABSENT else self.path)
-
-    def is_within(self, path: FieldPath) -> bool:
-        return self.path.key.startswith(path.key)
 
 
 def held_back_earlier(run: Run, name: str) -> bool:
