@@ -90,7 +90,7 @@ def test_an_unknown_function_can_be_skipped(save, render):
         ({"xr.yaml": xr(labels={"a": 1})}, [], 2, "xr.yaml:6:5: error: metadata.labels.a must be a string"),
         ({"xr.yaml": xr(name="Shop")}, [], 1, 'xr.yaml:5:3: error: resource "a" has the invalid name'),
         ({"xr.yaml": xr() | {"metadata": {"nmae": "a"}}}, [], 2, "xr.yaml:5:3: error: metadata.name is missing, and"),
-        ({"c.yaml": composition(mode="Resources")}, [], 2, "c.yaml:10:3: error: this is a legacy Composition"),
+        ({"c.yaml": composition(mode="Resources")}, [], 2, "error: this legacy Composition has no resources"),
         ({"c.yaml": composition()}, [], 2, "at least one step"),
         ({"c.yaml": composition(step("a"), step("a"))}, [], 2, 'an earlier step is also called "a"'),
         ({"c.yaml": composition(step("a", inputs={}))}, [], 2, 'Did you mean "input"?'),

@@ -7,18 +7,20 @@ from function.input.resources import OUR_HEADER
 from function.tools.files.documents import Document, Key, Source
 from function.tools.migrate import fields, templates
 from function.tools.migrate.draft import Draft, maps
+from function.tools.migrate.formats import keep_formats
 from function.tools.migrate.patches import convert_patch
 from function.tools.problems import Location, Problem
 from function.values import Json
 from function.values.hints import did_you_mean, quote
 
 FUNCTION = "function-patchwork"
+STEP = "patch-and-transform"
 MOVED = ("environment", "patchSets", "resources")
 """The fields of the spec that become the step's input."""
 OLD_SPELLINGS = {"from": "compositeTypeRef", "to": "resources"}
 """Those of the first v1alpha1."""
 
-_GROUP = "apiextensions.crossplane.io"
+GROUP = "apiextensions.crossplane.io"
 _INPUT = ("spec", "pipeline", 0, "input")
 
 
@@ -40,7 +42,7 @@ class _MigratedSource(Source):
 
 
 def is_legacy(document: Document) -> bool:
-    if document.kind != "Composition" or document.group != _GROUP:
+    if document.kind != "Composition" or document.group != GROUP:
         return False
     spec = document.at("spec")
     mode = spec.at("mode").value
@@ -71,6 +73,7 @@ def revise(document: Document) -> Draft:
         templates.fill_readiness(draft, template)
     for patch in draft.patches():
         convert_patch(draft, patch)
+        keep_formats(draft, patch)
     draft.notes.sort(key=lambda note: (note.location and note.location.line) or 0)
     return draft
 
@@ -78,14 +81,14 @@ def revise(document: Document) -> Draft:
 def with_pipeline(revised: Document) -> Document:
     spec = revised.at("spec").mapping()
     step_input = {"apiVersion": OUR_HEADER, "kind": "Resources"} | {key: spec[key] for key in spec if key in MOVED}
-    step = {"step": "patch-and-transform", "functionRef": {"name": FUNCTION}, "input": step_input}
+    step = {"step": STEP, "functionRef": {"name": FUNCTION}, "input": step_input}
     kept = {key: spec[key] for key in spec if key not in MOVED}
     return replace(revised, value=revised.value | {"spec": kept | {"mode": "Pipeline", "pipeline": [step]}})
 
 
 def old_spellings(document: Document) -> dict[str, str]:
     spec: Json = document.at("spec").value
-    if document.at("apiVersion").value != f"{_GROUP}/v1alpha1" or not isinstance(spec, dict):
+    if document.at("apiVersion").value != f"{GROUP}/v1alpha1" or not isinstance(spec, dict):
         return {}
     return {old: new for old, new in OLD_SPELLINGS.items() if old in spec and new not in spec}
 
@@ -113,7 +116,7 @@ def _drop_unknown(draft: Draft, part: Document, known: fields.Fields) -> None:
 
 def _revise_spec(draft: Draft) -> None:
     spec = draft.spec
-    draft.set(draft.root.at("apiVersion"), f"{_GROUP}/v1")
+    draft.set(draft.root.at("apiVersion"), f"{GROUP}/v1")
     if "mode" in spec.value:
         draft.set(spec.at("mode"), "Pipeline")
     if "pipeline" in spec.value:

@@ -6,6 +6,8 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.tools.files.documents import Document
+from function.tools.migrate.convert import as_pipeline, is_legacy
+from function.tools.problems import Problem
 from function.values.hints import did_you_mean, quote
 from function.values.structs import to_struct
 
@@ -34,6 +36,8 @@ class Composition:
     kind: str
     secrets_namespace: str
     steps: tuple[Step, ...]
+    # What migrating a legacy Composition could not carry over.
+    notes: tuple[Problem, ...] = ()
 
 
 def is_composition(document: Document) -> bool:
@@ -41,6 +45,8 @@ def is_composition(document: Document) -> bool:
 
 
 def load_composition(document: Document) -> Composition:
+    """A legacy Composition is migrated in memory."""
+    document, notes = as_pipeline(document) if is_legacy(document) else (document, [])
     spec = document.at("spec")
     api_version = spec.required("compositeTypeRef", "apiVersion")
     kind = spec.required("compositeTypeRef", "kind")
@@ -60,16 +66,12 @@ def load_composition(document: Document) -> Composition:
         kind=kind,
         secrets_namespace=spec.at("writeConnectionSecretsToNamespace").text(),
         steps=tuple(steps.values()),
+        notes=tuple(notes),
     )
 
 
 def _check_mode(spec: Document) -> None:
     mode = spec.at("mode")
-    if mode.text() == "Resources" or (not mode.text() and spec.at("resources").value):
-        raise (mode if mode.value else spec.at("resources")).error(
-            "this is a legacy Composition (mode: Resources), which Crossplane 2 does not run. "
-            "Set mode: Pipeline, and move spec.resources into the input of a pipeline step."
-        )
     if mode.text() not in ("", "Pipeline"):
         raise mode.error(f"spec.mode must be Pipeline, not {quote(mode.text())}")
 

@@ -47,8 +47,10 @@ class Inputs:
         if self.xrd and not xrds:
             raise _lacks(self.xrd, "CompositeResourceDefinition", read(self.xrd))
         xr, composition, warnings = self._pair(read(self.xr), read(self.composition), xrds)
+        loaded = load_composition(composition)
+        warnings += loaded.notes
         pipeline = Pipeline(
-            load_composition(composition),
+            loaded,
             xrd=_xrd_of(xr, xrds),
             functions=Functions(read(self.functions), self.annotations, self.timeout),
             cluster=Cluster.of(

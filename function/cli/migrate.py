@@ -1,0 +1,37 @@
+"""`patchwork migrate`: turns legacy Compositions into pipelines."""
+
+import sys
+
+import click
+
+from function.cli import progress, terminal
+from function.tools.files.documents import STDIN
+from function.tools.migrate.files import migrate
+
+
+@click.command("migrate")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("-i", "--in-place", is_flag=True, help="Replace the files, instead of printing the result.")
+def command(paths: tuple[str, ...], in_place: bool) -> None:
+    """Turn legacy Compositions into pipelines.
+
+    A Composition with mode: Resources, which Crossplane 2 refuses, gets one Patchwork step. In a pipeline, the steps
+    of function-patch-and-transform are pointed at Patchwork. Comments, order and other documents stay. Read the
+    warnings before you apply the result: they name what cannot carry over exactly.
+
+    A path may be a YAML or JSON file, a folder with all below it, or - for standard input.
+
+    \b
+    Example:
+      patchwork migrate --in-place apis/
+
+    Exits with 1 if a migrated Composition has an error, and with 2 if a file could not be read or migrated.
+    """
+    if in_place and STDIN in paths:
+        raise click.UsageError("--in-place cannot replace standard input. Name a file instead of -.")
+    report = migrate(paths, in_place=in_place, track=progress.track)
+    if not in_place:
+        terminal.print_result(report.text)
+    terminal.print_problems(report.problems)
+    terminal.print_note(report.summary)
+    sys.exit(report.status)

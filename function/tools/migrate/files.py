@@ -1,0 +1,123 @@
+"""Migrates the files that a command names. One that cannot be migrated is reported, and the rest go on."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from function.tools.check.composition import check_composition
+from function.tools.check.ignoring import without_ignored
+from function.tools.check.rules import RULES, WRITE_OUTSIDE_STATUS
+from function.tools.check.schemas import Schemas
+from function.tools.files.documents import STDIN, Reader, Source, files_at
+from function.tools.migrate.rewrite import Rewrite, rewrite
+from function.tools.migrate.saving import save
+from function.tools.problems import Location, Problem, UnusableError
+
+_SEVERITIES: dict[str, Literal["error", "warning"]] = {"error": "error", "warning": "warning"}
+_TEMPLATED = "Patchwork cannot migrate a Helm template. Migrate what `helm template` prints, and copy the changes."
+
+
+@dataclass
+class Report:
+    results: dict[str, Rewrite] = field(default_factory=dict)
+    """By file name."""
+    problems: list[Problem] = field(default_factory=list)
+    failures: int = 0
+
+    @property
+    def status(self) -> int:
+        return 2 if self.failures else int(any(problem.severity == "error" for problem in self.problems))
+
+    @property
+    def text(self) -> str:
+        """The one file that was named or, of several, those that hold a Composition."""
+        if len(self.results) + self.failures == 1:
+            return "".join(result.text for result in self.results.values())
+        texts = (result.text for result in self.results.values() if result.has_composition)
+        return "".join(map(_as_part_of_stream, texts))
+
+    @property
+    def summary(self) -> str:
+        changed = sum(len(result.changed) for result in self.results.values())
+        summary = f"migrated {_count(changed, 'Composition')}." if changed else "nothing was migrated."
+        if self.failures:
+            summary += f" Left out {_count(self.failures, 'file')}."
+        if any(result.changed and result.notes for result in self.results.values()):
+            summary += " Line numbers are those from before the migration."
+        return summary
+
+    def fail(self, error: UnusableError) -> None:
+        self.problems += error.problems
+        self.failures += 1
+
+
+def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[str], str], Iterable[str]]) -> Report:
+    """`track(files, description)` yields the files, and may show progress."""
+    report, reader = Report(), Reader()
+    files: list[str] = []
+    for path in paths:
+        try:
+            files += files_at(path, recursive=True)
+        except UnusableError as error:
+            report.fail(error)
+    # A pipe can be read only once.
+    schemas = Schemas(paths=[file for file in files if file != STDIN and Path(file).is_file()])
+    for file in track(list(dict.fromkeys(files)), "Migrating"):
+        try:
+            source = reader.source(file)
+            result = _rewrite(source)
+            if in_place and result.changed:
+                save(source, result.text)
+        except UnusableError as error:
+            report.fail(error)
+            continue
+        report.results[file] = result
+        report.problems += [*result.notes, *_checked(source, result, schemas.near(file))]
+    return report
+
+
+def _rewrite(source: Source) -> Rewrite:
+    try:
+        source.documents()
+    except UnusableError as error:
+        (problem,) = error.problems
+        if "{{" in source.text:
+            raise UnusableError(Problem(problem.location, f"{problem.message.rstrip('.')}. {_TEMPLATED}")) from None
+        raise
+    result = rewrite(source)
+    # A template may happen to be valid YAML, but its `nindent` would no longer fit.
+    if result.changed and "{{" in source.text and _is_in_chart(source.name):
+        raise UnusableError(Problem(Location(source.name), _TEMPLATED))
+    return result
+
+
+def _is_in_chart(file: str) -> bool:
+    folders = Path(file).absolute().parents
+    return any(folder.name == "templates" and (folder.parent / "Chart.yaml").exists() for folder in folders)
+
+
+def _checked(source: Source, result: Rewrite, schemas: Schemas) -> list[Problem]:
+    """The errors and warnings of `check` that the notes do not already give."""
+    if not result.changed:
+        return []
+    noted = {note.location for note in result.notes}
+    findings = [finding for each in result.changed for finding in check_composition(each, schemas)]
+    try:
+        findings = without_ignored(findings, source, RULES)
+    except UnusableError as error:
+        return list(error.problems)
+    return [
+        Problem(each.location, f"{each.message} [{each.rule.name}]", severity)
+        for each in findings
+        if (severity := _SEVERITIES.get(each.rule.severity))
+        and not (each.rule is WRITE_OUTSIDE_STATUS and each.location in noted)
+    ]
+
+
+def _as_part_of_stream(text: str) -> str:
+    return ("" if text.startswith("---") else "---\n") + text + ("" if text.endswith("\n") else "\n")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
