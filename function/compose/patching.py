@@ -40,18 +40,22 @@ def apply_patch(  # noqa: C901
 ) -> Absence | None:
     """Apply the patch, or return why it wrote nothing. `owner` is the resource's name, if it belongs to one."""
     step = None
+    value: Json
     try:
-        for condition in patch.conditions:
-            if not holds(condition, scope, owner):
-                return SWITCHED_OFF
+        if patch.conditions and not _is_on(patch, scope, owner):
+            return SWITCHED_OFF
         if run.pending_environment and patch.source is Side.ENVIRONMENT:
             _wait_for_environment(run, patch)
-        for path in patch.from_paths:
-            if (value := source.get(path)) is ABSENT:
-                return path
         if patch.combines:
-            value = list(map(source.get, patch.from_paths))
-        elif patch.expression and (value := evaluate(patch.expression, scope, owner)) is ABSENT:
+            value = []
+            for path in patch.from_paths:
+                if (found := source.get(path)) is ABSENT:
+                    return path
+                value.append(found)
+        elif patch.expression is None:
+            if (value := source.get(patch.from_paths[0])) is ABSENT:
+                return patch.from_paths[0]
+        elif (value := evaluate(patch.expression, scope, owner)) is ABSENT:
             return quote(patch.expression.expression.source)
         for step in patch.steps:
             if type(value) is str and len(value) > SHORT_TEXT:
@@ -61,9 +65,11 @@ def apply_patch(  # noqa: C901
             elif (value := evaluate(apply, {**scope, "value": track(value, ("value",))}, owner)) is ABSENT:
                 return quote(apply.expression.source)
         step = None
-        if patch.expands or patch.merge:
-            if absent := _write_among(patch, target, value):
+        if patch.expands:
+            if absent := _write_each(patch, target, value):
                 return absent
+        elif patch.merge:
+            _merge(patch, target, patch.to_path, value)
         else:
             target.set(patch.to_path, value)
         if patch.writes_type or not target.ints:
@@ -77,6 +83,10 @@ def apply_patch(  # noqa: C901
             *_located(place, patch, owner, message)
         ) from None
     return None
+
+
+def _is_on(patch: Patch, scope: Scope, owner: str) -> bool:
+    return all(holds(condition, scope, owner) for condition in patch.conditions)
 
 
 def _wait_for_environment(run: Run, patch: Patch) -> None:
@@ -99,14 +109,6 @@ def _describe(error: Exception, secret: bool) -> str:
 def _may_be_secret(run: Run, patch: Patch, source: Readable, target: Document) -> bool:
     indirect = patch.source is Side.ENVIRONMENT or any(formula.reads for formula in patch.formulas)
     return holds_secret(source) or holds_secret(target) or (indirect and run.observes_secret())
-
-
-def _write_among(patch: Patch, target: Document, value: Json) -> FieldPath | None:
-    """A write that depends on what the target already holds."""
-    if patch.expands:
-        return _write_each(patch, target, value)
-    _merge(patch, target, patch.to_path, value)
-    return None
 
 
 def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None:

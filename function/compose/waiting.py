@@ -1,6 +1,5 @@
 """The `Composed` condition, which says what the steps of a pipeline wait for."""
 
-
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.conditions import condition_status

@@ -78,7 +78,7 @@ class Document(Readable):
         self._own: dict[str | None, Json] = {"": self.data}
         """The maps and lists that nothing else refers to, by the key of their path."""
 
-    def get(self, path: FieldPath) -> Json:
+    def get(self, path: FieldPath, *, as_stored: bool = False) -> Json:
         holder = self._own.get(path.map_key)
         value = holder.get(path.last, ABSENT) if type(holder) is dict else self.find(path)
         if type(value) is str or value is ABSENT:
@@ -87,7 +87,7 @@ class Document(Readable):
             return None
         if path.key in self._own:
             self._own = {"": self.data}
-        return whole_as_int(value) if self.ints else value
+        return whole_as_int(value) if self.ints and not as_stored else value
 
     def exists(self, path: FieldPath) -> bool:
         return self.find(path) is not ABSENT
@@ -103,17 +103,19 @@ class Document(Readable):
                 value = valid_utf8(value)
         elif type(value) is float and not isfinite(value):
             raise BadValueError(value, "is not a number that JSON can hold")
-        holder = self._own.get(path.map_key)
+        own = self._own
+        holder = own.get(path.map_key)
         if type(holder) is not dict:
             if path is ROOT:
                 return
             holder = self._holder_of(path)
         holder[path.last] = value
-        if path.key in self._own:
+        if path.key in own:
             self._own = {"": self.data}
 
     def merge(self, path: FieldPath, value: Json, merge: Merge) -> None:
-        old = self.get(path)
+        # Only appending tells 1 from 1.0.
+        old = self.get(path, as_stored=not merge.append)
         self.set(path, value if old is ABSENT else merge(old, value))
 
     def remove(self, path: FieldPath) -> None:

@@ -61,6 +61,9 @@ class WireDocument(Readable):
         return value
 
     def text(self, path: FieldPath) -> str:
+        fields = self._maps.get(path.map_key)
+        if fields is not None:
+            return fields[path.last].string_value if path.last in fields else ""
         try:
             found = self._find(path)
         except ShapeError:
