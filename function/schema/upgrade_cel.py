@@ -1,0 +1,124 @@
+"""Judges the CEL rules that a schema gains, by the fields that they read. The rules are not run."""
+
+import re
+from collections.abc import Iterator
+
+from function.schema.upgrade_rules import Change, Site
+from function.schema.upgrade_values import Schema
+from function.values.hints import quote
+from function.values.work import spend
+
+RULES = "x-kubernetes-validations"
+
+# An unclosed string runs to the end, so that no text is scanned twice.
+_TOKEN = re.compile(
+    r"""//[^\n]*|[rR]"[^"]*"?|[rR]'[^']*'?|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|\w+|\|\||&&|[=!<>]=|\.\??|\S""",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r"__([a-z]+)__")
+_ESCAPED = {"dot": ".", "dash": "-", "slash": "/", "underscores": "__"}
+_DEEPEST = 20
+
+Tokens = list[str]
+
+
+def compare_rules(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
+    if RULES not in new or old.get(RULES) == new[RULES]:
+        return
+    known = {(tuple(tokens), optional) for _, _, tokens, optional in _rules(old)}
+    for index, text, tokens, optional in _rules(new):
+        if (tuple(tokens), optional) in known:
+            continue
+        gained, rest = f"gains the rule {quote(text)}", _without_new_fields(tokens, old, new)
+        if rest is None:
+            advice = "Objects that were valid may be refused: revert it, or add it in a new version."
+            yield site.change("validation-added", f"{gained}, which reads an existing field. {advice}", RULES, index)
+        elif (truth := _truth(rest, 0)) is False:
+            message = f"{gained}, which no existing object meets. Let it pass when the new fields are absent."
+            yield site.change("validation-added", message, RULES, index)
+        elif truth is None:
+            message = f"{gained}. Check that it passes when the new fields are absent."
+            yield site.change("unclassified", message, RULES, index)
+
+
+def _rules(schema: Schema) -> Iterator[tuple[int, str, Tokens, bool]]:
+    for index, entry in enumerate(schema.get(RULES, ())):
+        fields = entry if isinstance(entry, dict) else {"rule": entry}
+        text = str(fields.get("rule"))
+        spend(len(text))
+        tokens = [token for token in _TOKEN.findall(text) if not token.startswith("//")]
+        yield index, text, [_requoted(token) for token in tokens], bool(fields.get("optionalOldSelf"))
+
+
+def _requoted(token: str) -> str:
+    return f'"{token[1:-1]}"' if token[0] == "'" and '"' not in token else token
+
+
+def _without_new_fields(tokens: Tokens, old: Schema, new: Schema) -> Tokens | None:
+    """The rule as an existing object sees it, with `false` for each `has(NEW)`. None if it reads an existing field."""
+    rest: Tokens = []
+    at = 0
+    while at < len(tokens):
+        token, at = tokens[at], at + 1
+        if token not in ("self", "oldSelf") or rest[-1:] in (["."], [".?"]):
+            rest.append(token)
+            continue
+        names = []
+        while tokens[at : at + 1] in (["."], [".?"]) and at + 1 < len(tokens) and tokens[at + 2 : at + 3] != ["("]:
+            names.append(_ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), tokens[at + 1]))
+            at += 2
+        before, after = old, new
+        for name in names:
+            if name not in after.get("properties", {}):
+                return None
+            if name not in before.get("properties", {}):
+                break
+            before, after = before["properties"][name], after["properties"][name]
+        else:
+            return None
+        if "additionalProperties" in before:
+            return None
+        is_absent = name == names[-1] and "default" not in after["properties"][name]
+        if is_absent and rest[-2:] == ["has", "("] and tokens[at : at + 1] == [")"]:
+            rest[-2:], at = ["false"], at + 1
+        else:
+            rest.append(token)
+    return rest
+
+
+def _truth(tokens: Tokens, depth: int) -> bool | None:
+    """The value, if logic alone decides it."""
+    spend(len(tokens))
+    if len(tokens) <= 1 or depth > _DEEPEST:
+        return {"true": True, "false": False}.get("".join(tokens))
+    if len(parts := _split(tokens, "?")) > 1:
+        test, branches = _truth(parts[0], depth + 1), _split(parts[1], ":")
+        if test is None or len(parts) != 2 or len(branches) != 2:
+            return None
+        return _truth(branches[0 if test else 1], depth + 1)
+    for operator, decisive in (("||", True), ("&&", False)):
+        if len(parts := _split(tokens, operator)) > 1:
+            values = {_truth(part, depth + 1) for part in parts}
+            return decisive if decisive in values else None if None in values else not decisive
+    for operator in ("==", "!="):
+        if len(parts := _split(tokens, operator)) > 1:
+            values = {_truth(part, depth + 1) for part in parts}
+            return None if None in values or len(parts) > 2 else (len(values) == 1) == (operator == "==")
+    if tokens[0] == "!":
+        inner = _truth(tokens[1:], depth + 1)
+        return None if inner is None else not inner
+    return _truth(tokens[1:-1], depth + 1) if (tokens[0], tokens[-1]) == ("(", ")") else None
+
+
+def _split(tokens: Tokens, operator: str) -> list[Tokens]:
+    parts: list[Tokens] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token in "([{") - (token in ")]}")
+        if depth < 0:
+            return [tokens]
+        if token == operator and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
