@@ -1,0 +1,1 @@
+"""What changing a Composition does to each XR. Start at `run.compare`."""
