@@ -1,7 +1,7 @@
 """Recognising the secrets of a request in a value that is about to be shown."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,9 +14,10 @@ from function.values.gostrings import from_bytes, to_bytes
 from function.values.wire import WireDocument
 from function.values.work import spend
 
-_HOLDERS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
-# Shorter ones, such as a port, would be found inside unrelated values, so they count only as a whole value.
-_SHORTEST = 6
+HOLDERS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
+"""Where a Secret, or a wrapped one, has its data."""
+SHORTEST = 6
+"""Shorter secrets, such as a port, would be found inside unrelated values, so they count only as a whole value."""
 
 
 class Secrets:
@@ -37,31 +38,35 @@ class Secrets:
         if not isinstance(value, str):
             return False
         spend(len(self._texts) * (1 + len(value) // 1024))
-        return value in self._texts or any(text in value for text in self._texts if len(text) >= _SHORTEST)
+        return value in self._texts or any(text in value for text in self._texts if len(text) >= SHORTEST)
 
     @cached_property
     def _texts(self) -> set[str]:
-        found = set(filter(None, self._gather()))
-        return {from_bytes(each) for secret in found for each in (secret, base64.b64encode(secret))}
-
-    def _gather(self) -> Iterator[bytes]:
-        request = self._run.request
-        sent = (*request.required_resources.values(), *request.extra_resources.values())
-        entries = [item for each in sent for item in each.items]
-        for state in (request.observed, request.desired):
-            entries += [state.composite, *state.resources.values()]
-        for entry in entries:
-            yield from entry.connection_details.values()
-            if holds_secret(document := WireDocument(entry.resource)):
-                yield from _data_of(document)
-        for composed in self._run.composed.values():
-            if holds_secret(composed.desired):
-                yield from _data_of(composed.desired)
+        return spellings(secrets_of(self._run))
 
 
-def _data_of(secret: Readable) -> Iterator[bytes]:
-    for holder in _HOLDERS:
-        data = secret.peek(holder)
+def spellings(secrets: Iterable[bytes]) -> set[str]:
+    """Each secret as it is, and in base64."""
+    return {from_bytes(each) for secret in set(filter(None, secrets)) for each in (secret, base64.b64encode(secret))}
+
+
+def secrets_of(run: Run) -> Iterator[bytes]:
+    request = run.request
+    sent = (*request.required_resources.values(), *request.extra_resources.values())
+    entries = [item for each in sent for item in each.items]
+    for state in (request.observed, request.desired):
+        entries += [state.composite, *state.resources.values()]
+    for entry in entries:
+        yield from entry.connection_details.values()
+        yield from data_of(WireDocument(entry.resource))
+    for composed in run.composed.values():
+        yield from data_of(composed.desired)
+
+
+def data_of(document: Readable) -> Iterator[bytes]:
+    """Nothing, unless it is a Secret or wraps one."""
+    for holder in HOLDERS if holds_secret(document) else ():
+        data = document.peek(holder)
         for text in data.values() if type(data) is dict else ():
             if type(text) is str:
                 yield to_bytes(text)

@@ -1,0 +1,104 @@
+"""Hiding secrets in what the tools print."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from function.compose.objects import holds_secret
+from function.compose.secrets import HOLDERS, SHORTEST, data_of, secrets_of, spellings
+from function.tools.pipeline.runner import Outcome
+from function.values import Json
+from function.values.document import Document
+from function.values.fieldpath import Segment
+
+HIDDEN = "(hidden)"
+
+
+class Redactor:
+    """Knows the secrets of some outcomes, and hides them unless `show` is set.
+
+    Only a traced outcome remembers what was observed and required. For any other, pass those objects as `given`.
+    Compare values before hiding them: two hidden values are equal.
+    """
+
+    def __init__(self, outcomes: Iterable[Outcome], *, show: bool = False, given: Iterable[Json] = ()) -> None:
+        self.show = show
+        self._outcomes = list(outcomes)
+        self._given = list(given)
+        self._verdicts: dict[str, bool] = {}
+
+    def resource(self, obj: dict[str, Json]) -> dict[str, Json]:
+        """A copy without secrets. The keys of a Secret's data stay."""
+        if self.show:
+            return obj
+        document = Document(self.value(obj))
+        for holder in HOLDERS if holds_secret(document) else ():
+            data = document.peek(holder)
+            if isinstance(data, dict):
+                document.set(holder, dict.fromkeys(data, HIDDEN))
+            elif isinstance(data, str | list):
+                document.set(holder, HIDDEN)
+        return document.whole()
+
+    def value(self, value: Json) -> Json:
+        """A copy in which each string that holds a secret is HIDDEN."""
+        if self.show:
+            return value
+        if isinstance(value, dict):
+            # A short key, such as "app", is more likely a field's name than the secret that it equals.
+            return {
+                HIDDEN if len(key) >= SHORTEST and self._holds(key) else key: self.value(each)
+                for key, each in value.items()
+            }
+        if isinstance(value, list):
+            return [self.value(each) for each in value]
+        return HIDDEN if isinstance(value, str) and self._holds(value) else value
+
+    def learn(self, value: Json) -> None:
+        """Hides the strings in this value too, such as what a transform made of a secret."""
+        if isinstance(value, dict | list):
+            for each in value.values() if isinstance(value, dict) else value:
+                self.learn(each)
+        elif isinstance(value, str) and value and value not in self._texts:
+            self._texts.add(value)
+            self._by_start.setdefault(value[:SHORTEST], []).append(value)
+            self._verdicts.clear()
+
+    def _holds(self, text: str) -> bool:
+        if not self._texts:
+            return False
+        if text not in self._verdicts:
+            # A fleet has thousands of secrets, so a text is not searched for each of them in turn.
+            self._verdicts[text] = text in self._texts or any(
+                text.startswith(secret, start)
+                for start in range(len(text) - SHORTEST + 1)
+                for secret in self._by_start.get(text[start : start + SHORTEST], ())
+            )
+        return self._verdicts[text]
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for text in self._texts:
+            index.setdefault(text[:SHORTEST], []).append(text)
+        return index
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return spellings(self._gather())
+
+    def _gather(self) -> Iterator[bytes]:
+        for obj in (*self._given, *(each for outcome in self._outcomes for each in outcome.resources.values())):
+            if isinstance(obj, dict):
+                yield from data_of(Document(obj))
+        for outcome in self._outcomes:
+            for _, answer in outcome.steps:
+                yield from answer.response.desired.composite.connection_details.values()
+                if answer.trace:
+                    yield from secrets_of(answer.trace.run)
+
+
+def reaches_data(obj: dict[str, Json], path: Sequence[Segment]) -> bool:
+    """Whether the object is a Secret, or wraps one, and the path is at, inside or above its data."""
+    return holds_secret(Document(obj)) and any(
+        all(ours == theirs for ours, theirs in zip(path, holder.segments, strict=False)) for holder in HOLDERS
+    )
