@@ -169,7 +169,7 @@ def comments(text):
     return sorted(re.findall(r"# c\d", text))
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_only_what_must_change_changes(newline):
     assert migrated(BEFORE.replace("\n", newline)) == AFTER.replace("\n", newline)
 

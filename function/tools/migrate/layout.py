@@ -16,7 +16,7 @@ from function.values.yamlscalars import read_plain, write_plain
 # The line breaks that libyaml counts.
 _BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
-_BLANK_END = re.compile(r"(?:\r?\n *)+\Z")
+_BLANK_END = re.compile(r"[\r\n][\r\n ]*\Z")
 _WORD = re.compile(r"[A-Za-z][\w./-]*", re.ASCII)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -70,7 +70,7 @@ class Layout:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.newline = next((each for each in ("\r\n", "\n", "\r") if each in text), "\n")
         self._lines = [0, *(match.end() for match in _BREAK.finditer(text))]
         self.root = Node("list", 0, len(text))
         self._read()

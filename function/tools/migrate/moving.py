@@ -7,7 +7,7 @@ from function.tools.migrate.convert import FUNCTION, MOVED, STEP
 from function.tools.migrate.editing import remove_entry
 from function.tools.migrate.layout import Edit, Entry, Layout, Node
 
-_LINE_WITH_TEXT = re.compile(r"^(?=[^\r\n])", re.MULTILINE)
+_LINE_WITH_TEXT = re.compile("(?<![^\r\n\x85\u2028\u2029])(?=[^\r\n])")
 
 
 def move(layout: Layout, spec: Node) -> list[Edit]:
