@@ -41,10 +41,6 @@ class Cluster:
         self._login = Login(context, kubeconfig)
         self._login_refused = False
 
-    @property
-    def server(self) -> str:
-        return self._login.server
-
     def get(self, path: str) -> Object | None:
         """The object, or None when there is none."""
         try:
@@ -68,9 +64,6 @@ class Cluster:
         """Forced server-side apply."""
         query = {"force": "true", **_write_options(dry_run)}
         return self._call("PATCH", path, query, body, "application/apply-patch+yaml")
-
-    def create(self, path: str, body: Object, *, dry_run: bool = False) -> Object:
-        return self._call("POST", path, _write_options(dry_run), body)
 
     def patch(self, path: str, operations: list[Object], *, dry_run: bool = False) -> Object:
         """A JSON patch."""
@@ -121,13 +114,16 @@ class Cluster:
             # A long run outlives its token, and the kubeconfig may hold a new one by now.
             self._login, self._login_refused = Login(self.context, self._kubeconfig), False
         headers = {"Accept": "application/json", "Content-Type": kind, "User-Agent": FIELD_MANAGER}
+        if not patience:
+            # A watch is left plain, so that no event waits in a buffer.
+            headers["Accept-Encoding"] = "gzip"
         if authorization := self._login.authorization():
             headers["Authorization"] = authorization
         try:
             for attempts_left in reversed(range(_ATTEMPTS_WHEN_BUSY)):
                 response = self._login.pool.request(
                     method,
-                    f"{self.server}{path}{'?' if query else ''}{urlencode(query)}",
+                    f"{self._login.server}{path}{'?' if query else ''}{urlencode(query)}",
                     body=None if body is None else json.dumps(body, ensure_ascii=False).encode(),
                     headers=headers,
                     timeout=urllib3.Timeout(connect=CONNECT_SECONDS, read=patience or READ_SECONDS),

@@ -1,0 +1,57 @@
+"""Whether a target's CRD may be replaced by the source's."""
+
+from dataclasses import dataclass
+
+from function.schema.upgrade import Change, compare
+from function.schema.upgrade_definition import DefinitionError
+from function.tools.crd.cluster import Object
+from function.tools.crd.sync_source import Original, digest, has_webhook, schemas_differ
+from function.tools.problems import Problem
+
+CRD_TYPE = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+_NEVER_FORCED = "stored-version-removed"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`refusal` is empty when the write may go ahead."""
+
+    refusal: str = ""
+    forced: bool = False
+    problems: tuple[Problem, ...] = ()
+
+
+def judge(original: Original, live: Object, target: str, force: bool) -> Verdict:
+    if digest(live["spec"]) == original.hash:
+        return Verdict()
+    wanted: Object = {**CRD_TYPE, "metadata": {"name": original.name}, "spec": original.spec}
+    try:
+        # The items of a list come without their type.
+        changes = compare(CRD_TYPE | live, wanted)
+    except DefinitionError as error:
+        return Verdict("it cannot be checked", problems=(Problem(None, f"{original.name} on {target}: {error}"),))
+    findings = [(change.severity == "breaking", _describe(change)) for change in changes]
+    if _needs_its_webhook(live):
+        findings.append((True, "the target's own conversion webhook would go, and its versions' schemas differ."))
+    breaking = any(breaks for breaks, _ in findings)
+    refusal = ""
+    if any(change.rule == _NEVER_FORCED for change in changes):
+        refusal = "a stored version would be lost, which is never forced"
+    elif breaking and not force:
+        refusal = "a breaking change; --force applies it"
+    problems = tuple(
+        Problem(None, f"{original.name} on {target}: {text}", "error" if breaks and refusal else "warning")
+        for breaks, text in findings
+    )
+    return Verdict(refusal, breaking, problems)
+
+
+def _needs_its_webhook(live: Object) -> bool:
+    stored = live.get("status", {}).get("storedVersions") or ()
+    in_use = [version for version in live["spec"]["versions"] if version["served"] or version["name"] in stored]
+    return has_webhook(live) and schemas_differ(in_use)
+
+
+def _describe(change: Change) -> str:
+    place = " ".join(filter(None, (change.version, change.path)))
+    return f"{place}{': ' if place else ''}{change.message} [{change.rule}]"
