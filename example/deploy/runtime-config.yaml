@@ -22,7 +22,7 @@ spec:
             resources:
               # A process uses about one core at most, so add replicas rather than CPU.
               requests: {cpu: 100m, memory: 256Mi}
-              # 70 MB when idle, up to 256 MiB of cached plans, and room for the calls in flight.
+              # The process, up to 256 MiB of cached plans, and room for the calls in flight.
               limits: {memory: 512Mi}
             securityContext:
               allowPrivilegeEscalation: false
