@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from function.schema.keywords import DefinitionError
 from function.schema.upgrade import Change, compare
-from function.schema.upgrade_definition import DefinitionError
 from function.tools.crd.cluster import Object
 from function.tools.crd.sync_source import Original, digest, has_webhook, schemas_differ
 from function.tools.problems import Problem
