@@ -1,0 +1,110 @@
+"""The script that imports a user's model, and writes its settings and JSON Schema, or the error, to a file.
+
+It imports nothing of ours, since the user's package may be called `function` too.
+"""
+
+import importlib
+import importlib.util
+import json
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import AliasChoices, AliasPath, BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+
+class _WrongModelError(Exception):
+    pass
+
+
+class _EveryName(GenerateJsonSchema):
+    """pydantic shows one name for a field. The server would prune the others that the model takes."""
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        described = super().model_schema(schema)
+        model, fields = schema["cls"], described.get("properties", {})
+        by_name = model.model_config.get("populate_by_name") or model.model_config.get("validate_by_name")
+        for name, field in model.model_fields.items() if "properties" in described else ():
+            alias = field.validation_alias or name
+            choices = [*(alias.choices if isinstance(alias, AliasChoices) else [alias]), *([name] if by_name else [])]
+            names = list(dict.fromkeys(each for each in choices if isinstance(each, str)))
+            shown = next((each for each in names if each in fields), None)
+            if shown is None or any(isinstance(each, AliasPath) for each in choices):
+                described["additionalProperties"] = True
+            if shown and len(names) > 1:
+                # A default under one name would hide the value that was given under another.
+                fields[shown].pop("default", None)
+                fields |= dict.fromkeys(names, fields[shown])
+            if shown is None or len(names) > 1:
+                described["required"] = [each for each in described.get("required", ()) if each != (shown or name)]
+        return described
+
+
+def _import(name: str) -> ModuleType:
+    sys.path.insert(0, str(Path.cwd()))
+    if not name.endswith(".py"):
+        return importlib.import_module(name)
+    file = Path(name).resolve()
+    if not file.is_file():
+        raise _WrongModelError(f"there is no file {name}")
+    top = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
+    sys.path.insert(0, str(top))
+    if top != file.parent:
+        return importlib.import_module(".".join(file.relative_to(top).with_suffix("").parts).removesuffix(".__init__"))
+    spec = importlib.util.spec_from_file_location("_patchwork_model", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _describe(source: str, keys: list[str]) -> dict[str, Any]:
+    module, _, name = source.rpartition(":")
+    model = getattr(_import(module), name, None)
+    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+        raise _WrongModelError(f"{module} has no pydantic model called {name}")
+    schema = model.model_json_schema(schema_generator=_EveryName)
+    settings = {"kind": name}
+    if "spec" in model.model_fields:
+        defaults = {field.alias or key: field.default for key, field in model.model_fields.items()}
+        if isinstance(defaults.get("apiVersion"), str):
+            settings["group"], _, settings["version"] = defaults["apiVersion"].rpartition("/")
+        if isinstance(defaults.get("kind"), str):
+            settings["kind"] = defaults["kind"]
+    else:
+        definitions = schema.pop("$defs", {})
+        schema = {"type": "object", "properties": {"spec": schema}, "$defs": definitions}
+    settings |= {key: value for key in keys if isinstance(value := getattr(model, key, None), str)}
+    return {"settings": settings, "schema": schema}
+
+
+def _failure(error: BaseException) -> dict[str, Any]:
+    if isinstance(error, _WrongModelError):
+        return {"error": str(error), "place": None}
+    places = [
+        (each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__) if each.name == "<module>"
+    ]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    place = next(([os.path.relpath(file), line, 1] for file, line in reversed(places) if file != __file__), None)
+    reason = str(error).partition("\n")[0]
+    return {"error": f"cannot load the model: {type(error).__name__}: {reason}", "place": place}
+
+
+def _main(source: str, answer: str, *keys: str) -> None:
+    try:
+        text = json.dumps(_describe(source, list(keys)))
+    except BaseException as error:  # A module may also call sys.exit.
+        text = json.dumps(_failure(error))
+    Path(answer).write_text(text, encoding="utf-8")
+    # Threads that the module started must not keep us waiting.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
