@@ -44,6 +44,10 @@ def compile_input(struct: Struct) -> Plan:
         )
     kind_guard = spec.guards.kind_change if spec.guards else "Fail"
     compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
+    crd_guard = spec.guards.crd_upgrade if spec.guards else None
+    if crd_guard is None:
+        crd_guard = "Fail" if compiler.dialect.corrected else "Warn"
+    compiler.choose(("guards", "crdUpgrade"), "guard level", crd_guard, GUARD_LEVELS)
 
     _declare_names(compiler, spec)
     required = _required(compiler, spec)
@@ -87,6 +91,7 @@ def compile_input(struct: Struct) -> Plan:
         pause_conflict=pause_conflict,
         formulas=tuple(compiler.formulas),
         kind_guard=kind_guard,
+        crd_guard=crd_guard,
         stamps=spec.composed_metadata,
         is_dynamic=any((compiler.formulas, required, sources, environment.default_data, ordered))
         or any(template.for_each or template.resource_name for template in templates),

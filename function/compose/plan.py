@@ -230,6 +230,7 @@ class Plan:
     formulas: tuple[Formula, ...]
     """Every expression, wherever it stands."""
     kind_guard: str
+    crd_guard: str
     stamps: bool
     is_dynamic: bool
     """False if it holds nothing but what the Go function has, so that running can skip the rest."""

@@ -3,6 +3,7 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.connection import compose_secret, secret_name
+from function.compose.crdguard import GUARDED_KINDS, guard_definition
 from function.compose.environment import load_environment
 from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
@@ -119,6 +120,8 @@ def _guard_and_stamp(run: Run) -> None:
     for composed in run.composed.values():
         if composed.member_of:
             mark_member(composed)
+        if composed.desired.data.get("kind") in GUARDED_KINDS:
+            guard_definition(run, composed)
         if not keeps_type(composed):
             if is_wrapped(composed):
                 continue

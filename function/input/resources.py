@@ -65,6 +65,11 @@ class Guards(Model):
         "Fail",
         choices=GUARD_LEVELS,
     )
+    crd_upgrade: str | None = field(
+        "When a composed CRD or XRD changes in a way that breaks its live objects. Unless given, Fail under "
+        "Patchwork's header and Warn under any other.",
+        choices=GUARD_LEVELS,
+    )
 
 
 class Resources(Model):

@@ -84,26 +84,30 @@ def _xrd(old: Definition, new: Definition) -> Iterator[Change]:
             message = f"{from_to(*('an XRD' if each.xrd else 'a CRD' for each in (old, new)))} Deleting the old one"
             yield Site(new.name, "", "kind", ("kind",)).change("unclassified", f"{message} deletes its objects.")
         return
+    yield from _xrd_settings(old.xrd, new.xrd, new)
+
+
+def _xrd_settings(old: dict[str, Json], new: dict[str, Json], definition: Definition) -> Iterator[Change]:
     for key in _IMMUTABLE_IN_XRD:
-        before, after = (_filled(spec.get(key)) for spec in (old.xrd, new.xrd))
+        before, after = _filled(old.get(key)), _filled(new.get(key))
         if before and after:
             for part in sorted(before.keys() | after.keys()):
                 reported = key == "names" and part in ("kind", "plural")
                 if not reported and before.get(part) != after.get(part):
                     message = f"{from_to(before.get(part), after.get(part))} It is immutable: revert it."
-                    yield _in_spec(new, key, part).change("immutable-field-changed", message)
+                    yield _in_spec(definition, key, part).change("immutable-field-changed", message)
         elif key == "enforcedCompositionRef" and before != after:
             message = f"{from_to(before or None, after or None)} Check which Composition each XR will use."
-            yield _in_spec(new, key).change("unclassified", message)
+            yield _in_spec(definition, key).change("unclassified", message)
     for key in _SETTINGS_OF_XRD:
-        if old.xrd.get(key) != new.xrd.get(key):
-            message = f"{from_to(old.xrd.get(key), new.xrd.get(key))} Check the objects that rely on it."
-            yield _in_spec(new, key).change("default-changed", message)
-    keys, kept = old.xrd.get("connectionSecretKeys"), new.xrd.get("connectionSecretKeys")
+        if old.get(key) != new.get(key):
+            message = f"{from_to(old.get(key), new.get(key))} Check the objects that rely on it."
+            yield _in_spec(definition, key).change("default-changed", message)
+    keys, kept = old.get("connectionSecretKeys"), new.get("connectionSecretKeys")
     # An empty list lets every key through.
     if isinstance(kept, list) and not (isinstance(keys, list) and set(map(str, keys)) <= set(map(str, kept))):
         message = f"{from_to(keys, kept)} Check who reads the keys that are no longer published."
-        yield _in_spec(new, "connectionSecretKeys").change("unclassified", message)
+        yield _in_spec(definition, "connectionSecretKeys").change("unclassified", message)
 
 
 def _storage(old: Definition, new: Definition) -> Iterator[Change]:
@@ -118,7 +122,8 @@ def _storage(old: Definition, new: Definition) -> Iterator[Change]:
     if old.storage == new.storage or not old.storage:
         return
     if len(new.storage) != 1:
-        if not new.xrd:
+        # A document that never mentions storage is incomplete, and says nothing of a move.
+        if not new.xrd and any(each.storage is not None for each in new.versions.values()):
             message = f"{len(new.storage)} versions have storage: true. Set it on exactly one."
             yield _in_spec(new, "versions").change("unclassified", message)
         return

@@ -21,8 +21,8 @@ T = TypeVar("T")
 class Version:
     name: str
     served: bool | None
-    """None if the document does not say."""
-    storage: bool
+    storage: bool | None
+    """Either is None if the document does not say."""
     schema: dict[str, Json]
     subresources: dict[str, Json]
     selectable: list[str]
@@ -111,7 +111,7 @@ def _versions(crd: dict[str, Json], is_beta: bool) -> dict[str, Version]:
             raise DefinitionError((*place, "name"), f"is {quote(name)}, like an earlier version's")
         written = _at(crd, dict, *place)
         served = None if written.get("served") is None else _at(crd, bool, *place, "served")
-        storage = count == 1 if written.get("storage") is None else _at(crd, bool, *place, "storage")
+        storage = (count == 1 or None) if written.get("storage") is None else _at(crd, bool, *place, "storage")
         versions[name] = replace(_version(crd, name, place, is_beta), served=served, storage=storage)
     if not versions and is_beta and (name := _at(crd, str, "spec", "version")):
         versions[name] = _version(crd, name, ("spec",), is_beta)

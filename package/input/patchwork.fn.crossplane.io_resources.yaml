@@ -436,6 +436,15 @@ spec:
           guards:
             description: Protection for live objects.
             properties:
+              crdUpgrade:
+                description: When a composed CRD or XRD changes in a way that breaks
+                  its live objects. Unless given, Fail under Patchwork's header and
+                  Warn under any other.
+                enum:
+                - Fail
+                - Warn
+                - Ignore
+                type: string
               kindChange:
                 default: Fail
                 description: When a resource's kind is not that of the live object.
