@@ -1,5 +1,6 @@
 """Reduces a hand-written OpenAPI schema to what Kubernetes keeps of it, and refuses what it cannot read."""
 
+from functools import partial
 from typing import TypeVar
 
 from function.values import Json
@@ -28,7 +29,6 @@ _EXACT: dict[str, type] = {
 _SCHEMA_MAPS = ("properties", "patternProperties", "definitions")
 _SCHEMA_LISTS = ("allOf", "anyOf", "oneOf")
 _SCHEMA_OR_FLAG = ("additionalProperties", "additionalItems")
-# Crossplane reads a keyword in any case.
 _KEYWORDS = {
     keyword.lower(): keyword
     for keyword in (*_PLAIN, *_EXACT, *_SCHEMA_MAPS, *_SCHEMA_LISTS, *_SCHEMA_OR_FLAG, "items", "not")
@@ -53,17 +53,21 @@ def typed(value: Json, wanted: type[T], path: Path) -> T:
     raise DefinitionError(path, f"must be {describe_type(wanted())}, not {describe_type(value)}")
 
 
-def known_keywords(schema: Json, path: Path = ()) -> dict[str, Json]:
+def known_keywords(schema: Json, path: Path = (), *, any_case: bool = False) -> dict[str, Json]:
     """A copy of the schema without unknown and empty keywords. Each of the rest has its proper type."""
     kept = {}
     for written, value in typed(schema, dict, path).items():
         keyword = _KEYWORDS.get(written.lower())
-        if keyword and value is not None and (read := _read(keyword, value, (*path, written))) is not None:
+        if not keyword or value is None or not (any_case or keyword == written):
+            continue
+        if (read := _read(keyword, value, (*path, written), any_case)) is not None:
             kept[keyword] = read
     return kept
 
 
-def _read(keyword: str, value: Json, path: Path) -> Json:
+def _read(keyword: str, value: Json, path: Path, any_case: bool) -> Json:
+    # Crossplane reads an XRD's keywords in any case, except below these.
+    inner = partial(known_keywords, any_case=any_case and keyword not in (*_SCHEMA_OR_FLAG, "items"))
     if keyword == "required":
         return [typed(name, str, (*path, index)) for index, name in enumerate(typed(value, list, path))] or None
     if keyword in _PLAIN:
@@ -71,9 +75,9 @@ def _read(keyword: str, value: Json, path: Path) -> Json:
     if keyword in _EXACT:
         return typed(value, _EXACT[keyword], path)
     if keyword in _SCHEMA_MAPS:
-        return {name: known_keywords(each, (*path, name)) for name, each in typed(value, dict, path).items()} or None
+        return {name: inner(each, (*path, name)) for name, each in typed(value, dict, path).items()} or None
     if keyword in _SCHEMA_LISTS or (keyword == "items" and isinstance(value, list)):
-        return [known_keywords(each, (*path, index)) for index, each in enumerate(typed(value, list, path))] or None
+        return [inner(each, (*path, index)) for index, each in enumerate(typed(value, list, path))] or None
     if keyword in _SCHEMA_OR_FLAG and isinstance(value, bool):
         return value
-    return known_keywords(value, path)
+    return inner(value, path)

@@ -156,7 +156,7 @@ def _version(version: _Part, added: _Additions) -> Fields:
 def _schema(written: _Part, added: _Additions) -> Fields:
     if written.value is None:
         raise written.error("is missing")
-    schema = known_keywords(written.value, written.path)
+    schema = known_keywords(written.value, written.path, any_case=True)
     fields = schema.get("properties", {})
     name = fields.get("metadata", {}).get("properties", {}).get("name", {})
     longest = min(name.get("maxLength", _LONGEST_NAME), _LONGEST_NAME)

@@ -20,7 +20,7 @@ Every field of a step's `input`. An unknown field is an error, and `null` is the
 """
 
 
-class _InputSchema(GenerateJsonSchema):
+class InputSchema(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         described = super().model_schema(schema)
         if required := schema["cls"].always_required:
@@ -36,7 +36,7 @@ class _InputSchema(GenerateJsonSchema):
 
 def input_schema() -> dict[str, Json]:
     """The JSON Schema of an input."""
-    return Resources.model_json_schema(schema_generator=_InputSchema)
+    return Resources.model_json_schema(schema_generator=InputSchema)
 
 
 def input_crd() -> str:

@@ -35,8 +35,9 @@ class Schemas:
         self.lacking: set[tuple[str, str]] = set()
         """Each apiVersion and kind for which `of` had no schema."""
         self.problems: list[Problem] = []
-        self._holders: list[Document | Skimmed] = []
-        self._searched: dict[tuple[str, str], list[Document | Skimmed]] = {}
+        self._parsed: dict[tuple[str, str], list[Document]] = {}
+        self._files: list[Skimmed] = []
+        self._searched: dict[tuple[str, str], list[Skimmed]] = {}
         self._read: dict[tuple[int, str, str], _Definition | None] = {}
         self._file: str | None = None
         for document in documents:
@@ -50,8 +51,11 @@ class Schemas:
                 self._note(error)
 
     def add(self, holder: Document | Skimmed) -> None:
-        if isinstance(holder, Skimmed) or (holder.group, holder.kind) in (_CRD, _XRD):
-            self._holders.append(holder)
+        if isinstance(holder, Document):
+            for defined in _defined_by(holder):
+                self._parsed.setdefault(defined, []).append(holder)
+        elif holder.may_hold(CRD_KIND) or holder.may_hold(XRD_KIND):
+            self._files.append(holder)
             self._searched.clear()
 
     def near(self, file: str) -> "Schemas":
@@ -84,8 +88,9 @@ class Schemas:
 
     def _definition(self, group: str, kind: str) -> _Definition:
         if (group, kind) not in self._searched:
-            self._searched[group, kind] = [each for each in self._holders if group and _may_define(each, group, kind)]
-        for holder in sorted(self._searched[group, kind], key=self._distance):
+            self._searched[group, kind] = [file for file in self._files if group and file.may_hold(kind, group)]
+        holders: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *self._searched[group, kind]]
+        for holder in sorted(holders, key=self._distance):
             key = (id(holder), group, kind)
             if key not in self._read:
                 self._read[key] = self._first_in(holder, group, kind)
@@ -101,8 +106,12 @@ class Schemas:
 
     def _first_in(self, holder: Document | Skimmed, group: str, kind: str) -> _Definition | None:
         try:
-            documents = holder.documents_naming(kind, group) if isinstance(holder, Skimmed) else [holder]
-            return next((_load(each, kind) for each in documents if _defines(each, group, kind)), None)
+            documents = (
+                [holder]
+                if isinstance(holder, Document)
+                else holder.documents(lambda piece: piece.may_hold(kind, group))
+            )
+            return next((_load(each, kind) for each in documents if (group, kind) in _defined_by(each)), None)
         except UnusableError as error:
             self._note(error)
             return None
@@ -116,19 +125,12 @@ def _parts(file: str) -> tuple[str, ...]:
     return Path(file).absolute().parts
 
 
-def _may_define(holder: Document | Skimmed, group: str, kind: str) -> bool:
-    if isinstance(holder, Document):
-        return _defines(holder, group, kind)
-    return holder.may_hold(kind, group) and (holder.may_hold(CRD_KIND) or holder.may_hold(XRD_KIND))
-
-
-def _defines(document: Document, group: str, kind: str) -> bool:
+def _defined_by(document: Document) -> list[tuple[str, str]]:
+    if (document.group, document.kind) not in (_CRD, _XRD):
+        return []
     spec = document.at("spec")
-    return (
-        spec.at("group").value == group
-        and kind in (spec.at("names", "kind").value, spec.at("claimNames", "kind").value)
-        and (document.group, document.kind) in (_CRD, _XRD)
-    )
+    kinds = (spec.at(names, "kind").value for names in ("names", "claimNames"))
+    return [(str(spec.at("group").value), kind) for kind in kinds if isinstance(kind, str)]
 
 
 def _load(document: Document, kind: str) -> _Definition:

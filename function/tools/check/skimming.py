@@ -5,9 +5,10 @@ A search may say "perhaps" wrongly, which costs a parse. What a document defines
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cached_property
 
+from function.schema.xrd import CRD_KIND
 from function.tools.files.documents import Document, Source, _unlisted
 from function.tools.problems import UnusableError
 
@@ -16,7 +17,6 @@ _HIDDEN = frozenset("&*!#|>")
 _KIND = re.compile(r"""kind["']? *:\s*["']?([\w-]+|[&*!#|>])""")
 _GROUP = re.compile(r"""group["']? *:\s*["']?([\w.-]+|[&*!#|>])""")
 _DOCUMENT_START = re.compile(r"\n---(?=\s)")
-# The lines of a List that start an item, or a key beside `items`.
 _ITEMS = re.compile(r"\nitems: *\r?(?=\n( *)- )")
 _TOP_LEVEL_KEY = re.compile(r"\n\w")
 
@@ -37,19 +37,15 @@ class Skimmed:
     def may_hold(self, kind: str, group: str | None = None) -> bool:
         return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
 
-    def documents_naming(self, kind: str, group: str | None = None) -> Iterator[Document]:
-        """At least the documents that have this `kind` and `group` somewhere in them. Raises UnusableError."""
-        if not self.may_hold(kind, group):
-            return
-        for piece in self._pieces:
-            if piece is self or piece.may_hold(kind, group):
-                try:
-                    documents = piece._documents
-                except UnusableError:
-                    # A piece can depend on the rest, through a directive or an anchor.
-                    yield from self._documents
-                    return
-                yield from documents
+    def documents(self, wanted: Callable[["Skimmed"], bool]) -> list[Document]:
+        """At least the documents of the wanted pieces. Raises UnusableError."""
+        if CRD_KIND not in self.kinds:
+            return self._documents
+        try:
+            return [document for piece in self._pieces if wanted(piece) for document in piece._documents]
+        except UnusableError:
+            # A piece can depend on the rest, through a directive or an anchor.
+            return self._documents
 
     @cached_property
     def _groups(self) -> frozenset[str]:
@@ -66,15 +62,16 @@ class Skimmed:
         text = self.source.text
         # Blank lines stand in for what comes before, so that locations hold.
         source = Source(self.source.name, "\n" * text.count("\n", 0, self._start) + text[self._start : self._end])
-        return [item for document in _parsed(source) for item in _unlisted(document)]
+        documents = _quickly(source) if CRD_KIND in self.kinds else source.documents()
+        return [item for document in documents for item in _unlisted(document)]
 
 
 def _may_be(wanted: str, found: frozenset[str]) -> bool:
     return wanted in found or not _HIDDEN.isdisjoint(found)
 
 
-def _parsed(source: Source) -> list[Document]:
-    # A cluster's CRDs as one JSON List cannot be split by lines, and `json` is fifty times as fast as our reader.
+def _quickly(source: Source) -> list[Document]:
+    # A cluster's CRDs as one JSON List cannot be split by lines, and `json` is far faster than our reader.
     try:
         return [Document(json.loads(source.text), source, (0,))]
     except (ValueError, RecursionError):

@@ -1,0 +1,62 @@
+"""`patchwork check`: finds the mistakes in Compositions, without an XR or a cluster."""
+
+import sys
+
+import click
+
+from function.cli import progress, terminal
+from function.tools import reports
+from function.tools.check.files import check_files
+
+_SCHEMAS = "--schemas"
+
+
+class _Command(click.Command):
+    """Lets --schemas take several values, as a shell's glob gives them. A click option takes a fixed number."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for index, argument in enumerate(args):
+            if argument == "--":
+                spread += args[index:]
+                break
+            if spread[-2:-1] == [_SCHEMAS] and (argument == "-" or not argument.startswith("-")):
+                spread.append(_SCHEMAS)
+            spread.append(argument)
+        # In `--schemas crds a.yaml b.yaml`, which is how pre-commit calls, the last two are the paths.
+        parsed, _, _ = self.make_parser(ctx).parse_args(list(spread))
+        return super().parse_args(ctx, spread if isinstance(parsed.get("paths"), tuple) and parsed["paths"] else args)
+
+
+@click.command("check", cls=_Command)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option(_SCHEMAS, multiple=True, metavar="PATH...", help="Files or folders of CRDs and XRDs. May be repeated.")
+@click.option(
+    "--format", "form", type=click.Choice(reports.FORMATS), default="text", show_default=True, help="Of the findings."
+)
+def command(paths: tuple[str, ...], schemas: tuple[str, ...], form: str) -> None:
+    """Find the mistakes in Compositions, without an XR or a cluster.
+
+    A path may be a YAML or JSON file, a folder with its subfolders, or - for standard input. XRDs and CRDs among the
+    paths serve as schemas too. To silence a finding, write `# patchwork: ignore RULE` on its line or the line above.
+
+    \b
+    Example:
+      patchwork check apis/ --schemas crds/
+
+    Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file.
+    """
+    outcome = check_files(paths, schemas, progress.track)
+    match form:
+        case "json":
+            terminal.print_result(reports.to_json(outcome.findings))
+        case "sarif":
+            terminal.print_result(reports.to_sarif(outcome.findings, outcome.problems))
+        case "github":
+            terminal.print_result(reports.to_github(outcome.findings, outcome.problems))
+        case _:
+            terminal.print_findings(outcome.findings)
+    terminal.print_problems(outcome.problems)
+    for note in outcome.notes():
+        terminal.print_note(note)
+    sys.exit(outcome.status)

@@ -1,0 +1,128 @@
+"""Checks every Composition at some paths. A file that cannot be read is noted, and the rest are still checked."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from function.schema.xrd import CRD_KIND
+from function.tools.check.composition import check_composition
+from function.tools.check.ignoring import without_ignored
+from function.tools.check.rules import RULES
+from function.tools.check.schemas import Schemas
+from function.tools.check.skimming import Skimmed
+from function.tools.files.documents import Document, Reader, Source, files_at
+from function.tools.findings import Finding
+from function.tools.pipeline.composition import is_composition
+from function.tools.problems import Problem, ToolError, UnusableError
+
+_TEMPLATE_ACTION = re.compile(r"(^|:\s|-\s)\s*\{\{", re.MULTILINE)
+
+
+@dataclass
+class Outcome:
+    findings: list[Finding] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """What could not be read."""
+    lacking: set[tuple[str, str]] = field(default_factory=set)
+    checked: int = 0
+
+    @property
+    def status(self) -> int:
+        return 2 if self.problems else int(any(finding.rule.severity != "note" for finding in self.findings))
+
+    def notes(self) -> Iterator[str]:
+        if self.lacking:
+            groups = groupby(sorted(self.lacking), lambda each: each[0])
+            kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
+            yield f"no schema for these kinds, so their fields are not checked. Give CRDs or XRDs with --schemas.{kinds}"
+        counts = Counter(finding.rule.severity for finding in self.findings)
+        found = ", ".join(_count(counts[each], each) for each in ("error", "warning", "note") if counts[each])
+        if self.checked:
+            yield f"checked {_count(self.checked, 'Composition')}: {found or 'nothing found'}."
+        elif not self.problems:
+            yield "found no Composition to check."
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except ToolError as error:
+            self.problems += error.problems
+
+
+def check_files(
+    paths: Sequence[str],
+    schema_paths: Sequence[str] = (),
+    track: Callable[[Sequence[str], str], Iterable[str]] = lambda files, _: files,
+) -> Outcome:
+    """`track(files, description)` yields the files, and may show progress."""
+    outcome, reader, schemas = Outcome(), Reader(), Schemas()
+    compositions: dict[str, list[Document]] = {}
+    files = _files(paths, outcome)
+    checked = set(files.values())
+    only_schemas = [file for path, file in _files(schema_paths, outcome).items() if path not in files]
+    for file in track([*files.values(), *only_schemas], "Reading"):
+        with outcome.noting_problems():
+            skimmed = Skimmed(reader.source(file))
+            if file in checked and (found := _compositions(skimmed)):
+                compositions[file] = found
+            schemas.add(skimmed)
+    for file in track(list(compositions), "Checking"):
+        outcome.findings += _check(compositions.pop(file), schemas.near(file), outcome)
+    outcome.problems = list(dict.fromkeys(outcome.problems + schemas.problems))
+    outcome.lacking = schemas.lacking
+    return outcome
+
+
+def _files(paths: Sequence[str], outcome: Outcome) -> dict[Path, str]:
+    """Each file once, however many paths lead to it."""
+    files: dict[Path, str] = {}
+    for path in paths:
+        with outcome.noting_problems():
+            for file in files_at(path, recursive=True):
+                files.setdefault(Path(file).absolute(), file)
+    return files
+
+
+def _compositions(file: Skimmed) -> list[Document]:
+    try:
+        return list(filter(is_composition, file.documents(_more_than_a_crd))) if _more_than_a_crd(file) else []
+    except UnusableError as error:
+        raise UnusableError(*(_blaming_template(problem, file.source) for problem in error.problems)) from None
+
+
+def _more_than_a_crd(piece: Skimmed) -> bool:
+    return CRD_KIND not in piece.kinds or piece.may_hold("Composition")
+
+
+def _blaming_template(problem: Problem, source: Source) -> Problem:
+    # A template inside a string is valid YAML, so only one at the error counts. The parser may notice it lines later.
+    line = problem.location.line or 0 if problem.location else 0
+    if not _TEMPLATE_ACTION.search("\n".join(source.text.split("\n")[max(line - 3, 0) : line])):
+        return problem
+    return Problem(
+        problem.location,
+        "this looks like a Helm template, which is not YAML until it is rendered. "
+        "Check the result: helm template CHART | patchwork check -",
+    )
+
+
+def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> list[Finding]:
+    findings = []
+    for source, documents in groupby(compositions, lambda document: document.source):
+        found = []
+        for document in documents:
+            with outcome.noting_problems():
+                found += check_composition(document, schemas)
+                outcome.checked += 1
+        with outcome.noting_problems():
+            findings += without_ignored(found, source, RULES)
+    return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
