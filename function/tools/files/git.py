@@ -16,7 +16,7 @@ def read_git(spec: str, *, recursive: bool = True) -> list[Document]:
     revision, _, path = spec.removeprefix(PREFIX).partition(":")
     if not revision or not path or revision.startswith("-") or "\n" in spec:
         raise _error(spec, "write git:REV:PATH, such as git:main:apis/xrd.yaml")
-    target = Path(os.path.abspath(path))  # noqa: PTH100
+    target = Path(os.path.normpath(Path.cwd() / path))
     folder = next(each for each in (target, *target.parents) if each.is_dir())
     root = Path(os.fsdecode(_git(spec, folder, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
     inside = (folder.resolve() / target.relative_to(folder)).relative_to(root.resolve()).as_posix()

@@ -1,0 +1,85 @@
+"""Reads a definition's live objects, and names those that an upgrade would refuse, prune or jam."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from function.schema.upgrade_definition import Definition, Version, read_definition
+from function.schema.upgrade_rules import Change, Site
+from function.schema.xrd import derive_crds
+from function.tools.crd.cluster import Cluster
+from function.tools.crd.live_faults import PRUNED, REFUSED, UNKNOWN, Fault, find_faults
+from function.tools.crd.sides import Entry
+from function.values import Json
+
+_JAMMED = "managed-fields-version-removed"
+_NAMES_PER_FINDING = 20
+_ADVICE = {
+    REFUSED: "Correct them first, or loosen the schema.",
+    PRUNED: "Keep the field, or move its data first.",
+    UNKNOWN: "Try the rule on a test cluster.",
+    _JAMMED: "Every later server-side apply to them would fail: remove those entries first.",
+}
+
+Found = dict[tuple[str, Fault], dict[str, None]]
+"""The names of objects, in order, by version and fault."""
+
+
+def check_objects(cluster: Cluster, old: Entry, new: Entry) -> Iterator[Change]:
+    # Without a claim on either side, there is no second pair.
+    for before, after in zip(_served_as(old), _served_as(new), strict=False):
+        for (version, fault), names in _find(cluster, before, after).items():
+            place = after.versions[version].place if version in after.versions else ("spec", "versions")
+            site, listed = Site(after.name, version, fault.path, place), list(names)
+            for start in range(0, len(listed), _NAMES_PER_FINDING):
+                some = f"{before.names['kind']} {', '.join(listed[start : start + _NAMES_PER_FINDING])}"
+                yield site.change(fault.rule, f"{fault.complaint}, in the live {some}. {_ADVICE[fault.rule]}")
+
+
+def _served_as(entry: Entry) -> list[Definition]:
+    """The definition, and then its claim's."""
+    claims = derive_crds(entry.document.value)[1:] if entry.definition.xrd else []
+    return [entry.definition, *map(read_definition, claims)]
+
+
+def _find(cluster: Cluster, old: Definition, new: Definition) -> Found:
+    found: Found = defaultdict(dict)
+    removed = old.versions.keys() - new.versions.keys()
+    served = sorted((each for each in old.versions.values() if each.served), key=lambda each: not each.storage)
+    if not served and (old.versions != new.versions):
+        found["", Fault(UNKNOWN, "", "no version is served, so nothing could be checked")]["objects"] = None
+    for version in served:
+        same = new.versions.get(version.name)
+        if same and same.schema == version.schema and old.prunes == new.prunes:
+            same = None
+        is_first = version is served[0]
+        storage = _new_storage(old, new) if is_first else None
+        if not (same or storage or (is_first and removed)):
+            continue
+        for live in cluster.pages(f"/apis/{old.group}/{version.name}/{old.names['plural']}"):
+            faults = [(name, Fault(_JAMMED, "metadata.managedFields", f"names {name}")) for name in _managed(live)]
+            faults = [each for each in faults if each[0] not in new.versions]
+            if same:
+                faults += [(same.name, fault) for fault in _new_faults(live, old, version, new, same)]
+            if storage:
+                lost = _new_faults(live, old, version, new, storage)
+                faults += [(storage.name, fault) for fault in lost if fault.rule == PRUNED]
+            for key in faults:
+                found[key]["/".join(filter(None, map(live["metadata"].get, ("namespace", "name"))))] = None
+    return found
+
+
+def _new_storage(old: Definition, new: Definition) -> Version | None:
+    """The version whose schema will prune every write, if it is another and no webhook converts to it."""
+    moves = len(new.storage) == 1 and new.storage != old.storage and new.conversion == "None"
+    return new.versions[new.storage[0]] if moves else None
+
+
+def _new_faults(live: dict[str, Json], old: Definition, was: Version, new: Definition, now: Version) -> list[Fault]:
+    """What the live schema already objects to is not this upgrade's doing."""
+    faults = find_faults(live, now.schema, prunes=new.prunes)
+    known = set(find_faults(live, was.schema, prunes=old.prunes)) if faults else set()
+    return [fault for fault in faults if fault not in known]
+
+
+def _managed(live: dict[str, Json]) -> list[str]:
+    return [each.get("apiVersion", "").rpartition("/")[2] for each in live["metadata"].get("managedFields") or ()]
