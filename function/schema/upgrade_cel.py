@@ -25,9 +25,11 @@ Tokens = list[str]
 def compare_rules(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
     if RULES not in new or old.get(RULES) == new[RULES]:
         return
-    known = {(tuple(tokens), optional) for _, _, tokens, optional in _rules(old)}
+    known = {(_ways_to_pass(tokens), optional) for _, _, tokens, optional in _rules(old)}
     for index, text, tokens, optional in _rules(new):
-        if (tuple(tokens), optional) in known:
+        spend(len(known))
+        ways = _ways_to_pass(tokens)
+        if any(earlier <= ways and was_optional == optional for earlier, was_optional in known):
             continue
         gained, rest = f"gains the rule {quote(text)}", _without_new_fields(tokens, old, new)
         if rest is None:
@@ -48,6 +50,12 @@ def _rules(schema: Schema) -> Iterator[tuple[int, str, Tokens, bool]]:
         spend(len(text))
         tokens = [token for token in _TOKEN.findall(text) if not token.startswith("//")]
         yield index, text, [_requoted(token) for token in tokens], bool(fields.get("optionalOldSelf"))
+
+
+def _ways_to_pass(tokens: Tokens) -> frozenset[tuple[str, ...]]:
+    """The operands of the outermost `||`. A rule that has all those of another accepts whatever that one does."""
+    parts = [tokens] if len(_split(tokens, "?")) > 1 else _split(tokens, "||")
+    return frozenset(map(tuple, parts))
 
 
 def _requoted(token: str) -> str:

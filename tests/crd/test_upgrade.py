@@ -79,6 +79,7 @@ FIELDS = [
     (A, A | {"not": {"required": ["a"]}}, "unclassified", None),
     (INT, ruled(INT, "self == oldSelf"), "validation-added", None),
     (ruled(A, "self.a > 1"), ruled(A, "self.a>1", message="too small"), None, None),
+    (ruled(AB, "has(self.a)"), ruled(AB, "has(self.b) || has(self.a)"), None, "validation-added"),
     (A, ruled(AB, "self.a < self.b"), "validation-added", "field-removed"),
     (A, ruled(AB, "has(self.b)"), "validation-added", "field-removed"),
     (A, ruled(AB, "!has(self.b) || string(self.b) != 'self.a'"), None, "field-removed"),
