@@ -62,10 +62,12 @@ $(BIN)/pip:
 
 .venv/.runtime: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q function
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	@$(BIN)/python -m compileall -q function
 	@touch $@ .venv/.runtime
 
 .venv/.fuzz: .venv/.dev

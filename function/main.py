@@ -1,5 +1,7 @@
 """The `patchwork` command. Subcommands load on first use, so that serving imports no tool."""
 
+import gc
+import os
 import sys
 
 import click
@@ -21,6 +23,9 @@ def patchwork() -> None:
 
 
 def main() -> None:
+    # Collecting garbage during imports, and searching for pydantic plugins, are a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     arguments = sys.argv[1:]
     # Crossplane starts the image with no arguments, and a DeploymentRuntimeConfig adds bare flags.
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
