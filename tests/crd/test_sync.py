@@ -16,6 +16,7 @@ from function.tools.crd.sync_safety import judge
 from function.tools.crd.sync_source import Original, Selection, digest
 
 NAME = "cats.example.org"
+EU = SimpleNamespace(context="eu")
 
 
 def crd(conversion="None"):
@@ -85,8 +86,22 @@ def test_the_stored_format():
 
 def test_a_webhook_that_the_target_needs_goes_only_by_force():
     original = Original.of(crd("Webhook"))
-    assert "--force" in judge(original, crd("Webhook"), "eu", force=False).refusal
-    assert judge(original, crd("Webhook"), "eu", force=True).refusal == ""
+    assert "--force" in judge(original, crd("Webhook"), EU, force=False).refusal
+    assert judge(original, crd("Webhook"), EU, force=True).refusal == ""
+
+
+def test_objects_that_cannot_be_read_are_not_taken_as_safe():
+    def forbidden(*_, **__):
+        raise ClusterError("forbidden", 403)
+
+    moved = crd()
+    for version in moved["spec"]["versions"]:
+        version["storage"] = not version["storage"]
+
+    verdict = judge(Original.of(moved), crd(), SimpleNamespace(context="eu", pages=forbidden), force=False)
+
+    assert verdict.refusal
+    assert "its objects cannot be checked" in verdict.problems[-1].message
 
 
 @pytest.mark.parametrize(("status", "warnings"), [(410, 0), (403, 1), (None, 1)])

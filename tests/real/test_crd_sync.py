@@ -236,6 +236,19 @@ def test_a_stored_version_known_only_to_the_target_is_never_forced_away(fleet):
     assert fleet.eu.get(cat)["spec"] == {"size": "big"}
 
 
+def test_a_storage_move_is_skipped_only_where_an_object_would_lose_a_field(fleet):
+    name = "cats.move.test"
+    install(fleet.hub, name, version("v1", "colour"))
+    fleet.sync(name)
+    fleet.eu.apply(manifest("move.test/v1", "Cat", "tom", spec={"colour": "grey"}))
+    install(fleet.hub, name, version("v1", "colour", storage=False), version("v2", "color"), conversion=WEBHOOK)
+
+    run = fleet.sync(name, status=1)
+
+    assert results(run) == {"eu cats": "skipped", "us cats": "updated"}
+    assert "tom" in run.stderr
+
+
 @pytest.mark.parametrize(("plural", "seen"), [("cats", False), ("dogs", True)])
 def test_a_crd_that_changes_after_it_was_read_is_judged_again(fleet, plural, seen):
     name = f"{plural}.race.test"

@@ -31,6 +31,11 @@ class ClusterError(UnusableError):
         super().__init__(Problem(None, message))
         self.status = status
 
+    @property
+    def is_about_the_cluster(self) -> bool:
+        """Whether any other call would fail too."""
+        return self.status in (None, HTTPStatus.UNAUTHORIZED)
+
 
 class Cluster:
     """The cluster of one context. Every failure is an UnusableError that names the context."""

@@ -4,12 +4,18 @@ from dataclasses import dataclass
 
 from function.schema.keywords import DefinitionError
 from function.schema.upgrade import Change, compare
-from function.tools.crd.cluster import Object
+from function.tools.crd.cluster import Cluster, ClusterError, Object
+from function.tools.crd.live import check_objects
+from function.tools.crd.sides import Entry
 from function.tools.crd.sync_source import Original, digest, has_webhook, schemas_differ
+from function.tools.files.documents import Document, Source
 from function.tools.problems import Problem
 
 CRD_TYPE = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
 _NEVER_FORCED = "stored-version-removed"
+
+Finding = tuple[bool, str]
+"""Whether it is breaking, and its message."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,8 @@ class Verdict:
     problems: tuple[Problem, ...] = ()
 
 
-def judge(original: Original, live: Object, target: str, force: bool) -> Verdict:
+def judge(original: Original, live: Object, cluster: Cluster, force: bool) -> Verdict:
+    target = cluster.context
     if digest(live["spec"]) == original.hash:
         return Verdict()
     wanted: Object = {**CRD_TYPE, "metadata": {"name": original.name}, "spec": original.spec}
@@ -30,9 +37,12 @@ def judge(original: Original, live: Object, target: str, force: bool) -> Verdict
         changes = compare(CRD_TYPE | live, wanted)
     except DefinitionError as error:
         return Verdict("it cannot be checked", problems=(Problem(None, f"{original.name} on {target}: {error}"),))
-    findings = [(change.severity == "breaking", _describe(change)) for change in changes]
+    findings = list(map(_finding, changes))
     if _needs_its_webhook(live):
         findings.append((True, "the target's own conversion webhook would go, and its versions' schemas differ."))
+    if findings and not any(breaks for breaks, _ in findings):
+        # Only the objects can tell whether a warning, such as a moved storage version, costs data.
+        findings += _harm_to_objects(cluster, CRD_TYPE | live, wanted)
     breaking = any(breaks for breaks, _ in findings)
     refusal = ""
     if any(change.rule == _NEVER_FORCED for change in changes):
@@ -52,6 +62,16 @@ def _needs_its_webhook(live: Object) -> bool:
     return has_webhook(live) and schemas_differ(in_use)
 
 
-def _describe(change: Change) -> str:
+def _harm_to_objects(cluster: Cluster, live: Object, wanted: Object) -> list[Finding]:
+    old, new = (Entry.of(Document(crd, Source(cluster.context, ""), ())) for crd in (live, wanted))
+    try:
+        return list(map(_finding, check_objects(cluster, old, new)))
+    except ClusterError as error:
+        if error.is_about_the_cluster:
+            raise
+        return [(True, f"its objects cannot be checked, since {error.problems[0].message}")]
+
+
+def _finding(change: Change) -> Finding:
     place = " ".join(filter(None, (change.version, change.path)))
-    return f"{place}{': ' if place else ''}{change.message} [{change.rule}]"
+    return change.severity == "breaking", f"{place}{': ' if place else ''}{change.message} [{change.rule}]"

@@ -60,7 +60,7 @@ class Target:
             try:
                 return self._attempt(original, live)
             except ClusterError as error:
-                if error.status in (None, HTTPStatus.UNAUTHORIZED):
+                if error.is_about_the_cluster:
                     raise
                 if error.status != HTTPStatus.CONFLICT:
                     return self._failed(original.name, "the write was refused", error.problems[0].message), None
@@ -77,7 +77,7 @@ class Target:
         if live:
             if not (reason := reason_to_write(original, live)):
                 return self._row(name, "unchanged"), live
-            verdict = judge(original, live, self.cluster.context, self.force)
+            verdict = judge(original, live, self.cluster, self.force)
             if verdict.refusal:
                 return self._row(name, "skipped", verdict.refusal, verdict.problems), None
             result = "would update" if self.dry_run else "updated"
