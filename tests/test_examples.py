@@ -1,98 +1,69 @@
-"""What the Compositions in example/ render."""
+"""The test files in example/ pass, reach everything, and notice when any one part of their Composition breaks."""
 
-import base64
+import shutil
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
-import yaml
 
-from function.tools.pipeline.inputs import Inputs
-from tests.testbed.kubernetes import condition
+from function.tools.files.documents import Reader
+from function.tools.files.writer import to_yaml
+from function.tools.testing.report import UNLIMITED, text_report
+from function.tools.testing.running import Session
 
-EXAMPLES = Path(__file__).parent.parent / "example"
-
-
-@pytest.fixture
-def render(tmp_path):
-    """`render(name, observed=False, **spec)` changes those fields of the XR's spec. None removes one."""
-
-    def run(name, *, observed=False, **spec):
-        folder = EXAMPLES / name
-        xr = yaml.safe_load((folder / "xr.yaml").read_text())
-        xr["spec"] = {key: value for key, value in (xr["spec"] | spec).items() if value is not None}
-        (tmp_path / "xr.yaml").write_text(yaml.safe_dump(xr))
-        return Inputs(
-            str(tmp_path / "xr.yaml"),
-            str(folder / "composition.yaml"),
-            xrd=str(folder / "xrd.yaml"),
-            observed=str(folder / "observed.yaml") if observed else None,
-            required=[str(path) for path in folder.glob("required.yaml")],
-        ).run()
-
-    return run
+FOLDERS = sorted(path.parent for path in (Path(__file__).parent.parent / "example").glob("*/composition.yaml"))
+each_example = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
-def settings(outcome, name, *keys):
-    return [outcome.resources[name]["spec"]["forProvider"][key] for key in keys]
+@each_example
+def test_an_example_passes_with_full_coverage(folder):
+    session = Session()
+    results = session.run([str(folder)])
+    assert all(result.passed for result in results), text_report(results, [], None, UNLIMITED)
+    assert [covered.gaps() for covered in session.coverage.compositions.values()] == [[]]
 
 
-def test_a_new_network_starts_with_what_needs_nothing(render):
-    outcome = render("network", tags={"team": "billing"})
-    assert outcome.resources.keys() == {"vpc", "address"}
-    assert settings(outcome, "vpc", "cidrBlock", "tags") == ["10.0.0.0/16", {"team": "billing"}]
-    assert condition(outcome.composite, "Composed")["reason"] == "Waiting"
-    assert outcome.warnings == []
+def breakages(part):
+    """Each part to break, with what takes its place. Each still compiles, so that only an expectation can tell."""
+    key, value = part.path[-1], part.value
+    if key in ("patches", "mutations"):
+        yield from ((part, value[:index] + value[index + 1 :], item) for index, item in enumerate(part.items()))
+    if key == "transforms":
+        yield part, [], part
+    if key == "condition":
+        yield from ((part, constant, part) for constant in ("true", "false"))
+    elif key == "expression":
+        yield part, "'broken'", part
+    elif isinstance(value, str) and "${" in value:
+        yield part, "broken", part
+    elif isinstance(value, dict | list):
+        for child in value if isinstance(value, dict) else range(len(value)):
+            yield from breakages(part.at(child))
 
 
-def test_a_network_is_wired_with_the_ids_of_its_parts(render):
-    outcome = render("network", observed=True)
-    keys = "vpcId", "availabilityZone", "cidrBlock", "mapPublicIpOnLaunch"
-    assert {name: settings(outcome, name, *keys) for name in outcome.resources if name.startswith("subnet")} == {
-        "subnet-public-a": ["vpc-0a1", "eu-central-1a", "10.0.0.0/20", True],
-        "subnet-public-b": ["vpc-0a1", "eu-central-1b", "10.0.16.0/20", True],
-        "subnet-private-a": ["vpc-0a1", "eu-central-1a", "10.0.128.0/20", False],
-        "subnet-private-b": ["vpc-0a1", "eu-central-1b", "10.0.144.0/20", False],
-    }
-    assert settings(outcome, "association-private-b", "subnetId", "routeTableId") == ["subnet-02b", "rtb-0d2"]
-    assert settings(outcome, "internet-route", "routeTableId", "gatewayId") == ["rtb-0d1", "igw-0b2"]
-    assert settings(outcome, "nat", "allocationId", "subnetId") == ["eipalloc-0c3", "subnet-01a"]
-    assert '"nat-route" waits for resources.nat' in condition(outcome.composite, "Composed")["message"]
-    assert outcome.composite["status"]["privateSubnetIds"] == ["subnet-02a", "subnet-02b"]
-    assert outcome.warnings == []
+@each_example
+def test_breaking_any_one_part_fails_a_test(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    [composition] = Reader().read(str(folder / "composition.yaml"))
 
+    def passes():
+        (tmp_path / "composition.yaml").write_text(to_yaml([composition.value]))
+        session = Session()
 
-def test_a_network_without_nat_gives_up_its_address(render):
-    outcome = render("network", observed=True, natZone=None)
-    assert not outcome.resources.keys() & {"address", "nat", "nat-route"}
-    assert outcome.deleted == ["address"]
-    assert condition(outcome.composite, "Composed")["status"] == "True"
+        def all_passed(_=None):
+            return all(result.passed for result in session.results)
 
+        session.run([str(tmp_path)], lambda jobs: takewhile(all_passed, jobs))
+        return all_passed()
 
-def test_dropping_a_zone_moves_no_other_subnet(render):
-    outcome = render("network", observed=True, zones=["b"], natZone="b")
-    assert outcome.deleted == ["subnet-private-a", "subnet-public-a"]
-    assert settings(outcome, "subnet-public-b", "cidrBlock") == ["10.0.16.0/20"]
-
-
-def test_a_new_database_starts_in_its_network(render):
-    outcome = render("database")
-    assert outcome.resources.keys() == {"subnets", "firewall"}
-    assert settings(outcome, "subnets", "region", "subnetIds") == ["eu-central-1", ["subnet-02a", "subnet-02b"]]
-    assert outcome.warnings == []
-
-
-@pytest.mark.parametrize(
-    ("stage", "expected"), [("production", ["db.r7g.large", 30, True]), ("staging", ["db.t4g.small", 1, False])]
-)
-def test_a_database_is_sized_by_its_stage(render, stage, expected):
-    outcome = render("database", observed=True, stage=stage)
-    assert settings(outcome, "primary", "instanceClass", "backupRetentionPeriod", "multiAz") == expected
-    assert settings(outcome, "replica-0", "instanceClass", "replicateSourceDb") == [expected[0], "billing-ledger"]
-
-
-def test_a_database_publishes_its_url(render):
-    outcome = render("database", observed=True)
-    secret = outcome.resources["ledger-connection-secret"]
-    assert base64.b64decode(secret["data"]["url"]) == b"postgres://app:example@billing-ledger.rds.example.org:5432/app"
-    assert outcome.composite["status"]["host"] == "billing-ledger.rds.example.org"
-    assert outcome.warnings == []
+    assert passes()
+    broken = list(breakages(composition))
+    unnoticed = []
+    for part, replacement, culprit in broken:
+        parent = composition.at(*part.path[1:-1]).value
+        parent[part.path[-1]] = replacement
+        if passes():
+            unnoticed.append(str(culprit.location))
+        parent[part.path[-1]] = part.value
+    assert broken
+    assert unnoticed == []

@@ -1,0 +1,146 @@
+"""Which templates, patches, branches and mutations of each Composition the tests reached."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from function.compose.errors import Place
+from function.compose.interpolation import IF
+from function.compose.plan import Patch, Plan
+from function.compose.plan import Step as PatchStep
+from function.compose.trace import Cause, Trace
+from function.input.transforms import MatchPattern
+from function.tools.files.documents import Document
+from function.tools.pipeline.runner import Outcome
+from function.tools.problems import Location
+from function.tools.testing.subject import Compiled
+from function.values import Json
+from function.values.gofmt import plain_text
+from function.values.hints import quote
+from function.values.regexp import Regexp
+
+KINDS = ("resources", "patches", "branches", "mutations")
+
+# A place in a step's input and, for a condition, one of its sides.
+Point = tuple[Place, bool | None]
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: str
+    part: Document
+    gap: str
+    """What to say if no test reaches it."""
+
+
+@dataclass
+class Covered:
+    """One Composition."""
+
+    file: str
+    targets: dict[tuple[str, Point], Target] = field(default_factory=dict)
+    reached: set[tuple[str, Point]] = field(default_factory=set)
+
+    def count(self, kind: str | None = None) -> tuple[int, int]:
+        """How many were reached, and how many there are."""
+        keys = [key for key, target in self.targets.items() if kind in (None, target.kind)]
+        return len(self.reached.intersection(keys)), len(keys)
+
+    def gaps(self) -> list[tuple[Location, str]]:
+        missed = [(each.part.location, each.gap) for key, each in self.targets.items() if key not in self.reached]
+        return sorted(missed, key=lambda gap: (gap[0].line or 0, gap[0].column or 0))
+
+
+class Coverage:
+    """Adds up over all the test files of a Composition."""
+
+    def __init__(self) -> None:
+        self.compositions: dict[tuple[str, object], Covered] = {}
+
+    def add(self, compiled: Compiled, outcome: Outcome | None) -> None:
+        document = compiled.composition.document
+        name = os.path.normpath(document.source.name)
+        covered = self.compositions.setdefault((os.path.realpath(name), document.path), Covered(name))
+        listed = {step for step, _ in covered.targets}
+        for step, plan in compiled.plans:
+            for kind, point, gap in () if step.name in listed else _targets(plan):
+                covered.targets[step.name, point] = Target(kind, step.document.at("input", *point[0]), gap)
+        for step, answer in outcome.steps if outcome else ():
+            if answer.trace:
+                covered.reached.update((step.name, point) for point in _reached(answer.trace))
+
+
+def _targets(plan: Plan) -> Iterator[tuple[str, Point, str]]:
+    patches = [*plan.environment_patches, *plan.connection_secret.patches]
+    patches += [patch for each in plan.patch_sets for patch in each.patches]
+    patches += [patch for each in plan.templates for patch in each.patches]
+    for template in plan.templates:
+        if template.defines:
+            yield "resources", (template.place, None), f"resource {quote(template.name)} is never rendered"
+    for patch in patches:
+        yield "patches", (patch.place, None), f"the patch to {patch.target.owner}{patch.to_path} never writes"
+        yield from (("branches", (place, None), gap) for step in patch.steps for place, gap in _cases(step))
+    for mutation in plan.mutations:
+        yield "mutations", (mutation.place, None), f"the mutation of {mutation.path} never writes"
+    yield from _sides(plan, patches)
+
+
+def _sides(plan: Plan, patches: list[Patch]) -> Iterator[tuple[str, Point, str]]:
+    conditions = [plan.condition, *(each.condition for each in plan.templates)]
+    conditions += [each.condition for each in plan.mutations]
+    conditions += [each for patch in patches for each in patch.conditions]
+    conditions += [each for each in plan.formulas if each.place[-1] == IF]
+    for condition in filter(None, conditions):
+        source = " ".join(condition.expression.source.split())
+        for side, word in ((True, "true"), (False, "false")):
+            # A constant has only one side.
+            if source == word or source not in ("true", "false"):
+                yield "branches", (condition.place, side), f"{source} is never {word}"
+
+
+def _cases(step: PatchStep) -> Iterator[tuple[Place, str]]:
+    spec = step.transform
+    if spec and spec.type == "map":
+        for key in spec.map or ():
+            yield (*step.place, "map", key), f"the map's key {quote(key)} is never looked up"
+    elif spec and spec.type == "match" and spec.match:
+        for index, pattern in enumerate(spec.match.patterns):
+            text = pattern.regexp if pattern.type == "regexp" else pattern.literal
+            yield (*step.place, "match", "patterns", index), f"the pattern {quote(text)} never matches"
+        if spec.match.fallback_value is not None or spec.match.fallback_to == "Input":
+            yield (*step.place, "match"), "the match never falls back"
+
+
+def _reached(trace: Trace) -> Iterator[Point]:
+    yield from ((each.place, None) for each in trace.run.composed.values())
+    written = (Cause.BASE, Cause.TEMPLATE)
+    for write in trace.writes:
+        if write.cause is Cause.MUTATION:
+            yield write.place, None
+        elif write.cause in written and write.resource in trace.run.composed:
+            yield write.place[:2], None
+    yield from ((each.formula.place, each.result) for each in trace.evaluations if isinstance(each.result, bool))
+    for run in trace.patches:
+        # No test can see what was written to a resource that is then held back.
+        if run.skipped is None and (not run.resource or run.resource in trace.run.composed):
+            yield run.patch.place, None
+            yield from (
+                (_case_taken(step, run.steps[step.place][0]), None)
+                for step in run.patch.steps
+                if step.place in run.steps and step.transform and step.transform.type in ("map", "match")
+            )
+
+
+def _case_taken(step: PatchStep, value: Json) -> Place:
+    assert step.transform
+    key = plain_text(value) if isinstance(value, str | int | float) else ""
+    if step.transform.type == "map":
+        return (*step.place, "map", key)
+    for index, pattern in enumerate(step.transform.match.patterns if step.transform.match else ()):
+        if _matches(pattern, key):
+            return (*step.place, "match", "patterns", index)
+    return (*step.place, "match")
+
+
+def _matches(pattern: MatchPattern, key: str) -> bool:
+    return Regexp(pattern.regexp or "").matches(key) if pattern.type == "regexp" else pattern.literal == key

@@ -1,0 +1,158 @@
+"""Holds the last pass of a test to what the test expects."""
+
+from collections.abc import Iterator
+
+from function.compose.tracked import track
+from function.expressions.model import EvaluationError, Expression
+from function.tools.diff.fields import ABSENT, FieldChange, FieldPath, same
+from function.tools.files.documents import Document
+from function.tools.pipeline.runner import Outcome
+from function.tools.problems import FatalError
+from function.tools.redaction import HIDDEN, Redactor, reaches_data
+from function.tools.testing.passes import LastPass
+from function.tools.testing.results import Failure
+from function.tools.testing.subject import Compiled
+from function.tools.testing.suite import Case
+from function.values import Json
+from function.values.errors import LimitError
+from function.values.fieldpath import format_path
+from function.values.hints import did_you_mean, name_some, quote, suggest
+from function.values.work import Budget
+
+
+def check_names(case: Case, last: LastPass, compiled: Compiled) -> None:
+    """Raises for a name that no XR could make the Composition render, since such a resource is always absent."""
+    if isinstance(last.result, FatalError):
+        return
+    known = {*last.result.resources, *last.live}
+    resources = case.expect.at("resources")
+    named = [*last.unmet.items(), *((name, resources.at(name)) for name in resources.mapping())]
+    named += [(each.text(), each) for each in case.expect.at("absent").items()]
+    for part, expression in case.assertions:
+        named += [
+            (str(each.path[0]), part) for each in expression.references if each.variable == "resources" and each.path
+        ]
+    for name, part in named:
+        if name not in known and not compiled.could_render(name, last.result.given["metadata"]["name"]):
+            hint = suggest(name, sorted({*known, *compiled.template_names()}))
+            raise part.error(f"the Composition can never render a resource called {quote(name)}.{hint}")
+
+
+def judge_fatal(case: Case, last: LastPass, error: FatalError) -> Iterator[Failure]:
+    wanted = case.expect.at("fatal")
+    errors = [each for each in error.problems if each.severity == "error"]
+    if not wanted.value:
+        yield from (Failure(each.location, f"fatal result: {each.message}") for each in errors)
+    elif not any(_one_line(wanted.value) in _one_line(each.message) for each in errors):
+        yield Failure(wanted.location, f"the fatal result does not say {quote(wanted.value)}")
+        yield from (Failure(each.location, f"it says: {each.message}") for each in errors)
+    else:
+        for name, part in last.unmet.items():
+            yield Failure(part.location, f"the fatal result comes before resource {quote(name)} is ever observed")
+
+
+def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Redactor) -> Iterator[Failure]:
+    expect = case.expect
+    if fatal := expect.at("fatal").value:
+        yield Failure(expect.at("fatal").location, f"expected a fatal result that says {quote(fatal)}, and got none")
+    for name, part in last.unmet.items():
+        why = _why_missing(name, outcome)
+        yield Failure(part.location, f"resource {quote(name)} cannot be observed, as no pass renders it.{why}")
+    for name in expect.at("resources").mapping():
+        part = expect.at("resources", name)
+        if name in outcome.resources:
+            yield from _compare(f"resource {quote(name)}", part, outcome.resources[name], redactor)
+        else:
+            yield Failure(part.location, f"resource {quote(name)} is not rendered.{_why_missing(name, outcome)}")
+    for item in expect.at("absent").items():
+        if item.value in outcome.resources:
+            yield Failure(item.location, f"resource {quote(item.value)} is rendered, and should be absent")
+    yield from _readiness(expect.at("ready"), outcome)
+    if expect.at("status").value:
+        yield from _compare("the XR's status", expect.at("status"), outcome.composite["status"], redactor)
+    for part, expression in case.assertions:
+        yield from _assertion(part, expression, outcome, redactor)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _condition(outcome: Outcome, kind: str) -> dict[str, Json]:
+    return next((each for each in outcome.composite["status"]["conditions"] if each["type"] == kind), {})
+
+
+def _why_missing(name: str, outcome: Outcome) -> str:
+    for part in _condition(outcome, "Composed").get("message", "").split("; "):
+        if part.startswith(quote(name)):
+            return f" {part}."
+    return did_you_mean(name, outcome.resources) or f" Rendered: {name_some(outcome.resources) or 'nothing'}."
+
+
+def _readiness(wanted: Document, outcome: Outcome) -> Iterator[Failure]:
+    ready = _condition(outcome, "Ready")
+    if wanted.value is False and ready.get("status") == "True":
+        yield Failure(wanted.location, "the XR is ready, and should not be")
+    elif wanted.value and ready.get("status") != "True":
+        why = ready.get("message") or _condition(outcome, "Composed").get("message", "")
+        yield Failure(wanted.location, f"the XR is not ready. {why}".strip())
+
+
+def _compare(what: str, expected: Document, actual: dict[str, Json], redactor: Redactor) -> Iterator[Failure]:
+    if found := list(_mismatches(expected.value, actual, ())):
+        shown = tuple(_hidden(each, actual, redactor) for each in found)
+        yield Failure(expected.at(*found[0].path).location, f"{what} differs", shown)
+
+
+def _mismatches(expected: Json, actual: Json, path: FieldPath) -> Iterator[FieldChange]:
+    """A map is a subset, in which null asks for an absence. A list has the same length, and its items are subsets."""
+    if expected is None:
+        if actual is not None and actual is not ABSENT:
+            yield FieldChange(path, ABSENT, actual)
+    elif isinstance(expected, dict) and isinstance(actual, dict):
+        for key, each in expected.items():
+            yield from _mismatches(each, actual.get(key, ABSENT), (*path, key))
+    elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        for index, each in enumerate(expected):
+            yield from _mismatches(each, actual[index], (*path, index))
+    elif not same(expected, actual):
+        yield FieldChange(path, expected, actual)
+
+
+def _hidden(change: FieldChange, whole: dict[str, Json], redactor: Redactor) -> FieldChange:
+    old, new = redactor.value(change.old), redactor.value(change.new)
+    # What is expected in a secret's place is likely a secret too.
+    if not redactor.show and (reaches_data(whole, change.path) or new == HIDDEN):
+        old, new = (each if each is ABSENT else HIDDEN for each in (old, new))
+    return FieldChange(change.path, old, new)
+
+
+def _assertion(part: Document, expression: Expression, outcome: Outcome, redactor: Redactor) -> Iterator[Failure]:
+    values = {
+        "resources": outcome.resources,
+        "xr": outcome.given | {"status": outcome.composite["status"]},
+        "unready": outcome.unready,
+        "deleted": outcome.deleted,
+        "warnings": [each.message for each in outcome.warnings],
+        "context": outcome.context,
+    }
+    source = _one_line(expression.source)
+    try:
+        with Budget():
+            result = expression.evaluate({name: track(value, (name,)) for name, value in values.items()})
+    except (EvaluationError, LimitError) as error:
+        yield Failure(part.location, f"cannot evaluate {source}\n  {error}")
+        return
+    if result is not True:
+        values["resources"] = {name: redactor.resource(each) for name, each in outcome.resources.items()}
+        shown = Document(redactor.value(values), part.source, ())
+        paths = dict.fromkeys((each.variable, *each.path) for each in expression.references)
+        reads = "".join(f"\n  {format_path(path)} {_described(path, shown.at(*path).value)}" for path in paths)
+        verdict = "is false" if result is False else "is neither true nor false"
+        yield Failure(part.location, f"{source} {verdict}{reads}")
+
+
+def _described(path: FieldPath, value: Json) -> str:
+    if path == ("resources",):
+        return f"has {len(value)}: {name_some(value)}"
+    return "is absent" if value is None else f"is {quote(value)}"

@@ -1,0 +1,78 @@
+"""Runs test files. A mistake stops only the test, or the file, that has it."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from function.tools.files.documents import Document, Reader
+from function.tools.pipeline.runner import Outcome
+from function.tools.problems import FatalError, ToolError
+from function.tools.redaction import Redactor
+from function.tools.testing.coverage import Coverage
+from function.tools.testing.expectations import check_names, judge, judge_fatal
+from function.tools.testing.passes import reconcile
+from function.tools.testing.results import Result
+from function.tools.testing.snapshots import Snapshots
+from function.tools.testing.subject import Subject
+from function.tools.testing.suite import Suite, find_files, read_suites
+
+
+@dataclass(frozen=True)
+class Job:
+    file: str
+    suite: Suite
+    subject: Subject
+    test: Document
+
+
+class Session:
+    def __init__(self, *, update: bool = False, show_secrets: bool = False) -> None:
+        self.results: list[Result] = []
+        self.coverage = Coverage()
+        self.snapshots = Snapshots(update=update)
+        self._show_secrets = show_secrets
+
+    def run(self, paths: Sequence[str], progress: Callable[[Sequence[Job]], Iterable[Job]] = iter) -> list[Result]:
+        """Raises UnusableError if there is no test file."""
+        reader = Reader()
+        files = find_files(paths)
+        jobs: list[Job] = []
+        for file in files:
+            try:
+                for suite in read_suites(file, reader):
+                    subject = Subject(suite)
+                    jobs += [Job(file, suite, subject, test) for test in suite.tests]
+            except ToolError as error:
+                self.results.append(Result(file, "", mistakes=list(error.problems)))
+        for job in progress(jobs):
+            name = job.test.at("name").value
+            result = Result(job.file, str(name or f"the test at line {job.test.location.line}"))
+            start = time.perf_counter()
+            try:
+                self._run(job, result)
+            except ToolError as error:
+                result.mistakes += error.problems
+            result.seconds = time.perf_counter() - start
+            self.results.append(result)
+        order = {file: index for index, file in enumerate(files)}
+        self.results.sort(key=lambda result: order[result.file])
+        return self.results
+
+    def _run(self, job: Job, result: Result) -> None:
+        case = job.suite.case(job.test)
+        xr, compiled = job.subject.pair(case.xrs, job.test.at("xr"))
+        last = reconcile(case, job.subject, compiled, xr)
+        outcome = last.result
+        # Only the last pass counts, since nothing is expected of the others.
+        self.coverage.add(compiled, outcome if isinstance(outcome, Outcome) else None)
+        if isinstance(outcome, FatalError):
+            result.failures += judge_fatal(case, last, outcome)
+            return
+        check_names(case, last, compiled)
+        redactor = Redactor([outcome], show=self._show_secrets, given=[each.value for each in case.required])
+        result.failures += judge(case, last, outcome, redactor)
+        if (snapshot := case.expect.at("snapshot")).value:
+            path = job.suite.path(snapshot)
+            result.failures += self.snapshots.check(snapshot, path, outcome, may_write=not result.failures)
+        if result.failures:
+            result.warnings = [replace(each, message=redactor.value(each.message)) for each in outcome.warnings]

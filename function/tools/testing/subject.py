@@ -1,0 +1,112 @@
+"""The Composition that a test file is about: matched with each XR, and compiled to tell what it could ever render."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from function.compose.errors import FatalError
+from function.compose.nodes import Constant, Text
+from function.compose.plan import Plan, Template
+from function.fn import PlanCache
+from function.tools.files.documents import Document
+from function.tools.pipeline.cluster import Cluster
+from function.tools.pipeline.composition import Composition, Step, is_composition, load_composition
+from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.inputs import Inputs, _lacks, _xrd_of
+from function.tools.pipeline.runner import Pipeline
+from function.tools.pipeline.xrd import is_xrd, load_xrd
+from function.tools.problems import Problem, UnusableError
+from function.tools.testing.suite import Suite
+from function.values.hints import quote, suggest
+
+
+@dataclass(frozen=True)
+class Compiled:
+    composition: Composition
+    plans: list[tuple[Step, Plan]]
+    is_closed: bool
+    """False if a step runs whose resources cannot be foreseen."""
+
+    def could_render(self, name: str, xr_name: str) -> bool:
+        templates = [each for _, plan in self.plans for each in plan.templates if each.defines]
+        publishes = any(each.connection_details for _, plan in self.plans for each in plan.templates)
+        if publishes and name == f"{xr_name}-connection-secret":
+            return True
+        return not self.is_closed or any(re.fullmatch(_name_pattern(each), name, re.DOTALL) for each in templates)
+
+    def template_names(self) -> list[str]:
+        return [each.name for _, plan in self.plans for each in plan.templates if not each.annotated]
+
+
+class Subject:
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        document = suite.document
+        self._documents = suite.read(document.at("composition"))
+        compositions = [each for each in self._documents if is_composition(each)]
+        if not compositions:
+            raise _lacks(suite.path(document.at("composition")), "Composition", self._documents)
+        definitions = suite.read(document.at("xrd"))
+        self._xrds = [load_xrd(each) for each in definitions if is_xrd(each)]
+        if document.at("xrd").value and not self._xrds:
+            raise _lacks(suite.path(document.at("xrd")), "CompositeResourceDefinition", definitions)
+        self._functions = Functions(suite.read(document.at("functions")), tracing=True)
+        self._skipped = [each.text() for each in document.at("skipSteps").items()]
+        self._compiled: dict[int, Compiled] = {}
+        if len(compositions) == 1:
+            # A mistake that all tests share is told once.
+            self._compile(compositions[0])
+
+    def pair(self, xrs: list[Document], given: Document) -> tuple[Document, Compiled]:
+        if not xrs:
+            raise given.error("this file is empty, where the XR was expected")
+        paths = Inputs(xrs[0].source.name, self._suite.path(self._suite.document.at("composition")))
+        try:
+            xr, composition, left_out = paths._pair(xrs, self._documents, self._xrds)
+        except UnusableError as error:
+            raise _reworded(error, "pass its XRD with --xrd", "name its XRD in the test file's xrd") from None
+        if left_out:
+            raise given.error(f"several XRs or Compositions fit, and a test takes one: see {left_out[0].location}")
+        return xr, self._compile(composition)
+
+    def pipeline(self, compiled: Compiled, xr: Document, cluster: Cluster) -> Pipeline:
+        xrd = _xrd_of(xr, self._xrds)
+        return Pipeline(compiled.composition, xrd=xrd, functions=self._functions, cluster=cluster, skip=self._skipped)
+
+    def _compile(self, document: Document) -> Compiled:
+        if id(document) in self._compiled:
+            return self._compiled[id(document)]
+        composition = load_composition(document)
+        names = [step.name for step in composition.steps]
+        for each in self._suite.document.at("skipSteps").items():
+            if each.text() not in names:
+                raise each.error(f"no step is called {quote(each.text())}.{suggest(each.text(), names)}")
+        steps = [step for step in composition.steps if step.name not in self._skipped]
+        plans = []
+        for step in steps:
+            try:
+                self._functions.for_step(step)
+            except UnusableError as error:
+                error = _reworded(error, "FUNCTIONS", "the file that the test file's functions names,")
+                raise _reworded(error, f"--skip-step {step.name}", f"skipSteps: [{step.name}]") from None
+            if self._functions.is_ours(step) and step.input is not None:
+                # Running the step reports it.
+                with suppress(FatalError):
+                    plans.append((step, PlanCache().plan_for(step.input.SerializeToString())))
+        is_closed = all(self._functions.is_ours(step) or self._functions.is_auto_ready(step) for step in steps)
+        self._compiled[id(document)] = Compiled(composition, plans, is_closed)
+        return self._compiled[id(document)]
+
+
+def _name_pattern(template: Template) -> str:
+    match template.resource_name:
+        case Constant(value):
+            return re.escape(str(value))
+        case Text(parts):
+            return "".join(re.escape(part) if isinstance(part, str) else ".*" for part in parts)
+    return re.escape(template.name) + ("-.+" if template.for_each else "")
+
+
+def _reworded(error: UnusableError, flag: str, field: str) -> UnusableError:
+    """The runner's advice names render's flags, where a test file has fields."""
+    return UnusableError(*(Problem(each.location, each.message.replace(flag, field)) for each in error.problems))
