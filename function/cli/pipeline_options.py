@@ -1,9 +1,9 @@
-"""The arguments and flags of `crossplane render` that say what to run, for every command that runs one XR."""
+"""The arguments and flags of `crossplane render` that say what to run, for every command that runs a pipeline."""
 
 import functools
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -57,10 +57,8 @@ def _seconds(_: click.Context, __: click.Parameter, given: str) -> float:
         raise click.BadParameter(f"{given!r} {error.reason}") from None
 
 
-_PARAMETERS = (
-    click.argument("xr"),
-    click.argument("composition"),
-    click.argument("functions", required=False),
+_ARGUMENTS = (click.argument("xr"), click.argument("composition"), click.argument("functions", required=False))
+_FLAGS = (
     click.option("--xrd", metavar="PATH", help="The XRD: applies its defaults, and lets XR be a claim."),
     click.option(
         "-o", "--observed-resources", "observed", metavar="PATH", help="The composed resources that already exist."
@@ -121,6 +119,15 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
         inputs = Inputs(**{field.name: given.pop(field.name) for field in fields(Inputs)})
         command(inputs, **given)
 
-    for parameter in reversed(_PARAMETERS):
-        parameter(gathered)
-    return gathered
+    return _with(gathered, (*_ARGUMENTS, *_FLAGS))
+
+
+def pipeline_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags alone, for a command with arguments of its own. Each is named after a field of `Inputs`."""
+    return _with(command, _FLAGS)
+
+
+def _with(command: Callable[..., None], parameters: Sequence[Callable[..., Any]]) -> Callable[..., None]:
+    for parameter in reversed(parameters):
+        parameter(command)
+    return command

@@ -1,0 +1,92 @@
+"""What a comparison finds, as data."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+
+from function.tools.diff.fields import FieldChange
+from function.tools.problems import Problem
+
+
+class Action(Enum):
+    """The gravest first, which is the order in which they are shown."""
+
+    DELETED = "deleted"
+    KIND = "changed in kind"
+    GROUP = "changed in group"
+    MAYBE_DELETED = "perhaps deleted"
+    CREATED = "created"
+    CHANGED = "changed"
+    UNSURE = "not fully compared"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    @property
+    def loses(self) -> bool:
+        """Whether a live object is lost, or may be."""
+        return self.rank <= Action.MAYBE_DELETED.rank
+
+
+_RANKS = {action: rank for rank, action in enumerate(Action)}
+
+
+@dataclass(frozen=True)
+class Change:
+    action: Action
+    # The name in the pipeline. Empty for the XR itself.
+    name: str
+    kind: str = ""
+    detail: str = ""
+    fields: tuple[FieldChange, ...] = ()
+
+
+@dataclass
+class Effect:
+    """What going from OLD to NEW does to one XR."""
+
+    changes: list[Change] = field(default_factory=list)
+    # Why NEW applies nothing.
+    errors: list[Problem] = field(default_factory=list)
+    # Those that OLD does not raise.
+    warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changes or self.errors)
+
+    @property
+    def unsafe(self) -> bool:
+        """An error counts, since it may hide a deletion."""
+        return bool(self.errors) or any(change.action.loses for change in self.changes)
+
+
+@dataclass
+class Group:
+    """XRs with the same change. `effect` has the values of the first."""
+
+    effect: Effect
+    xrs: list[str]
+    # The resource and path of each field whose values are not the same for all.
+    varying: set[tuple[str, object]] = field(default_factory=set)
+    messages_vary: bool = False
+
+
+@dataclass
+class Report:
+    groups: list[Group]
+    total: int
+    notes: list[str] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+    def fails(self, *, only_on_loss: bool) -> bool:
+        return any(group.effect.unsafe if only_on_loss else group.effect.differs for group in self.groups)
+
+    def tally(self) -> list[tuple[Action, int]]:
+        """How many resources meet each fate."""
+        counts: Counter[Action] = Counter()
+        for group in self.groups:
+            for change in group.effect.changes:
+                counts[change.action] += len(group.xrs) if change.name else 0
+        return [(action, counts[action]) for action in Action if counts[action]]

@@ -1,0 +1,100 @@
+"""One of the two Compositions, ready to run, and what it leaves waiting."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from function.compose.stamp import RESOURCE_NAME
+from function.compose.waiting import WAITING_KEY
+from function.tools.diff.blind_spots import Outline, outlines
+from function.tools.files.documents import Document
+from function.tools.pipeline.composition import Composition, Step
+from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.runner import Outcome, Pipeline
+from function.values import Json
+from function.values.hints import quote
+from function.values.structs import to_struct
+
+Live = dict[str, Document]
+
+# A resource that exists can bring others about, so finding them all takes rounds.
+_MOST_ROUNDS = 8
+
+
+class Side:
+    def __init__(
+        self,
+        composition: Composition,
+        functions: Functions,
+        build: Callable[[Composition], Pipeline],
+        context: Mapping[str, Json],
+    ) -> None:
+        self.composition = composition
+        self._ours = {step.name for step in composition.steps if functions.is_ours(step)}
+        self._build = build
+        self._guarded = build(composition)
+        self._context = context
+
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
+        return outlines(step.document.at("input").value for step in self.composition.steps if step.name in self._ours)
+
+    @cached_property
+    def _unguarded(self) -> Pipeline:
+        steps = tuple(_without_guard(step) if step.name in self._ours else step for step in self.composition.steps)
+        return self._build(replace(self.composition, steps=steps))
+
+    def run(self, xr: Document, live: Live, *, guarded: bool = True) -> Outcome:
+        return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self._context)
+
+    def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
+        """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
+        live = dict(given)
+        stand_ins: set[str] = set()
+        for _ in range(_MOST_ROUNDS):
+            outcome = self.run(xr, live, guarded=False)
+            rendered = [name for name in outcome.resources if name not in live or name in stand_ins]
+            held = [name for name in self.held_back(outcome) if name not in live]
+            if not rendered and not held:
+                break
+            live |= {name: replace(xr, value=outcome.resources[name]) for name in rendered}
+            live |= {name: _stand_in(xr, name) for name in held}
+            stand_ins = set(held)
+        return outcome, {name: each for name, each in live.items() if name in given or name in outcome.resources}
+
+    def held_back(self, outcome: Outcome) -> list[str]:
+        names = [wait["resource"] for wait in waits(outcome) if wait.get("held") and not wait.get("unnamed")]
+        # Under the Go function's header, a required patch holds a resource back with nothing but a warning.
+        if warnings := [notice.message for _, answer in outcome.steps for notice in answer.notices]:
+            absent = [name for name, each in self.outlines.items() if each.single and name not in outcome.resources]
+            names += [name for name in absent if any(_holds_back(message, name) for message in warnings)]
+        return [name for name in dict.fromkeys(names) if name not in outcome.resources]
+
+
+def waits(outcome: Outcome) -> list[dict[str, Json]]:
+    by_step = outcome.context.get(WAITING_KEY)
+    return [wait for each in by_step.values() for wait in each] if isinstance(by_step, dict) else []
+
+
+def _holds_back(warning: str, name: str) -> bool:
+    return quote(name) in warning and "is not created yet" in warning
+
+
+def _without_guard(step: Step) -> Step:
+    written = step.document.at("input")
+    guards = written.at("guards").value
+    if step.input is None or not isinstance(guards, dict | None):
+        return step
+    return replace(step, input=to_struct(written.value | {"guards": (guards or {}) | {"kindChange": "Ignore"}}))
+
+
+def _stand_in(xr: Document, name: str) -> Document:
+    """Only what does not exist is held back, so any object of that name makes the engine render the resource."""
+    metadata = {
+        "name": f"pending-{hashlib.sha256(name.encode()).hexdigest()[:12]}",
+        "annotations": {RESOURCE_NAME: name},
+    }
+    if namespace := xr.at("metadata", "namespace").text():
+        metadata["namespace"] = namespace
+    return replace(xr, value={"apiVersion": "patchwork.fn.crossplane.io/v1", "kind": "Pending", "metadata": metadata})

@@ -1,0 +1,64 @@
+"""Many XRs at once: matching, grouping, and going on after one fails."""
+
+from tests.diff.manifests import composition, live, template, xr
+
+XRD = {
+    "apiVersion": "apiextensions.crossplane.io/v1",
+    "kind": "CompositeResourceDefinition",
+    "spec": {
+        "group": "example.org",
+        "names": {"kind": "App"},
+        "claimNames": {"kind": "AppClaim"},
+        "versions": [{"name": "v1"}],
+    },
+}
+STATUS = [composition(template(), status={"id": f"${{resources.db.status.{key}}}"}) for key in ("id", "arn")]
+
+
+def test_the_same_change_with_other_values_is_shown_once(diff):
+    old, new = (composition(template(spec={"size": f"${{xr.spec.size * {n}}}"})) for n in (1, 2))
+    fleet = [xr(f"app-{n}", size=n) for n in range(8)] + [{"apiVersion": "v1", "kind": "Pod"}]
+    printed = diff(old, new, xrs=[{"kind": "List", "items": fleet}]).stdout
+    assert printed.startswith("7 XRs: app-1, app-2, app-3, app-4, app-5 and 2 more\n")
+    assert printed.count("spec.size") == 1
+    assert "spec.size: 1 → 2  (varies)" in printed
+    assert "7 of 8 XRs affected: 7 resources changed" in printed
+
+
+def test_a_fatal_result_is_one_xrs_outcome(diff):
+    new = composition(template(spec={"size": "${xr.spec.size}"}))
+    result = diff(composition(template()), new, "--fail-on=delete", xrs=[xr("good", size=1), xr("bad")])
+    assert result.stdout.startswith("bad\n  x NEW fails, so nothing is applied\n      new:")
+    assert "spec.size: + 1" in result.stdout
+    assert result.exit_code == 1
+
+
+def test_each_xr_gets_its_own_live_resources(diff):
+    observed = [live("db", name, status={"id": name, "arn": "b"}) for name in ("a", "b", "stranger")]
+    printed = diff(*STATUS, xrs=[xr("a"), xr("b")], observed_resources=observed).stdout
+    assert printed.startswith('a\n  ~ the XR changed\n      status.id: "a" → "b"\n\n1 of 2 XRs affected')
+
+
+def test_a_claim_gets_the_resources_of_its_xr(diff):
+    claims = [{**xr(), "kind": "AppClaim", "metadata": {"name": "shop", "namespace": each}} for each in "ab"]
+    observed = [
+        live("db", f"shop-{each}", labels=labels, status={"id": each, "arn": "a"})
+        for each in "ab"
+        for labels in [{"crossplane.io/claim-name": "shop", "crossplane.io/claim-namespace": each}]
+    ]
+    printed = diff(*STATUS, xrs=claims, xrd=[XRD], observed_resources=observed).stdout
+    assert printed.startswith('b/shop\n  ~ the XR changed\n      status.id: "b" → "a"\n\n1 of 2 XRs affected')
+
+
+def test_a_paused_xr_is_compared_and_one_of_another_composition_is_not(diff):
+    paused = xr() | {"metadata": {"name": "paused", "annotations": {"crossplane.io/paused": "true"}}}
+    fleet = [paused, xr("other", compositionRef={"name": "gcp"})]
+    printed = diff(composition(template()), composition(template("data")), xrs=fleet).stdout
+    assert printed.startswith("paused\n  - db (Database) DELETED")
+    assert 'Passed over 1 XR on the Composition "gcp".' in printed
+
+
+def test_no_xr_is_an_error_rather_than_no_difference(diff):
+    result = diff(*STATUS, xrs=[xr() | {"kind": "AppClaim"}])
+    assert "pass their XRD with --xrd" in result.stderr
+    assert result.exit_code == 2
