@@ -1,7 +1,7 @@
 """Reduces a hand-written OpenAPI schema to what Kubernetes keeps of it, and refuses what it cannot read."""
 
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from function.values import Json
 from function.values.hints import describe_type
@@ -49,7 +49,7 @@ def typed(value: Json, wanted: type[T], path: Path) -> T:
     if value is None:
         return wanted()
     if isinstance(value, wanted) or (wanted is float and type(value) is int):
-        return value  # type: ignore[no-any-return]
+        return cast(T, value)
     raise DefinitionError(path, f"must be {describe_type(wanted())}, not {describe_type(value)}")
 
 

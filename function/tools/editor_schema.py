@@ -78,6 +78,7 @@ def _composition() -> Schema:
         pipeline=_list("The steps, in order. Each sees what those before it desire.", _step()) | {"minItems": 1},
         writeConnectionSecretsToNamespace=_text("Where a legacy XR's connection Secret goes, unless it says."),
         publishConnectionDetailsWithStoreConfigRef=_map("A secret store, in Crossplane 1."),
+        environment=_map("EnvironmentConfigs, before Crossplane 1.18. They now belong in a step's input."),
     )
     return _object(
         "Tells Crossplane which resources make up an XR.",

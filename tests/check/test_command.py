@@ -1,97 +1,145 @@
-"""`patchwork check` and `patchwork schema` as commands: files in, reports and exit status out."""
+"""`patchwork check` as a user calls it: paths, comments, output and exit status."""
 
+import io
 import json
+import sys
 from pathlib import Path
 
-import jsonschema_rs
 import pytest
 from click.testing import CliRunner
 
-from function.main import patchwork
-from function.tools.files.documents import Reader
+from function.cli import progress
+from function.cli.check import command
+from function.tools.files.writer import to_yaml
+from tests.tools.manifests import composition, ours, patch, template, xrd
 
-EXAMPLES = Path(__file__).parents[2] / "example"
-COMPOSITION = (EXAMPLES / "bucket/composition.yaml").read_text()
-XRD = (EXAMPLES / "bucket/xrd.yaml").read_text()
-MISSPELT = COMPOSITION.replace("spec.team", "spec.taem")
-LINE = MISSPELT[: MISSPELT.index("spec.taem")].count("\n") + 1
+XRD = to_yaml([xrd({"size": {"type": "string"}})])
+GOOD = to_yaml([composition(ours(template("a", patch("spec.size", "spec.size"))))])
+BAD = GOOD.replace("fromFieldPath: spec.size", "fromFieldPath: spec.sise")
+LINE = BAD[: BAD.index("sise")].count("\n") + 1
 
 
 @pytest.fixture
 def check(tmp_path, monkeypatch):
+    """`check(*arguments, stdin=None, **files)` saves each file as NAME.yaml in `apis/`, and the XRD in `schemas/`."""
     monkeypatch.chdir(tmp_path)
+    Path("apis").mkdir()
+    Path("schemas/deep").mkdir(parents=True)
+    Path("schemas/deep/xrd.yaml").write_text(XRD)
 
-    def run(*arguments, **files):
+    def run(*arguments, stdin=None, **files):
         for name, text in files.items():
-            Path(f"{name}.yaml").write_bytes(text.encode())
-        return CliRunner().invoke(patchwork, ["check", *arguments], catch_exceptions=False)
+            Path(f"apis/{name}.yaml").write_bytes(text.encode() if isinstance(text, str) else text)
+        return CliRunner().invoke(command, arguments, input=stdin, catch_exceptions=False)
 
     return run
 
 
-def test_the_examples_have_nothing_to_find(check):
-    result = check(str(EXAMPLES))
-    assert (result.exit_code, result.stdout) == (0, "")
-    assert result.stderr.count("no schema") == 1
+def found(result):
+    return [(each["rule"], each["line"]) for each in json.loads(result.stdout)]
+
+
+def commented(above="", beside=""):
+    lines = BAD.split("\n")
+    lines[LINE - 1] = above + lines[LINE - 1] + beside
+    return "\n".join(lines)
+
+
+def test_a_finding_has_its_place_and_rule_and_no_colour(check):
+    result = check(".", a=BAD)
+    (line,) = result.stdout.splitlines()
+    assert result.exit_code == 1
+    assert line.startswith(f"apis/a.yaml:{LINE}:") and line.endswith(" [unknown-path]")
+    assert "\x1b" not in result.output
 
 
 @pytest.mark.parametrize(
-    "arguments", [["."], ["app.yaml", "--schemas", "xrd.yaml"], ["--schemas", "xrd.yaml", "app.yaml"]]
+    "arguments",
+    [
+        "apis --schemas schemas",
+        "apis --schemas apis schemas",
+        "apis --schemas apis --schemas schemas",
+        "--schemas schemas apis",
+        "--schemas=schemas apis",
+        "--schemas apis schemas -- apis",
+        "apis ./apis/a.yaml schemas",
+    ],
 )
-def test_a_finding_starts_with_its_place(check, arguments):
-    result = check(*arguments, app=MISSPELT, xrd=XRD)
+def test_schemas_may_be_given_in_any_way(check, arguments):
+    assert found(check("--format", "json", *arguments.split(), a=BAD)) == [("unknown-path", LINE)]
+
+
+def test_a_composition_among_the_schemas_is_not_checked(check):
+    result = check("apis/a.yaml", "--schemas", "schemas", "apis/b.yaml", a=GOOD, b=BAD)
+    assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_a_composition_after_a_crd_keeps_its_lines(check):
+    before = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n"
+    result = check("-", "--format=json", stdin=before + BAD + XRD)
+    assert found(result) == [("unknown-path", LINE + 2)]
+
+
+def test_a_lacking_schema_is_said_once(check):
+    result = check("apis", a=BAD, b=BAD)
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert result.stderr.count("no schema") == result.stderr.count("XApp") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a: [", "invalid YAML"),
+        (b"\xff", "not UTF-8"),
+        ("{{- if .Values.on }}\n" + GOOD + "{{- end }}\n", "Helm template"),
+        (GOOD.replace("name: apps", "name: {{ .Values.name }}"), "Helm template"),
+    ],
+    ids=["YAML", "bytes", "if", "value"],
+)
+def test_an_unreadable_file_is_named_and_the_rest_are_checked(check, text, message):
+    result = check(".", "absent.yaml", "--format=json", a=text, b=BAD)
+    assert (result.exit_code, found(result)) == (2, [("unknown-path", LINE)])
+    assert any(line.startswith("apis/a.yaml:") and message in line for line in result.stderr.splitlines())
+    assert "absent.yaml: error" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        commented(beside=" # patchwork: ignore unknown-path"),
+        commented(beside=" #patchwork: ignore never-ready, unknown-path because the XRD is next"),
+        commented(above="# patchwork: ignore unknown-path\n"),
+        commented(above="# patchwork: ignore unknown-path\n# The XRD is next.\n").replace("\n", "\r\n"),
+    ],
+    ids=["beside", "several", "above", "stacked"],
+)
+def test_a_comment_silences_a_finding(check, text):
+    result = check(".", a=text)
+    assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_a_comment_silences_no_other_rule_or_line(check):
+    text = commented("# patchwork: ignore unknown-path\n\n", " # patchwork: ignore never-ready")
+    assert found(check(".", "--format=json", a=text)) == [("unknown-path", LINE + 2)]
+
+
+def test_a_string_is_no_comment(check):
+    text = BAD.replace("toFieldPath: spec.size", 'toFieldPath: "a[ # patchwork: ignore nothing]"')
+    assert found(check(".", "--format=json", a=text)) == [("unknown-path", LINE)]
+
+
+def test_an_unknown_rule_is_reported(check):
+    result = check(".", a=GOOD + "# patchwork: ignore unknown-paths\n")
     assert result.exit_code == 1
-    assert result.stdout.startswith(f"app.yaml:{LINE}:11: error:")
-    assert 'Did you mean "team"?' in result.stdout
+    assert 'Did you mean "unknown-path"? [unknown-rule]' in result.stdout
 
 
-def test_a_file_saved_on_windows_gives_the_same_findings(check):
-    clean = check(".", app=MISSPELT, xrd=XRD).stdout
-    windows = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in {"app": MISSPELT, "xrd": XRD}.items()}
-    assert check(".", **windows).stdout == clean
-
-
-def test_each_format_has_the_rule_and_the_line(check):
-    (finding,) = json.loads(check(".", "--format", "json", app=MISSPELT, xrd=XRD).stdout)
-    assert list(finding) == ["rule", "severity", "file", "line", "column", "message"]
-    assert (finding["rule"], finding["line"]) == ("unknown-path", LINE)
-    (result,) = json.loads(check(".", "--format", "sarif").stdout)["runs"][0]["results"]
-    assert result["ruleId"] == "unknown-path"
-    assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == LINE
-    assert check(".", "--format", "github").stdout.startswith(
-        f"::error file=app.yaml,line={LINE},col=11,title=unknown-path::"
-    )
-
-
-@pytest.mark.parametrize(("rule", "left"), [("unknown-path", []), ("unknown-pth", ["unknown-path", "unknown-rule"])])
-def test_a_comment_silences_the_rule_that_it_names(check, rule, left):
-    commented = MISSPELT.replace("spec.taem", f"spec.taem  # patchwork: ignore {rule}")
-    assert [each["rule"] for each in json.loads(check(".", "--format", "json", app=commented, xrd=XRD).stdout)] == left
-
-
-def test_a_template_is_named_and_the_other_files_are_still_checked(check):
-    result = check(".", app=MISSPELT, xrd=XRD, helm="kind: Composition\n{{- if .Values.on }}\nspec: {}\n{{- end }}\n")
-    assert result.exit_code == 2
-    assert "helm.yaml" in result.stderr
-    assert "Helm template" in result.stderr
-    assert "spec.taem" in result.stdout
-
-
-def test_a_crd_that_is_not_needed_is_not_parsed(check):
-    unneeded = (
-        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  group: other.org\n  a: [\n"
-    )
-    assert check("app.yaml", "--schemas", "crd.yaml", app=COMPOSITION, crd=unneeded).exit_code == 0
-
-
-@pytest.fixture(scope="module")
-def editor():
-    return jsonschema_rs.Draft7Validator(json.loads(CliRunner().invoke(patchwork, ["schema"]).stdout))
-
-
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/composition.yaml")), ids=lambda path: path.parent.name)
-def test_the_schema_accepts_an_example_and_refuses_a_misspelt_field(editor, path):
-    composition = Reader().read(str(path))[0].value
-    assert not list(editor.iter_errors(composition))
-    composition["spec"]["pipeline"][0]["input"]["resources"][0]["pathces"] = []
-    assert not editor.is_valid(composition)
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(monkeypatch, terminal):
+    stream = io.StringIO()
+    stream.isatty = lambda: terminal
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", stream)
+    monkeypatch.setattr(progress, "_PATIENCE_SECONDS", -1)
+    assert list(progress.track("abc", "[Checking]")) == ["a", "b", "c"]
+    assert ("[Checking]" in stream.getvalue()) == terminal

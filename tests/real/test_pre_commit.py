@@ -1,32 +1,39 @@
-"""The pre-commit hook, installed from a local clone."""
+"""pre-commit installs the hook from a clone, and runs it."""
 
-import os
 import shutil
-import subprocess
 import sys
 
 import pytest
 
 from tests.real.test_install import ROOT, git_url, run
+from tests.testbed.parts import system_program
 
 pytestmark = pytest.mark.online
 
+CONFIG = """\
+repos:
+- repo: {clone}
+  rev: {revision}
+  hooks:
+  - id: patchwork-check
+    files: composition
+    args: [--schemas, xrd.yaml]
+"""
 
-def test_the_hook_finds_a_misspelt_path(tmp_path):
-    clone, project = tmp_path / "clone", shutil.copytree(ROOT / "example/bucket", tmp_path / "project")
-    clone.mkdir()
+
+def test_the_hook_passes_an_example_and_stops_a_misspelt_path(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    git, clone = system_program("git"), tmp_path_factory.mktemp("clone")
     git_url(clone)
-    revision = run(clone, "git", "rev-parse", "HEAD").strip()
-    hooks = f"repos:\n- repo: {clone}\n  rev: {revision}\n  hooks:\n  - id: patchwork-check\n"
-    (project / ".pre-commit-config.yaml").write_text(hooks)
+    project = shutil.copytree(ROOT / "example/bucket", tmp_path / "project")
+    revision = run(clone, git, "rev-parse", "HEAD").strip()
+    (project / ".pre-commit-config.yaml").write_text(CONFIG.format(clone=clone, revision=revision))
+    run(project, git, "init")
+    run(project, git, "add", ".")
+    hook = [sys.executable, "-m", "pre_commit", "run", "--all-files"]
+    assert "Passed" in run(project, *hook)
+
     composition = project / "composition.yaml"
-    composition.write_text(composition.read_text().replace("spec.team", "spec.taem"))
-    run(project, "git", "init")
-    run(project, "git", "add", "--all")
-
-    command = [sys.executable, "-m", "pre_commit", "run", "--all-files"]
-    environment = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "home")}
-    hook = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
-
-    assert hook.returncode == 1, hook.stdout + hook.stderr
-    assert "has no spec.taem" in hook.stdout, hook.stdout
+    composition.write_text(composition.read_text().replace("spec.location", "spec.locaton"))
+    with pytest.raises(AssertionError, match=r"composition\.yaml:\d+:\d+: error: .*locaton"):
+        run(project, *hook)

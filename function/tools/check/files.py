@@ -38,7 +38,7 @@ class Outcome:
         if self.lacking:
             groups = groupby(sorted(self.lacking), lambda each: each[0])
             kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
-            yield f"no schema for these kinds, so their fields are not checked. Give CRDs or XRDs with --schemas.{kinds}"
+            yield f"no schema for these kinds, so their fields are not checked. Add them with --schemas.{kinds}"
         counts = Counter(finding.rule.severity for finding in self.findings)
         found = ", ".join(_count(counts[each], each) for each in ("error", "warning", "note") if counts[each])
         if self.checked:

@@ -1,5 +1,6 @@
-"""`patchwork check` as a whole command, with 1,000 CRDs as schemas: on one Composition, and on 500."""
+"""Wall time of `patchwork check`, start-up included, beside a folder of large CRDs."""
 
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -11,41 +12,54 @@ from tests.bench.section import Table
 from tests.testbed.function import PATCHWORK
 
 EXAMPLE = Path(__file__).parents[3] / "example/bucket"
-_FIELDS_IN_A_CRD = 300
+# The example composes these, so they are parsed.
+KINDS = ["Bucket", "BucketVersioning", "BucketLifecycleConfiguration"]
+CALLS = {
+    "1 Composition, no CRDs": "one",
+    "1 Composition, CRDs by --schemas": "one --schemas crds",
+    "1 Composition, CRDs among the paths": "one crds",
+    "{many} Compositions, CRDs by --schemas": "many --schemas crds",
+}
 
 
 def run(bench):
-    crds, many = (10, 5) if bench.quick else (1000, 500)
-    with TemporaryDirectory() as folder:
-        schemas, compositions = Path(folder, "schemas"), Path(folder, "compositions")
-        _copies(schemas, crds, _crd())
-        _copies(compositions, many, (EXAMPLE / "composition.yaml").read_text())
-        table = Table(["Compositions", "CRDs", "seconds"])
-        for count, path in ((1, compositions / "0.yaml"), (many, compositions)):
-            command = [PATCHWORK, "check", path, "--schemas", schemas, EXAMPLE / "xrd.yaml"]
-            table.rows.append(
-                [count, crds, median(_seconds(command) for _ in range(1 if bench.quick else bench.rounds))]
-            )
-    yield table
+    crds, many = (5, 2) if bench.quick else (1000, 500)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        crd = _crd()
+        kinds = KINDS + [f"Other{number}" for number in range(crds - len(KINDS))]
+        _save(folder / "crds", [crd.replace("KIND", kind) for kind in kinds])
+        composition, xrd = ((EXAMPLE / file).read_text() for file in ("composition.yaml", "xrd.yaml"))
+        _save(folder / "one", [xrd, composition])
+        _save(folder / "many", [xrd, *[composition] * many])
+        # The first call compiles.
+        _seconds(folder, "one")
+        rows = [
+            [label.format(many=many), median(_seconds(folder, call) for _ in range(bench.rounds))]
+            for label, call in CALLS.items()
+        ]
+    yield Table([f"with {crds:,} CRDs of {len(crd) // 1000} kB", "median (s)"], rows)
 
 
 def _crd():
-    """About the size of a provider's, with NUMBER where each copy differs."""
-    field = {"type": "string", "description": "What the provider's documentation says of this field. " * 3}
-    spec = {"type": "object", "properties": {f"field{number}": field for number in range(_FIELDS_IN_A_CRD)}}
-    version = {"name": "v1", "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}}
-    names = {"kind": "ThingNUMBER", "plural": "thingsNUMBER"}
-    definition = {"group": "example.org", "names": names, "versions": [version]}
-    return to_yaml([{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": definition}])
+    fields = {f"field{number}": {"type": "string", "description": "Some kind of text. " * 10} for number in range(300)}
+    spec = {"type": "object", "properties": fields, "x-kubernetes-preserve-unknown-fields": True}
+    root = {"type": "object", "properties": {"spec": spec}, "x-kubernetes-preserve-unknown-fields": True}
+    versions = [{"name": "v1beta1", "schema": {"openAPIV3Schema": root}}]
+    spec = {"group": "s3.aws.m.upbound.io", "names": {"kind": "KIND"}, "versions": versions}
+    return to_yaml([{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec}])
 
 
-def _copies(folder, count, text):
+def _save(folder, texts):
     folder.mkdir()
-    for number in range(count):
-        (folder / f"{number}.yaml").write_text(text.replace("NUMBER", str(number)))
+    for number, text in enumerate(texts):
+        (folder / f"{number}.yaml").write_text(text)
 
 
-def _seconds(command):
+def _seconds(folder, call):
+    env = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
     began = time.monotonic()
-    subprocess.run(command, check=True, capture_output=True)
+    done = subprocess.run([PATCHWORK, "check", *call.split()], cwd=folder, env=env, capture_output=True, text=True)
+    if done.returncode > 1 or "checked" not in done.stderr:
+        raise SystemExit(done.stderr)
     return time.monotonic() - began
