@@ -90,6 +90,8 @@ def _one_of_each(branches: list[Schema]) -> Schema:
 
 
 def _hoisted(branches: list[Schema]) -> Schema:
+    # cue shows `{...}` in a union as a branch that says nothing.
+    branches = [each if each.keys() & {"properties", "required"} else {EXTRA: {}} | each for each in branches]
     properties = {}
     for name in dict.fromkeys(name for each in branches for name in each.get("properties", {})):
         # An open branch allows this name too, with a value of its own kind.
@@ -109,7 +111,7 @@ def _checks(branch: Schema, merged: Schema) -> Schema:
         if flag in checks:
             checks[bound] = branch[bound]
     if "enum" in checks and branch.get("nullable"):
-        checks["enum"] = _distinct([*checks["enum"], None])
+        checks["allOf"] = [{"enum": checks.pop("enum")}]
     own, hoisted = branch.get("properties", {}), merged.get("properties", {})
     if required := _required(branch):
         checks["required"] = required

@@ -30,8 +30,10 @@ class Finisher:
         self._structure(node, path)
         if not self.nulls or not node.get("nullable"):
             node.pop("nullable", None)
-        elif "enum" in node and None not in node["enum"]:
-            node["enum"] = [*node["enum"], None]
+        elif "enum" in node:
+            # The server finds null in no enum, but does not hold it against allOf.
+            values = [value for value in node.pop("enum") if value is not None]
+            node["allOf"] = [*node.get("allOf", ()), {"enum": values or [None]}]
         if node.get("default") is None:
             node.pop("default", None)
         elif not fits(node["default"], node):

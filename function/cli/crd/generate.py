@@ -41,7 +41,7 @@ def command(
 
     \b
     Example:
-      patchwork crd generate example/crd/queue.py:Queue --xrd -o apis
+      patchwork crd generate example/crd/topic.py:Topic --xrd -o apis
 
     Exits with 1 when --check finds a stale file, and with 2 for a wrong call or a source that cannot be used.
     """

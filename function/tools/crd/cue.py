@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from function.tools.crd.cue_program import Cue
 from function.tools.crd.cue_schemas import Schemas
-from function.tools.crd.cue_text import labels
+from function.tools.crd.cue_text import top_labels
 from function.tools.crd.kinds import Kind
 from function.tools.problems import Location, Problem, UnusableError
 from function.values import Json
@@ -26,7 +26,7 @@ def read_cue(source: Path, timeout: float) -> tuple[list[Kind], list[Problem]]:
     """The kinds that have an `apiResource`, and warnings."""
     cue = Cue(source, ".", timeout) if source.is_dir() else Cue(source.parent, f"./{source.name}", timeout)
     where = Location(str(source))
-    fields = labels(cue.run("eval"))
+    fields = [label for label in top_labels(cue.run("eval")) if label[0] != "#"]
     warnings = [
         Problem(where, f"{field} is passed over. If it is a kind, give it a name that needs no quotes.", "warning")
         for field in fields

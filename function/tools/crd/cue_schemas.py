@@ -9,15 +9,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from function.schema.combining import EXTRA, Schema
+from function.tools.crd.cue_names import Names
 from function.tools.crd.cue_program import Cue, CueError
-from function.tools.crd.cue_text import CONDITION_MARK, KEYS_MARK, OPEN_MARK, marked, tokens
+from function.tools.crd.cue_text import (
+    CONDITION_MARK,
+    KEYS_MARK,
+    OPEN_MARK,
+    has_union_of_lists,
+    list_names,
+    marked,
+    tokens,
+)
 from function.tools.problems import Location, Problem
 from function.values import Json
 
 _WRAPPER = "PatchworkKind"
 _ADVICE = (
-    '\n  cue cannot write every constraint as OpenAPI. Use strings.MinRunes(1) for !="", leave out '
-    "list.MinItems and [T, ...T], and use optional fields or a union for an `if` on a field."
+    '\n  cue cannot write all of CUE as OpenAPI. Look for !="" (use strings.MinRunes(1)), list.MinItems, [T, ...T], '
+    "an `if` on a field (use a union), a hidden field (use a definition), or a union that holds a list of itself."
 )
 _VALIDATOR = re.compile(r"MaxItems|UniqueItems|Contains\w*|MatchN|IsSorted\w*|HasPrefix|HasSuffix")
 
@@ -35,16 +44,24 @@ class Schemas:
         )
         texts = {file: file.read_text(encoding="utf-8", errors="replace") for file in files if file.is_file()}
         root = root or folder
+        used = _in_use(texts, folder, Path(cue.target).name or ".")
+        self._names = Names({file.relative_to(root): texts[file] for file in used})
         for file, text in texts.items():
             copy = scratch / file.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(text if file.parent.name == "cue.mod" else marked(text), encoding="utf-8")
+            if file.parent.name != "cue.mod":
+                text = marked(self._names.renamed(file.relative_to(root), text))
+            copy.write_text(text, encoding="utf-8")
         self._cue, self._marked = cue, replace(cue, folder=scratch / folder.relative_to(root))
-        used = _in_use(texts, folder, Path(cue.target).name or ".")
         self.warnings = [each for file in used for each in _dropped(os.path.relpath(file), texts[file])]
         # Modules from a registry are outside the copy, so their structs have no marks.
         modules = re.findall(r'"([^"@]+)@v\d+"\s*:', texts.get(root / "cue.mod/module.cue", ""))
         self._unmarked = any(f'"{module}' in texts[file] for module in modules for file in used)
+        lists = {name for file in used for name in list_names(texts[file]) if name[0] == "#"}
+        for file in [file for file in used if has_union_of_lists(texts[file], lists)]:
+            message = "cue keeps only the first list of a union, so the others may be refused. Write [...#A | #B]."
+            self.warnings.append(Problem(Location(os.path.relpath(file)), message, "warning"))
+            self._unmarked = True
 
     def read(self, expression: str, about: str) -> Schema:
         arguments = ("def", "--out", "openapi", "-e", f"{{#{_WRAPPER}: {expression}}}")
@@ -53,8 +70,9 @@ class Schemas:
         except CueError:
             # The user's own files give the message its true place.
             text, unsure = self._cue.run(*arguments, about=about, advice=_ADVICE), True
-        notes = ["cannot tell which structs are open, so all of them keep unknown fields"] if unsure else []
         components = json.loads(text)["components"]["schemas"]
+        unsure = unsure or not self._names.ambiguous.isdisjoint(components)
+        notes = ["cannot tell which structs are open, so all of them keep unknown fields"] if unsure else []
         restorer = _Restorer(components, notes)
         root: Schema = restorer.restore({"$ref": f"#/components/schemas/{_WRAPPER}"}, "", unsure)
         where = Location(str(self._cue.folder / self._cue.target))

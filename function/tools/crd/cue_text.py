@@ -4,6 +4,7 @@ cue's OpenAPI does not say which structs are open, and its JSON Schema encoder, 
 So each such struct gets an optional marker field, which cue carries through references, embeddings and unions.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,22 +44,56 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
-def labels(text: str) -> list[str]:
-    """The regular fields at the top of a file, as they are written."""
+def top_labels(text: str) -> list[str]:
+    """The fields and definitions at the top of a file, as they are written."""
     top = [token.text for token in tokens(text) if token.parent is None]
     found = [
         word for before, word, after in zip([",", *top], top, top[1:], strict=False) if (before, after) == (",", ":")
     ]
-    return [word for word in dict.fromkeys(found) if word[0] not in "#_[("]
+    return [word for word in dict.fromkeys(found) if word[0] not in "_[("]
 
 
 def marked(text: str) -> str:
+    text = _with_lists_joined(text)
     insertions = sorted(dict.fromkeys(_insertions(tokens(text))), key=lambda each: each[:2])
     pieces, done = [], 0
     for position, _, addition in insertions:
         pieces += [text[done:position], addition]
         done = position
     return "".join([*pieces, text[done:]])
+
+
+def list_names(text: str) -> set[str]:
+    """The fields and definitions whose value starts as `[...`."""
+    words = [token.text for token in tokens(text)]
+    return {word for index, word in enumerate(words) if words[index + 1 : index + 4] == [":", "[", "..."]}
+
+
+def has_union_of_lists(text: str, names: set[str]) -> bool:
+    """Whether a union still has two lists when those that stand side by side are joined."""
+    found = tokens(_with_lists_joined(text))
+    counts: dict[int | None, int] = {}
+    for token, after in itertools.pairwise(found):
+        if token.text in (",", ":", "&"):
+            counts[token.parent] = 0
+        elif (token.text, after.text) == ("[", "...") or (token.text in names and after.text not in (":", "?", "!")):
+            counts[token.parent] = counts.get(token.parent, 0) + 1
+            if counts[token.parent] > 1:
+                return True
+    return False
+
+
+def _with_lists_joined(text: str) -> str:
+    """Writes `[...A] | [...B]` as `[...A | B]`, since cue keeps only the first list of a union."""
+    found = tokens(text)
+    for index, token in reversed(list(enumerate(found))):
+        if token.text == "]" and token.parent is not None and found[token.parent + 1].text == "...":
+            after = [each for each in found[index + 1 : index + 6] if each.text != "*"][:4]
+            words = [each.text for each in after]
+            if words[:3] == ["|", "[", "..."]:
+                left, right = "_" * (found[index - 1].text == "..."), "_" * (words[3:] == ["]"])
+                text = f"{text[: found[index - 1].end]}{left} | {right}{text[after[2].end :]}"
+    return text
 
 
 def _insertions(found: list[Token]) -> Iterator[tuple[int, int, str]]:
