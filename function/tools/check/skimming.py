@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from function.schema.xrd import CRD_KIND
-from function.tools.files.documents import Document, Source, _unlisted
+from function.tools.files.documents import Document, Source, unlisted
 from function.tools.problems import UnusableError
 
 # An anchor, alias, tag, comment or block scalar hides the value from a search.
@@ -63,7 +63,7 @@ class Skimmed:
         # Blank lines stand in for what comes before, so that locations hold.
         source = Source(self.source.name, "\n" * text.count("\n", 0, self._start) + text[self._start : self._end])
         documents = _quickly(source) if CRD_KIND in self.kinds else source.documents()
-        return [item for document in documents for item in _unlisted(document)]
+        return [item for document in documents for item in unlisted(document)]
 
 
 def _may_be(wanted: str, found: frozenset[str]) -> bool:

@@ -138,7 +138,7 @@ class Reader:
     def read(self, path: str, *, recursive: bool = False) -> list[Document]:
         """The documents at a path, without the empty ones, and with lists replaced by their items."""
         sources = [self.source(file) for file in files_at(path, recursive=recursive)]
-        return [item for source in sources for document in source.documents() for item in _unlisted(document)]
+        return [item for source in sources for document in source.documents() for item in unlisted(document)]
 
     def source(self, file: str) -> Source:
         name = "<stdin>" if file == STDIN else file
@@ -179,13 +179,13 @@ def _walk(folder: Path, recursive: bool) -> Iterator[Path]:
             yield from _walk(entry, recursive)
 
 
-def _unlisted(document: Document) -> Iterator[Document]:
+def unlisted(document: Document) -> Iterator[Document]:
     if isinstance(document.value, list):
         for item in document.items():
-            yield from _unlisted(item)
+            yield from unlisted(item)
     elif document.kind == "List" or (str(document.kind).endswith("List") and "items" in document.value):
         for item in document.at("items").items():
-            yield from _unlisted(item)
+            yield from unlisted(item)
     elif document.value is not None:
         yield document
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path, PurePosixPath
 
-from function.tools.files.documents import SUFFIXES, Document, Source, _unlisted
+from function.tools.files.documents import SUFFIXES, Document, Source, unlisted
 from function.tools.problems import Location, Problem, UnusableError
 
 PREFIX = "git:"
@@ -36,7 +36,7 @@ def read_git(spec: str, *, recursive: bool = True) -> list[Document]:
             raise _error(name, "this is no file, or is a link that leads to none in the repository")
         at = start + int(header[2]) + 1
         source = _source(name, answers[start : at - 1])
-        documents += [item for document in source.documents() for item in _unlisted(document)]
+        documents += [item for document in source.documents() for item in unlisted(document)]
     return documents
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from function.tools.files.documents import Document, Source, _unlisted
+from function.tools.files.documents import Document, Source, unlisted
 from function.tools.migrate.convert import GROUP, is_legacy, old_spellings, revise, with_pipeline
 from function.tools.migrate.editing import edit_to
 from function.tools.migrate.layout import Edit, Layout
@@ -35,7 +35,7 @@ def rewrite(source: Source) -> Rewrite:
     documents = source.documents()
     result = Rewrite(source.text)
     revised, legacy = [], []
-    for document in (item for each in documents for item in _unlisted(each)):
+    for document in (item for each in documents for item in unlisted(each)):
         if (document.group, document.kind) != (GROUP, "Composition"):
             continue
         result.has_composition = True
