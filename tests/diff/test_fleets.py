@@ -62,3 +62,17 @@ def test_no_xr_is_an_error_rather_than_no_difference(diff):
     result = diff(*STATUS, xrs=[xr() | {"kind": "AppClaim"}])
     assert "pass their XRD with --xrd" in result.stderr
     assert result.exit_code == 2
+
+
+def test_a_fleet_large_enough_for_workers_keeps_each_effect_with_its_xr(diff):
+    new = composition(template(condition="xr.spec.size != 77"))
+    printed = diff(composition(template()), new, xrs=[xr(f"app-{n}", size=n) for n in range(120)]).stdout
+    assert printed.startswith("app-77\n  - db (Database) DELETED\n\n1 of 120 XRs affected")
+
+
+def test_an_old_composition_that_fails_hides_no_deletion(diff):
+    old, new = composition(template(spec={"size": "${xr.spec.size}"})), composition(template("data"))
+    assert "? resources of the XR MAY BE DELETED" in diff(old, new).stdout
+    assert diff(old, new, "--fail-on=delete").exit_code == 1
+    assert "- db (Database) DELETED" in diff(old, new, observed_resources=[live("db", "shop")]).stdout
+    assert "OLD fails in the same way" in diff(old, old).stdout

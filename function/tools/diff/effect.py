@@ -34,14 +34,14 @@ class Comparison:
 
     def effect_on(self, xr: Document, given: Live) -> Effect:
         effect = Effect()
+        old_errors: list[Problem] = []
         try:
             before, live = self._old.settle(xr, given)
         except ToolError as error:
             before, live = None, given
-            effect.warnings = [
-                Problem(each.location, f"OLD fails: {each.message}", "warning") for each in _errors(error)
-            ]
+            old_errors = _errors(error)
         after = self._run_new(xr, live, effect)
+        effect.warnings = _old_failure(old_errors, effect.errors)
         shown = Shown(
             self._redactor, [each for each in (before, after) if each], [each.value for each in given.values()]
         )
@@ -108,6 +108,12 @@ class Comparison:
 
 def _errors(error: ToolError) -> list[Problem]:
     return [problem for problem in error.problems if problem.severity == "error"]
+
+
+def _old_failure(old: list[Problem], new: list[Problem]) -> list[Problem]:
+    if old and [each.message for each in old] == [each.message for each in new]:
+        return [Problem(old[0].location, "OLD fails in the same way", "warning")]
+    return [Problem(each.location, f"OLD fails: {each.message}", "warning") for each in old]
 
 
 def _fates(before: Outcome | None, after: Outcome, live: Live, shown: Shown) -> Iterator[Change]:

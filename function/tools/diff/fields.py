@@ -43,6 +43,8 @@ def _changes(old: Json, new: Json, path: FieldPath) -> Iterator[FieldChange]:
 
 def same(old: Json, new: Json) -> bool:
     """Equality as JSON has it: 1 is 1.0, but not true."""
+    if old is new:
+        return True
     if old != new:
         return False
     if isinstance(old, dict):

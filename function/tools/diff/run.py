@@ -1,14 +1,16 @@
 """Reads the files of one `patchwork diff`, and compares every XR."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from function.tools.diff.effect import Comparison
 from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.grouping import grouped
-from function.tools.diff.model import Effect, Report
+from function.tools.diff.model import Report
 from function.tools.diff.side import Side
 from function.tools.diff.wording import counted
+from function.tools.diff.workers import run_all
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
 from function.tools.pipeline.cluster import Cluster
@@ -43,18 +45,18 @@ def compare(
     redactor = Redactor((), show=show_secrets, given=[each.value for each in files.cluster.objects.values()])
     comparisons = _Comparisons(files, olds, news, redactor)
     passed_over: Counter[str] = Counter()
-    compared: list[Member] = []
-
-    def effects() -> Iterator[tuple[str, Effect]]:
-        for member in track(fleet, "Comparing XRs"):
-            comparison = comparisons.for_xr(member)
-            if isinstance(comparison, str):
-                passed_over[comparison] += 1
-            else:
-                compared.append(member)
-                yield member.label, comparison.effect_on(member.xr, member.live)
-
-    report = Report(grouped(effects()), len(compared), warnings=warnings)
+    compared, jobs = [], []
+    for member in fleet:
+        comparison = comparisons.for_xr(member)
+        if isinstance(comparison, str):
+            passed_over[comparison] += 1
+        else:
+            compared.append(member)
+            jobs.append(partial(comparison.effect_on, member.xr, member.live))
+    # A gRPC channel does not survive a fork.
+    effects = run_all(jobs, may_fork=not inputs.functions)
+    labels = (member.label for member in track(compared, "Comparing XRs"))
+    report = Report(grouped(zip(labels, effects, strict=True)), len(compared), warnings=warnings)
     report.notes = [f"Passed over {counted(count, 'XR')} {why}." for why, count in passed_over.items()]
     if not compared:
         raise UnusableError(Problem(Location(xrs[0]), " ".join(["no XR is left to compare.", *report.notes])))

@@ -9,6 +9,7 @@ from function.compose.stamp import RESOURCE_NAME
 from function.compose.waiting import WAITING_KEY
 from function.tools.diff.blind_spots import Outline, outlines
 from function.tools.files.documents import Document
+from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Outcome, Pipeline
@@ -50,7 +51,7 @@ class Side:
 
     def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
         """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
-        live = dict(given)
+        live: Live = {name: Reused(each.value, each.source, each.path) for name, each in given.items()}
         stand_ins: set[str] = set()
         for _ in range(_MOST_ROUNDS):
             outcome = self.run(xr, live, guarded=False)
@@ -58,7 +59,7 @@ class Side:
             held = [name for name in self.held_back(outcome) if name not in live]
             if not rendered and not held:
                 break
-            live |= {name: replace(xr, value=outcome.resources[name]) for name in rendered}
+            live |= {name: Reused(outcome.resources[name], xr.source, xr.path) for name in rendered}
             live |= {name: _stand_in(xr, name) for name in held}
             stand_ins = set(held)
         return outcome, {name: each for name, each in live.items() if name in given or name in outcome.resources}

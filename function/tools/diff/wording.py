@@ -26,7 +26,7 @@ def verdict(change: Change) -> str:
 
 
 def subject(change: Change) -> str:
-    return printable(change.name) or "the XR"
+    return printable(change.name) or ("resources of the XR" if change.action.loses else "the XR")
 
 
 def value(given: Json) -> str:

@@ -3,9 +3,11 @@
 import base64
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.struct_pb2 import Struct
 
 from function.tools.files.documents import Document
 from function.values import Json
@@ -20,13 +22,35 @@ class Identity(NamedTuple):
     name: str
 
 
+class Reused(Document):
+    """A live resource that goes into several runs of one XR, and keeps what they would each work out again."""
+
+    @cached_property
+    def identity(self) -> Identity:
+        return _identify(self)
+
+    @cached_property
+    def struct(self) -> Struct:
+        return to_struct(self.value)
+
+    @cached_property
+    def finished(self) -> dict[bytes, dict[str, Json]]:
+        """What Crossplane would apply to it, by the bytes of what a pipeline desired."""
+        return {}
+
+
 def identify(document: Document) -> Identity:
     """Raises unless the document has the shape of a Kubernetes object."""
+    return document.identity if isinstance(document, Reused) else _identify(document)
+
+
+def _identify(document: Document) -> Identity:
     api_version, kind = document.required("apiVersion"), document.required("kind")
     metadata = document.at("metadata")
     name = metadata.required("name")
-    metadata.at("labels").texts()
-    metadata.at("annotations").texts()
+    for entries in (metadata.at("labels"), metadata.at("annotations")):
+        if not all(type(text) is str for text in entries.mapping().values()):
+            entries.texts()
     return Identity(api_version, kind, metadata.at("namespace").text(), name)
 
 

@@ -8,7 +8,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.stamp import NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Cluster, Identity, identify
+from function.tools.pipeline.cluster import Cluster, Identity, Reused, identify
 from function.tools.pipeline.composition import Composition
 from function.tools.pipeline.conditions import condition, with_conditions
 from function.values import Json
@@ -68,9 +68,10 @@ class Composite:
         state = fnv1.State(composite=fnv1.Resource(resource=to_struct(xr.value), connection_details=details))
         for name, resource in resources.items():
             reference = resource.at("spec", "writeConnectionSecretToRef")
-            details = cluster.secret(reference, resource.at("metadata", "namespace").text())
-            state.resources[name].resource.CopyFrom(to_struct(resource.value))
-            state.resources[name].connection_details.update(details or {})
+            entry = state.resources[name]
+            entry.resource.CopyFrom(resource.struct if isinstance(resource, Reused) else to_struct(resource.value))
+            if reference.value:
+                entry.connection_details.update(cluster.secret(reference, identify(resource).namespace) or {})
         return state
 
     def conditions(self) -> list[dict[str, Json]]:

@@ -7,7 +7,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.files.documents import Document
 from function.tools.pipeline import composed, conditions
-from function.tools.pipeline.cluster import Cluster, Identity
+from function.tools.pipeline.cluster import Cluster, Identity, Reused
 from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Answer, Functions
@@ -132,6 +132,12 @@ class Pipeline:
             if reason:
                 outcome.events.append(Event("Warning", reason, message))
 
+        known, wire = {}, b""
+        if isinstance(live, Reused):
+            known, wire = live.finished, desired.resource.SerializeToString(deterministic=True)
+        if wire in known:
+            return known[wire]
+        warnings_before = len(outcome.warnings)
         resource: dict[str, Json] = from_struct(desired.resource, ints=True)
         try:
             composed.finish(name, resource, xr, live, warn)
@@ -141,6 +147,8 @@ class Pipeline:
         if live and live.kind != resource["kind"]:
             change = f"is a {resource['kind']}, and the live object a {live.kind}"
             warn("", f"resource {quote(name)} {change}, which Crossplane would leave running and untracked")
+        if len(outcome.warnings) == warnings_before:
+            known[wire] = resource
         return resource
 
     def _template(self, name: str) -> Document:
