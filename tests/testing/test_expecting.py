@@ -57,13 +57,23 @@ def test_fails_alone(run, test, said):
 
 def test_secrets_are_shown_only_when_asked(run):
     expect = "resources: {shop-connection-secret: {data: {password: b2xk}}}"
-    assertion = "assert: \"resources['shop-connection-secret'].data.password == ''\""
+    assertion = "assert: \"resources['shop-connection-secret'].data.password == 'swordfish'\""
     test = f"{SECRET}, expect: {{{expect}, {assertion}}}"
     hidden = run(test, flags=["--junit", "out.xml"]).stdout + Path("out.xml").read_text()
     assert "(hidden)" in hidden
     assert "c3dvcmRmaXNo" not in hidden
     assert "b2xk" not in hidden
+    assert "swordfish" not in hidden
     assert run(test, flags=["--show-secrets"]).stdout.count("c3dvcmRmaXNo") == 2
+
+
+def test_tests_that_start_alike_do_not_affect_each_other(run):
+    def test(given, vpc):
+        expect = f"expect: {{resources: {{subnet: {{spec: {{vpc: {vpc}}}}}}}}}"
+        return f"observed: {{vpc: {{status: {given}}}}}, {expect}"
+
+    waiting = "observed: {vpc: {}}, expect: {absent: [subnet]}"
+    assert run(test("{id: a}", "a"), test("{id: b}", "b"), waiting).stdout.endswith("\n3 passed\n")
 
 
 def test_a_claim_is_taken_as_its_xr(run):

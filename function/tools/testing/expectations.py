@@ -136,12 +136,11 @@ def _assertion(part: Document, expression: Expression, outcome: Outcome, redacto
         "warnings": [each.message for each in outcome.warnings],
         "context": outcome.context,
     }
-    source = _one_line(expression.source)
     try:
         with Budget():
             result = expression.evaluate({name: track(value, (name,)) for name, value in values.items()})
     except (EvaluationError, LimitError) as error:
-        yield Failure(part.location, f"cannot evaluate {source}\n  {error}")
+        yield Failure(part.location, f"cannot evaluate {_source(expression, redactor)}\n  {error}")
         return
     if result is not True:
         values["resources"] = {name: redactor.resource(each) for name, each in outcome.resources.items()}
@@ -149,7 +148,11 @@ def _assertion(part: Document, expression: Expression, outcome: Outcome, redacto
         paths = dict.fromkeys((each.variable, *each.path) for each in expression.references)
         reads = "".join(f"\n  {format_path(path)} {_described(path, shown.at(*path).value)}" for path in paths)
         verdict = "is false" if result is False else "is neither true nor false"
-        yield Failure(part.location, f"{source} {verdict}{reads}")
+        yield Failure(part.location, f"{_source(expression, redactor)} {verdict}{reads}")
+
+
+def _source(expression: Expression, redactor: Redactor) -> str:
+    return "this assertion" if redactor.value(expression.source) == HIDDEN else _one_line(expression.source)
 
 
 def _described(path: FieldPath, value: Json) -> str:

@@ -30,6 +30,9 @@ def reconcile(case: Case, subject: Subject, compiled: Compiled, xr: Document) ->
     pending = dict(case.overlays)
     secrets: list[Document] = []
     arrivals = {name: live[name].value for name in pending if name in live}
+    start = repr([each.value for each in (xr, *case.live, *case.required)] + [context]) if not arrivals else ""
+    if first := compiled.first_passes.get(start):
+        arrivals, start = {name: first[name] for name in pending if name in first}, ""
     while True:
         for name, resource in arrivals.items():
             layers = pending.pop(name)
@@ -44,8 +47,11 @@ def reconcile(case: Case, subject: Subject, compiled: Compiled, xr: Document) ->
         try:
             result = pipeline.run(xr, [*unnamed, *live.values()], context)
             arrivals = {name: result.resources[name] for name in pending if name in result.resources}
+            if start and arrivals:
+                compiled.first_passes[start] = result.resources
         except FatalError as error:
             result, arrivals = error, {}
+        start = ""
         arrivals = arrivals or {
             name: _left_over(name, xr, result) for name, layers in pending.items() if _is_whole(layers[0])
         }

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from function.compose.errors import FatalError
 from function.compose.nodes import Constant, Text
@@ -17,6 +17,7 @@ from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.problems import Problem, UnusableError
 from function.tools.testing.suite import Suite
+from function.values import Json
 from function.values.hints import quote, suggest
 
 
@@ -26,6 +27,8 @@ class Compiled:
     plans: list[tuple[Step, Plan]]
     is_closed: bool
     """False if a step runs whose resources cannot be foreseen."""
+    first_passes: dict[str, dict[str, Json]] = field(default_factory=dict)
+    """The resources rendered, by all that went in. Most tests of a file start alike."""
 
     def could_render(self, name: str, xr_name: str) -> bool:
         templates = [each for _, plan in self.plans for each in plan.templates if each.defines]

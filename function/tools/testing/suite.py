@@ -52,9 +52,11 @@ def find_files(paths: Sequence[str]) -> list[str]:
 
 
 def read_suites(file: str, reader: Reader) -> list["Suite"]:
-    documents = [each for each in reader.source(file).documents() if each.value is not None]
+    source = reader.source(file)
+    documents = [each for each in source.documents() if each.value is not None]
     if not documents:
-        raise UnusableError(Problem(Location(file, 1, 1), "this is empty. A test file has composition and tests."))
+        message = "this is empty. A test file has composition and tests."
+        raise UnusableError(Problem(Location(source.name, 1, 1), message))
     return [Suite(document, reader) for document in documents]
 
 
