@@ -36,8 +36,9 @@ lint: .venv/.dev
 	$(BIN)/mypy --strict function
 	$(BIN)/lint-imports
 
-generate: .venv/.runtime
+generate: .venv/.dev
 	$(BIN)/python -m function.tools.generate
+	$(BIN)/python -m tests.picture
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.bench $(ARGS)

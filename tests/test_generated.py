@@ -1,10 +1,11 @@
-"""The files that are made from the input's models."""
+"""The files that `make generate` writes."""
 
 from pathlib import Path
 
 import pytest
 
 from function.tools.generate import GENERATED
+from tests.picture import PICTURE, picture
 
 ROOT = Path(__file__).parent.parent
 
@@ -12,3 +13,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.mark.parametrize("path", GENERATED)
 def test_a_generated_file_is_current(path):
     assert (ROOT / path).read_text(encoding="utf-8") == GENERATED[path](), "run `make generate`"
+
+
+def test_the_picture_in_the_readme_is_current():
+    assert PICTURE.read_text(encoding="utf-8") == picture(), "run `make generate`"
