@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -113,9 +114,7 @@ class Pipeline:
             outcome.resources[name] = self._finished(name, desired, xr, live.get(name), outcome)
             if desired.ready != fnv1.READY_TRUE:
                 outcome.unready.append(name)
-        outcome.events += [
-            Event("Normal", _COMPOSE, f"Composed resource {quote(name)} is not yet ready") for name in outcome.unready
-        ]
+        outcome.events += map(_unready_event, outcome.unready)
         outcome.deleted = sorted(live.keys() - outcome.resources.keys())
         outcome.warnings += [
             live[name].warning(f"resource {quote(name)} is no longer desired, so Crossplane would DELETE it")
@@ -180,6 +179,11 @@ def _stands_still(xr: Composite, outcome: Outcome) -> bool:
     status = conditions.with_conditions(xr.document.at("status").value, *xr.conditions(), *marked)
     outcome.composite = outcome.given | {"status": status}
     return True
+
+
+@lru_cache(maxsize=1024)
+def _unready_event(name: str) -> Event:
+    return Event("Normal", _COMPOSE, f"Composed resource {quote(name)} is not yet ready")
 
 
 def _event(step: Step, result: fnv1.Result) -> Event:
