@@ -90,6 +90,10 @@ class Trace:
     def follow(self, run: "Run") -> None:
         self.run, run.trace, run.scope[IN_SCOPE] = run, self, self
 
+    def stop(self) -> None:
+        """Lets a tool evaluate the finished run's expressions again, without adding to the record."""
+        self.run.scope.pop(IN_SCOPE, None)
+
     def wrote(
         self,
         document: Document,

@@ -1,5 +1,6 @@
 """Hiding secrets in what the tools print."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from function.values.document import Document
 from function.values.fieldpath import Segment
 
 HIDDEN = "(hidden)"
+
+_API_VERSION = re.compile(r"([a-z0-9.-]+/)?v[0-9][a-z0-9]*")
 
 
 class Redactor:
@@ -44,14 +47,17 @@ class Redactor:
         if self.show:
             return value
         if isinstance(value, dict):
-            # A short key, such as "app", is more likely a field's name than the secret that it equals.
-            return {
-                HIDDEN if len(key) >= SHORTEST and self._holds(key) else key: self.value(each)
-                for key, each in value.items()
-            }
+            return {self.text(key): each if is_type(key, each) else self.value(each) for key, each in value.items()}
         if isinstance(value, list):
             return [self.value(each) for each in value]
         return HIDDEN if isinstance(value, str) and self._holds(value) else value
+
+    def text(self, text: str) -> str:
+        """A name, key or message, with only the secrets in it replaced, so that the rest can still be read."""
+        if not self.show and self._holds(text):
+            for secret in sorted(self._inside(text), key=len, reverse=True):
+                text = text.replace(secret, HIDDEN)
+        return text
 
     def learn(self, value: Json) -> None:
         """Hides the strings in this value too, such as what a transform made of a secret."""
@@ -59,21 +65,23 @@ class Redactor:
             for each in value.values() if isinstance(value, dict) else value:
                 self.learn(each)
         elif isinstance(value, str) and value and value not in self._texts:
-            self._texts.add(value)
             self._by_start.setdefault(value[:SHORTEST], []).append(value)
+            self._texts.add(value)
             self._verdicts.clear()
 
     def _holds(self, text: str) -> bool:
         if not self._texts:
             return False
         if text not in self._verdicts:
-            # A fleet has thousands of secrets, so a text is not searched for each of them in turn.
-            self._verdicts[text] = text in self._texts or any(
-                text.startswith(secret, start)
-                for start in range(len(text) - SHORTEST + 1)
-                for secret in self._by_start.get(text[start : start + SHORTEST], ())
-            )
+            self._verdicts[text] = text in self._texts or any(self._inside(text))
         return self._verdicts[text]
+
+    def _inside(self, text: str) -> Iterator[str]:
+        # A fleet has thousands of secrets, so a text is not searched for each of them in turn.
+        for start in range(len(text) - SHORTEST + 1):
+            for secret in self._by_start.get(text[start : start + SHORTEST], ()):
+                if text.startswith(secret, start):
+                    yield secret
 
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:
@@ -102,3 +110,8 @@ def reaches_data(obj: dict[str, Json], path: Sequence[Segment]) -> bool:
     return holds_secret(Document(obj)) and any(
         all(ours == theirs for ours, theirs in zip(path, holder.segments, strict=False)) for holder in HOLDERS
     )
+
+
+def is_type(key: Segment, value: Json) -> bool:
+    """An API group is public, so hiding one would give away the password that happens to be a part of it."""
+    return key == "apiVersion" and isinstance(value, str) and bool(_API_VERSION.fullmatch(value))

@@ -1,0 +1,1 @@
+"""`patchwork explain`: why each field has its value, and why the others are missing."""
