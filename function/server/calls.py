@@ -8,8 +8,8 @@ it. TLS, connections, health, reflection and shutdown all stay with the ordinary
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ _CALLS_ASKED_FOR = 1024
 _READS_AT_ONCE = 8
 # After this long without news, the senders that are being read are taken for silent, and one more is read.
 _PATIENCE_SECONDS = 0.05
+_LULL_SECONDS, _MOST_LULL_CHECKS = 0.2, 15
 _NO_FLAGS = 0
 
 
@@ -47,6 +48,7 @@ class CallLoop:
         self._answer = answer
         self._unread: deque[_Call] = deque()
         self._reading = 0
+        self._holding = False
         self._queue = cygrpc.CompletionQueue()
         self._core.register_completion_queue(self._queue)
         for method in methods:
@@ -68,6 +70,22 @@ class CallLoop:
         threading.Thread(target=run, name="calls", daemon=True).start()
         threading.stack_size(usual_stack)
 
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Take calls in without answering them, from when none has arrived for a moment until the block ends."""
+        self._holding = True
+        for _ in range(_MOST_LULL_CHECKS):
+            before = self._progress()
+            time.sleep(_LULL_SECONDS)
+            if self._progress() == before:
+                break
+        yield
+        time.sleep(_LULL_SECONDS)
+        self._holding = False
+
+    def _progress(self) -> tuple[int, int]:
+        return sum(counts.started for counts in self._methods.values()), self._reading
+
     def _take_event(self) -> None:
         # A function of its own, since a call that a name still refers to would keep the server from stopping.
         event = self._queue.poll(time.time() + _PATIENCE_SECONDS if self._unread else None)
@@ -80,8 +98,10 @@ class CallLoop:
             counts = self._methods[tag]
             counts.started += 1
             self._unread.append(_Call(event.call, counts, time.perf_counter(), event.call_details.deadline))
-        if self._unread and (
-            self._reading < _READS_AT_ONCE or event.completion_type == cygrpc.CompletionType.queue_timeout
+        if (
+            self._unread
+            and not self._holding
+            and (self._reading < _READS_AT_ONCE or event.completion_type == cygrpc.CompletionType.queue_timeout)
         ):
             self._reading += 1
             call = self._unread.popleft()

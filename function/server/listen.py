@@ -72,7 +72,10 @@ def serve(settings: Settings) -> None:
     stop.wait()
     log.info("Stopping")
     checks.enter_graceful_shutdown()
-    server.stop(_SHUTDOWN_SECONDS).wait()
+    # A call that crosses our goodbye is cancelled, and each answer brings a new call. So none is answered meanwhile.
+    with calls.holding():
+        stopped = server.stop(_SHUTDOWN_SECONDS)
+    stopped.wait()
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:

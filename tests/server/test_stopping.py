@@ -37,6 +37,8 @@ def test_sigterm_finishes_the_running_call_and_those_queued_behind_it(serve, tmp
         calls = [runner(channel).future(tagged("hold"), timeout=60)]
         wait_until("the first call to run", holding.exists)
         calls += [runner(channel).future(tagged("slow"), timeout=60) for _ in range(100)]
+        # Answered on another thread, once the calls before it have been sent.
+        HealthStub(channel).Check(HealthCheckRequest(), timeout=60)
         function.process.terminate()
         holding.unlink()
         assert [Outcome(call.result()).spec for call in calls] == [{"a": 1}] * 101
