@@ -13,7 +13,7 @@ from function.tools.check.composition import check_composition
 from function.tools.check.ignoring import without_ignored
 from function.tools.check.rules import RULES
 from function.tools.check.schemas import Schemas
-from function.tools.check.skimming import Skimmed
+from function.tools.check.skimming import Piece, Skimmed
 from function.tools.files.documents import Document, Reader, Source, files_at
 from function.tools.findings import Finding
 from function.tools.pipeline.composition import is_composition
@@ -67,7 +67,7 @@ def check_files(
     only_schemas = [file for path, file in _files(schema_paths, outcome).items() if path not in files]
     for file in track([*files.values(), *only_schemas], "Reading"):
         with outcome.noting_problems():
-            skimmed = Skimmed(reader.source(file))
+            skimmed = Skimmed(reader, file)
             if file in checked and (found := _compositions(skimmed)):
                 compositions[file] = found
             schemas.add(skimmed)
@@ -89,13 +89,16 @@ def _files(paths: Sequence[str], outcome: Outcome) -> dict[Path, str]:
 
 
 def _compositions(file: Skimmed) -> list[Document]:
+    if not _more_than_a_crd(file):
+        return []
+    whole = file.whole
     try:
-        return list(filter(is_composition, file.documents(_more_than_a_crd))) if _more_than_a_crd(file) else []
+        return list(filter(is_composition, whole.documents(_more_than_a_crd)))
     except UnusableError as error:
-        raise UnusableError(*(_blaming_template(problem, file.source) for problem in error.problems)) from None
+        raise UnusableError(*(_blaming_template(problem, whole.source) for problem in error.problems)) from None
 
 
-def _more_than_a_crd(piece: Skimmed) -> bool:
+def _more_than_a_crd(piece: Skimmed | Piece) -> bool:
     return CRD_KIND not in piece.kinds or piece.may_hold("Composition")
 
 

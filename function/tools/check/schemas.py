@@ -82,7 +82,7 @@ class Schemas:
 
     def _add_file(self, reader: Reader, file: str) -> None:
         try:
-            self.add(Skimmed(reader.source(file)))
+            self.add(Skimmed(reader, file))
         except UnusableError as error:
             self._note(error)
 
@@ -101,7 +101,8 @@ class Schemas:
     def _distance(self, holder: Document | Skimmed) -> int:
         if self._file is None:
             return 0
-        pairs = zip(_parts(self._file), _parts(holder.source.name), strict=False)
+        name = holder.name if isinstance(holder, Skimmed) else holder.source.name
+        pairs = zip(_parts(self._file), _parts(name), strict=False)
         return -len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
     def _first_in(self, holder: Document | Skimmed, group: str, kind: str) -> _Definition | None:
@@ -109,7 +110,7 @@ class Schemas:
             documents = (
                 [holder]
                 if isinstance(holder, Document)
-                else holder.documents(lambda piece: piece.may_hold(kind, group))
+                else holder.whole.documents(lambda piece: piece.may_hold(kind, group))
             )
             return next((_load(each, kind) for each in documents if (group, kind) in _defined_by(each)), None)
         except UnusableError as error:

@@ -6,10 +6,12 @@ A search may say "perhaps" wrongly, which costs a parse. What a document defines
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from function.schema.xrd import CRD_KIND
-from function.tools.files.documents import Document, Source, unlisted
+from function.tools.files.documents import STDIN, Document, Reader, Source, unlisted
 from function.tools.problems import UnusableError
 
 # An anchor, alias, tag, comment or block scalar hides the value from a search.
@@ -22,6 +24,36 @@ _TOP_LEVEL_KEY = re.compile(r"\n\w")
 
 
 class Skimmed:
+    """A file. If it has CRDs, only its kinds are remembered: decoding and keeping a thousand would take too long."""
+
+    def __init__(self, reader: Reader, file: str) -> None:
+        """Raises UnusableError, as `whole` may."""
+        self._reader, self._path = reader, None if file == STDIN else Path(file)
+        self.name = file
+        self.kinds = self._search(_KIND)
+        if CRD_KIND not in self.kinds:
+            self.name, self.kinds = self.whole.source.name, self.whole.kinds
+
+    def may_hold(self, kind: str, group: str | None = None) -> bool:
+        return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
+
+    @cached_property
+    def whole(self) -> "Piece":
+        return Piece(self._reader.source(self.name))
+
+    @cached_property
+    def _groups(self) -> frozenset[str]:
+        return self._search(_GROUP)
+
+    def _search(self, pattern: re.Pattern[str]) -> frozenset[str]:
+        """What cannot be searched here, such as a pipe, which can be read only once, may hold anything."""
+        with suppress(OSError):
+            if self._path and self._path.is_file():
+                return frozenset(map(bytes.decode, re.findall(pattern.pattern.encode(), self._path.read_bytes())))
+        return _HIDDEN
+
+
+class Piece:
     """A stretch of a file: all of it, one document, or one item of a List."""
 
     def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
@@ -35,9 +67,9 @@ class Skimmed:
         return frozenset(_KIND.findall(self.source.text, self._start, self._end))
 
     def may_hold(self, kind: str, group: str | None = None) -> bool:
-        return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
+        return _may_be(kind, self.kinds) and (group is None or _may_be(group, self.groups))
 
-    def documents(self, wanted: Callable[["Skimmed"], bool]) -> list[Document]:
+    def documents(self, wanted: Callable[["Piece"], bool]) -> list[Document]:
         """At least the documents of the wanted pieces. Raises UnusableError."""
         if CRD_KIND not in self.kinds:
             return self._documents
@@ -48,14 +80,14 @@ class Skimmed:
             return self._documents
 
     @cached_property
-    def _groups(self) -> frozenset[str]:
+    def groups(self) -> frozenset[str]:
         return frozenset(_GROUP.findall(self.source.text, self._start, self._end))
 
     @cached_property
-    def _pieces(self) -> list["Skimmed"]:
+    def _pieces(self) -> list["Piece"]:
         text = self.source.text
         spans = [item for span in _split(_DOCUMENT_START, text, 0, len(text)) for item in _items(text, *span)]
-        return [self] if spans == [(0, len(text))] else [Skimmed(self.source, *span) for span in spans]
+        return [self] if spans == [(0, len(text))] else [Piece(self.source, *span) for span in spans]
 
     @cached_property
     def _documents(self) -> list[Document]:
