@@ -37,7 +37,7 @@ class Hider:
         """Whether all of its values are hidden. In a plain copy, each secret can be recognised by itself."""
         if self._redactor.show:
             return False
-        computed = any(each.role not in ("from", "touches") for each in made.readings)
+        computed = any(each.role != "from" for each in made.readings)
         return made.secret or any(
             self._reads_secret_environment(each) or (computed and self._holds_secret(each.value))
             for each in made.readings
