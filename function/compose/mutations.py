@@ -84,7 +84,7 @@ def mutate(run: Run) -> None:
     for mutation in run.plan.mutations:
         spend(4 * len(resources))
         matched = [
-            each for each in resources if (each.name in own or not mutation.step_only) and _matches(mutation, each)
+            each for each in resources if (each.name in own or not mutation.step_only) and matches(mutation, each)
         ]
         if matched and _apply(run, enforcer, mutation, matched) and _serves_pause(mutation):
             served.update(each.name for each in matched)
@@ -96,7 +96,7 @@ def mutate(run: Run) -> None:
     enforcer.refuse_conflicts()
 
 
-def _matches(mutation: Mutation, composed: Composed) -> bool:
+def matches(mutation: Mutation, composed: Composed) -> bool:
     desired = composed.desired
     return bool(
         mutation.name(composed.name)

@@ -72,7 +72,6 @@ def test_an_xrd_defines_a_composite_and_a_claim():
     known = Schemas(Source("xrd.yaml", to_yaml([xrd()])).documents())
     assert "claimRef" in known.of("example.org/v1", "XApp")["properties"]["spec"]["properties"]
     assert "resourceRef" in known.of("example.org/v1", "App")["properties"]["spec"]["properties"]
-    assert [known.is_composite("example.org/v1", kind) for kind in ("XApp", "App", "Thing")] == [True, False, False]
 
 
 def test_what_was_asked_for_in_vain_is_kept(schemas):

@@ -6,15 +6,13 @@ from function.compose.compile import compile_input
 from function.compose.errors import placed
 from function.compose.nodes import Constant
 from function.compose.objects import group_of
-from function.compose.plan import Mutation, Plan
+from function.compose.plan import Plan
 from function.tools.check import rules
 from function.tools.check.context import Kind, StepCheck
-from function.tools.check.expressions import check_expressions, check_types
-from function.tools.check.patches import check_patches
-from function.tools.check.resources import check_object, check_observations, check_readiness, may_match, written_object
+from function.tools.check.resources import written_object
 from function.tools.check.schemas import Schemas
 from function.tools.check.shapes import Shape, of_object
-from function.tools.check.values import misfits, outline
+from function.tools.check.step import check_step
 from function.tools.files.documents import Document
 from function.tools.findings import Finding, Rule
 from function.tools.migrate.convert import as_pipeline, is_legacy
@@ -23,7 +21,6 @@ from function.tools.pipeline.functions import Functions
 from function.tools.problems import Problem, UnusableError
 from function.values import Json
 from function.values.errors import LimitError
-from function.values.fieldpath import FieldPath
 from function.values.hints import name_some, printable, quote
 from function.values.structs import to_struct
 from function.values.work import Budget
@@ -32,15 +29,15 @@ from function.values.work import Budget
 _FORMER_FIELDS: Shape = {"environmentConfigRefs": {}, "publishConnectionDetailsTo": {}}
 
 
-def check_composition(document: Document, schemas: Schemas | None = None) -> list[Finding]:
-    """Every finding, in the order of the file."""
+def check_composition(document: Document, schemas: Schemas | None = None, *, migrated: bool = False) -> list[Finding]:
+    """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago."""
     findings: list[Finding] = []
     legacy = is_legacy(document)
     try:
         if legacy:
             document, notes = as_pipeline(document)
             findings += [_finding(rules.LEGACY_DIFFERENCE, note, document) for note in notes]
-        _Checker(load_composition(document), schemas or Schemas(), findings).check()
+        _Checker(load_composition(document), schemas or Schemas(), findings, legacy=legacy or migrated).check()
     except UnusableError as error:
         findings += [_finding(rules.INVALID_INPUT, problem, document) for problem in error.problems]
     if legacy:
@@ -58,7 +55,8 @@ def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:
 
 
 class _Checker:
-    def __init__(self, composition: Composition, schemas: Schemas, findings: list[Finding]) -> None:
+    def __init__(self, composition: Composition, schemas: Schemas, findings: list[Finding], *, legacy: bool) -> None:
+        self._legacy = legacy
         self._composition = composition
         self._schemas = schemas
         self._findings = findings
@@ -73,10 +71,11 @@ class _Checker:
                 continue
             kinds = kinds | self._kinds(step, plan)
             required = {name: self._required_kind(step, plan, name) for name in plan.required}
-            check = StepCheck(step.document.at("input"), plan, xr, kinds, required, self._findings)
+            check = StepCheck(step.document.at("input"), plan, xr, kinds, required, self._findings, self._legacy)
             foreign = [each for each, other in zip(steps[position:], plans[position:], strict=True) if other is None]
-            _check_step(
+            check_step(
                 check,
+                [each for each in plans[:position] if each],
                 [each for each in plans[position:] if each],
                 all_known=all(map(functions.is_auto_ready, foreign)),
                 auto_ready=bool(foreign),
@@ -134,60 +133,3 @@ class _Checker:
             message = f"{printable(name)} has no version {quote(version)}. It has {name_some(versions)}."
             self._findings.append(Finding(rules.UNKNOWN_VERSION, where.at("apiVersion").location, message))
         return Kind(api_version, name, of_object(schema))
-
-
-def _check_step(check: StepCheck, plans: list[Plan], *, all_known: bool, auto_ready: bool) -> None:
-    plan = check.plan
-    # A field that did not compile is missing from the Plan, and may be the one that sets or uses something.
-    sound = not any(each.mistakes for each in plans)
-    check_patches(check, plan.environment_patches, Kind())
-    check_patches(check, plan.connection_secret.patches, Kind())
-    check_expressions(check)
-    for template in plan.templates:
-        kind = check.kind_of(template.name)
-        check_patches(check, template.patches, kind)
-        check_object(check, template, plans if sound else [plan], all_known=all_known and sound)
-        check_observations(check, template)
-        if template.body is not None:
-            check_types(check, template.body, kind, ())
-        if all_known and sound:
-            check_readiness(check, template, plans, auto_ready=auto_ready)
-        if not (plan.corrected or template.defines or template.readiness_checks):
-            message = "this forgets the readiness that an earlier step set. Under Patchwork's header it is kept."
-            check.report(rules.HEADER_DIFFERENCE, template.place, message)
-    for source in plan.config_sources:
-        for label in source.labels:
-            if isinstance(label.value, FieldPath):
-                check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
-    for mutation in plan.mutations if sound else ():
-        _check_mutation(check, mutation)
-    _check_status(check)
-    _check_patch_sets(check)
-
-
-def _check_mutation(check: StepCheck, mutation: Mutation) -> None:
-    for name, kind in check.kinds.items():
-        template = check.plan.by_name.get(name)
-        in_scope = template is not None or not mutation.step_only
-        if in_scope and may_match(mutation, kind) and (mutation.name(name) or mutation.name(f"{name}-")):
-            target = check.follow(kind, mutation.path.segments, (*mutation.place, "fieldPath"), wildcards=True)
-            for _, reason in misfits(target, outline(mutation.value), mutation.path.segments):
-                check.report(
-                    rules.TYPE_MISMATCH, (*mutation.place, "value"), f"{printable(kind.name)} refuses this: {reason}"
-                )
-
-
-def _check_status(check: StepCheck) -> None:
-    if check.plan.status is None:
-        return
-    check_types(check, check.plan.status, check.xr, ("status",))
-    for at, reason in misfits(check.xr.shape, {"status": outline(check.plan.status)}):
-        check.report(rules.DROPPED_WRITE, at, f"{printable(check.xr.name)} cannot keep this: {reason}")
-
-
-def _check_patch_sets(check: StepCheck) -> None:
-    for each in check.plan.patch_sets:
-        if not each.used:
-            message = f"no resource uses the patch set {quote(each.name)}. Name it in a PatchSet patch, or remove it."
-            check.report(rules.UNUSED_PATCH_SET, (*each.place, "name"), message)
-            check_patches(check, each.patches, Kind())

@@ -1,7 +1,7 @@
 """What the rules share while they check one step: its Plan, the schemas in reach, and the findings so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from function.compose.errors import Place
 from function.compose.plan import Plan
@@ -32,6 +32,16 @@ class StepCheck:
     """Those of this step's templates and of earlier steps', by name."""
     required: dict[str, Kind]
     findings: list[Finding]
+    legacy: bool = False
+    """Whether the step was made of a legacy Composition."""
+    guarded: bool = False
+    """Whether a condition may keep some of an enum's values from what is being checked."""
+
+    def under(self, *conditions: object) -> "StepCheck":
+        return replace(self, guarded=True) if any(conditions) else self
+
+    def has_mistake(self, place: Place) -> bool:
+        return any(mistake.place[: len(place)] == place for mistake in self.plan.mistakes)
 
     def kind_of(self, template: str) -> Kind:
         return self.kinds.get(template) or Kind()

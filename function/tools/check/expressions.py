@@ -7,8 +7,8 @@ from function.compose.nodes import Formula, ListOf, MapOf, Node, Text
 from function.compose.plan import Template
 from function.expressions.model import Reference
 from function.tools.check.context import Kind, StepCheck
+from function.tools.check.fitting import check_fit
 from function.tools.check.flow import Flow
-from function.tools.check.patches import check_fit
 from function.tools.check.shapes import Lack, Shape, follow, type_name
 from function.tools.check.values import Path
 from function.values.fieldpath import format_path
@@ -26,12 +26,12 @@ def check_expressions(check: StepCheck) -> None:
 
 def check_types(check: StepCheck, node: Node, kind: Kind, root: Path) -> None:
     """Compare each expression of a template with the field that it fills."""
-    for path, leaf in _leaves(node, root):
-        target = follow(kind.shape, path)
+    for path, leaf, guarded in _leaves(node, root, guarded=False):
+        target = follow(kind.shape, path, wildcards=True)
         if not isinstance(target, Lack):
             flow = Flow(("1",)) if isinstance(leaf, Text) else Flow.of(shape_of(check, leaf))
             place = leaf.formulas[0].place if isinstance(leaf, Text) else leaf.place
-            check_fit(check, place, flow, target, f"{format_path(path)} of {printable(kind.name)}")
+            check_fit(check.under(guarded), place, flow, target, f"{format_path(path)} of {printable(kind.name)}")
 
 
 def shape_of(check: StepCheck, formula: Formula) -> Shape:
@@ -43,16 +43,16 @@ def shape_of(check: StepCheck, formula: Formula) -> Shape:
     return {} if isinstance(found, Lack) else found
 
 
-def _leaves(node: Node, path: Path) -> Iterator[tuple[Path, Formula | Text]]:
+def _leaves(node: Node, path: Path, *, guarded: bool) -> Iterator[tuple[Path, Formula | Text, bool]]:
     if isinstance(node, Formula | Text):
-        yield path, node
+        yield path, node, guarded
     elif isinstance(node, ListOf):
         for index, item in enumerate(node.items):
-            yield from _leaves(item, (*path, index))
+            yield from _leaves(item, (*path, index), guarded=guarded)
     elif isinstance(node, MapOf):
         for key, inner in node.fields:
             if isinstance(key, str):
-                yield from _leaves(inner, (*path, key))
+                yield from _leaves(inner, (*path, key), guarded=guarded or node.condition is not None)
 
 
 def _subject(check: StepCheck, formula: Formula, reference: Reference) -> tuple[Kind, Path]:

@@ -1,6 +1,6 @@
 """Following a patch's value through its transforms, by running the compiled steps on values that stand for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from function.compose.errors import DeferredError, Place
 from function.compose.nodes import Formula
@@ -12,6 +12,7 @@ from function.tools.check.shapes import Shape, type_name
 from function.values import Json
 from function.values.errors import BadSyntaxError, BadValueError, LimitError
 from function.values.gofmt import compile_sprintf
+from function.values.gojson import whole_as_int
 from function.values.hints import describe_type, name_some, quote
 
 # The engine reads every number of an XR as a float.
@@ -69,16 +70,14 @@ def flow_through(check: StepCheck, patch: Patch, sources: list[Flow]) -> Flow:
 
 
 def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> Flow:
-    if isinstance(step.apply, Formula) or any(
-        each.place[: len(step.place)] == step.place for each in check.plan.mistakes
-    ):
+    if isinstance(step.apply, Formula) or check.has_mistake(step.place):
         return Flow()
     string = spec.string if spec.type == "string" else None
     if string and (string.type or "Format") == "Format":
         _check_format(check, (*step.place, "string", "fmt"), string.fmt or "", [flow])
     elif not check.plan.corrected:
         _note_header(check, step.place, spec, flow)
-    if flow.exact:
+    if flow.exact and not check.guarded:
         results, failures = _try(step.apply, flow.examples)
         if not failures:
             return Flow(tuple(results), exact=True)
@@ -89,7 +88,8 @@ def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> F
             check.report(
                 rules.TYPE_MISMATCH, step.place, f"the value {failures[0].reason}.{_header_advice(check, spec)}"
             )
-    return _result_of(spec, flow)
+    # Whoever wrote a map means each of its keys to be used.
+    return replace(_result_of(spec, flow), exact=spec.type == "map" and not flow.exact)
 
 
 def _try(apply: Operation, examples: tuple[Json, ...]) -> tuple[list[Json], list[BadValueError]]:
@@ -146,7 +146,7 @@ def _result_of(spec: Transform, flow: Flow) -> Flow:
 
 
 def _check_format(check: StepCheck, place: Place, fmt: str, sources: list[Flow]) -> None:
-    if any(mistake.place[: len(place) - 2] == place[:-2] for mistake in check.plan.mistakes):
+    if check.has_mistake(place[:-2]):
         return
     try:
         corrected = compile_sprintf(fmt, len(sources), strict=True)
@@ -159,6 +159,13 @@ def _check_format(check: StepCheck, place: Place, fmt: str, sources: list[Flow])
     results, failures = _try(corrected, tries)
     if failures and not results:
         check.report(rules.FORMAT_MISMATCH, place, f"{describe_type(failures[0].value)} {failures[0].reason}.")
+    elif check.legacy and check.plan.corrected and results:
+        as_legacy = compile_sprintf(fmt, len(sources), strict=False)(whole_as_int(tries[0]))
+        if as_legacy != results[0] and "%!" in as_legacy:
+            message = (
+                f"a legacy Composition prints text such as {quote(as_legacy)}, and a pipeline {quote(results[0])}."
+            )
+            check.report(rules.LEGACY_DIFFERENCE, place, f"{message} If that text names a live object, write it out.")
     elif not check.plan.corrected:
         printed, _ = _try(compile_sprintf(fmt, len(sources), strict=False), tries)
         if printed and all("%!" in text.replace("%%!", "") for text in printed) and "%%!" not in fmt:

@@ -6,55 +6,39 @@ from function.compose.errors import Place
 from function.compose.plan import Patch, Side, WhenAbsent
 from function.tools.check import rules
 from function.tools.check.context import Kind, StepCheck
+from function.tools.check.expressions import shape_of
+from function.tools.check.fitting import check_fit, conversion_advice
 from function.tools.check.flow import Flow, flow_through
 from function.tools.check.shapes import Shape, is_always_set, type_name
-from function.tools.check.values import refusal
 from function.values.fieldpath import format_path
-from function.values.hints import printable, quote
+from function.values.hints import printable
 
 
-def check_patches(check: StepCheck, patches: Sequence[Patch], resource: Kind) -> None:
-    kinds = {Side.XR: check.xr, Side.ENVIRONMENT: Kind(), Side.RESOURCE: resource}
+def check_patches(step: StepCheck, patches: Sequence[Patch], resource: Kind) -> None:
+    kinds = {Side.XR: step.xr, Side.ENVIRONMENT: Kind(), Side.RESOURCE: resource}
     for position, patch in enumerate(patches):
+        check = step.under(*patch.conditions)
         sources = [
             check.follow(kinds[patch.source], path.segments, _source_place(patch, index))
             for index, path in enumerate(patch.from_paths)
         ]
-        flow = flow_through(check, patch, [Flow.of(shape) for shape in sources])
-        if not patch.to_path.segments:
-            continue
+        given_by = [shape_of(check, patch.expression)] if patch.expression else sources
+        flow = flow_through(check, patch, [Flow.of(shape) for shape in given_by])
         place = _target_place(check, patch)
+        # With a misspelt toFieldPath, the target is only a default.
+        if not patch.to_path.segments or (place[-1] != "toFieldPath" and check.has_mistake(patch.place)):
+            continue
         target = _target(check, patch, kinds[patch.target], place)
         subject = f"{patch.to_path} of {printable(kinds[patch.target].name)}"
         if len(sources) == 1 and not patch.steps and (clash := _clash(sources[0], target, "")):
             where, given, wanted = clash
             message = f"{patch.from_paths[0]}{where} is {given}, and {subject}{where and ' there'} takes {wanted}."
-            check.report(rules.TYPE_MISMATCH, place, f"{message} {_advice(given, wanted)}")
+            check.report(rules.TYPE_MISMATCH, place, f"{message} {conversion_advice(given, wanted)}")
         else:
             check_fit(check, place, flow, target, subject)
         _check_effect(check, patch, patches[position + 1 :])
         if not check.plan.corrected:
             _note_header(check, patch)
-
-
-def check_fit(check: StepCheck, place: Place, flow: Flow, target: Shape, subject: str) -> None:
-    wanted = type_name(target)
-    if wanted and flow.types and (flow.types - {wanted} if flow.exact else wanted not in flow.types):
-        given = min(flow.types - {wanted})
-        check.report(
-            rules.TYPE_MISMATCH, place, f"the value is {given}, and {subject} takes {wanted}. {_advice(given, wanted)}"
-        )
-        return
-    for example in flow.examples if flow.exact else ():
-        if reason := refusal(target, example):
-            check.report(rules.TYPE_MISMATCH, place, f"the value may be {quote(example)}, but {subject} {reason}.")
-            return
-
-
-def _advice(given: str, wanted: str) -> str:
-    if wanted == "a list":
-        return "To set one item, end the path with [0]."
-    return "Check both paths." if {given, wanted} & {"a list", "a map"} else "Add a convert transform."
 
 
 def _clash(source: Shape, target: Shape, where: str) -> tuple[str, str, str] | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from function.compose.nodes import Constant
 from function.compose.objects import group_of
 from function.compose.plan import Mutation, Plan, Side, Template
 from function.tools.check import rules
@@ -40,7 +41,7 @@ def check_object(check: StepCheck, template: Template, plans: list[Plan], *, all
         return
     place = (*template.place, "base" if template.body is None else "template")
     patched = Document(written)
-    for path in _written_paths(template.name, kind, plans):
+    for path in _written_paths(template, kind, plans):
         with suppress(ShapeError):
             for each in patched.expand(path) if WILDCARD in path.segments else [path]:
                 patched.set(each, UNKNOWN)
@@ -54,16 +55,26 @@ def check_object(check: StepCheck, template: Template, plans: list[Plan], *, all
         check.report(rules.MISSING_FIELD, (*place, *at), f"{message} Add it here, or patch it.")
 
 
-def _written_paths(name: str, kind: Kind, plans: Iterable[Plan]) -> Iterator[FieldPath]:
+def _written_paths(owner: Template, kind: Kind, plans: Iterable[Plan]) -> Iterator[FieldPath]:
     for plan in plans:
         for template in plan.templates:
-            if template.name == name or (not template.defines and (template.for_each or template.resource_name)):
+            if template.name == owner.name or (not template.defines and (template.for_each or template.resource_name)):
                 yield from (patch.to_path for patch in template.patches if patch.target is Side.RESOURCE)
-        yield from (mutation.path for mutation in plan.mutations if may_match(mutation, kind))
+        # A glob that did not compile cannot be asked.
+        sound = not plan.mistakes
+        yield from (each.path for each in plan.mutations if not sound or matches(each, owner, kind) is not False)
 
 
-def may_match(mutation: Mutation, kind: Kind) -> bool:
-    return bool(mutation.kind(kind.name) and mutation.api_version(kind.api_version))
+def matches(mutation: Mutation, template: Template, kind: Kind) -> bool | None:
+    """Whether the mutation applies to the template's resources. None if that depends on their names."""
+    if not (mutation.kind(kind.name) and mutation.api_version(kind.api_version)):
+        return False
+    if isinstance(template.resource_name, Constant):
+        return bool(mutation.name(template.resource_name.value))
+    if template.resource_name is None and template.for_each is None:
+        return bool(mutation.name(template.name))
+    # A glob that takes the start of a name and nothing after it takes every name with that start.
+    return True if mutation.name("" if template.resource_name else f"{template.name}-") else None
 
 
 def check_observations(check: StepCheck, template: Template) -> None:

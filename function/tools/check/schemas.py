@@ -22,7 +22,6 @@ _XRD = ("apiextensions.crossplane.io", XRD_KIND)
 class _Definition:
     # A version without a schema has None.
     versions: dict[str, dict[str, Json] | None]
-    composite: bool = False
 
 
 class Schemas:
@@ -75,10 +74,6 @@ class Schemas:
     def versions(self, group: str, kind: str) -> list[str]:
         """Empty if the kind is unknown."""
         return list(self._definition(group, kind).versions)
-
-    def is_composite(self, api_version: str, kind: str) -> bool:
-        """Whether the kind is an XR. A claim is not."""
-        return self._definition(api_version.rpartition("/")[0], kind).composite
 
     def _add_file(self, reader: Reader, file: str) -> None:
         try:
@@ -137,14 +132,13 @@ def _defined_by(document: Document) -> list[tuple[str, str]]:
 def _load(document: Document, kind: str) -> _Definition:
     try:
         if document.kind == CRD_KIND:
-            categories = document.at("spec", "names", "categories").items()
-            return _Definition(dict(_crd_versions(document)), any(each.value == "composite" for each in categories))
+            return _Definition(dict(_crd_versions(document)))
         crds = derive_crds(document.value)
     except DefinitionError as error:
         raise document.at(*error.path).error(str(error)) from None
     crd = next(crd for crd in crds if crd["spec"]["names"]["kind"] == kind)
     versions = {version["name"]: version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]}
-    return _Definition(versions, composite=crd is crds[0])
+    return _Definition(versions)
 
 
 def _crd_versions(crd: Document) -> Iterator[tuple[str, dict[str, Json] | None]]:

@@ -16,6 +16,8 @@ from function.values.hints import describe_type, name_some, quote
 UNKNOWN: Final = object()
 """Stands for what an expression or a patch will give."""
 
+_ANY_KEY = "${}"
+
 Path = tuple[Segment, ...]
 
 _BOUNDS = ("pattern", "minimum", "maximum", "minLength", "maxLength")
@@ -29,8 +31,8 @@ def outline(node: Node) -> Json:
         return node.value
     if isinstance(node, ListOf):
         return [outline(item) for item in node.items]
-    if isinstance(node, MapOf) and all(isinstance(key, str) for key, _ in node.fields):
-        return node.fixed | {str(key): outline(inner) for key, inner in node.fields}
+    if isinstance(node, MapOf):
+        return node.fixed | {key if isinstance(key, str) else _ANY_KEY: outline(inner) for key, inner in node.fields}
     return UNKNOWN
 
 
@@ -74,7 +76,7 @@ def misfits(shape: Shape, value: Json, path: Path = ()) -> Iterator[tuple[Path, 
 
 def unset_fields(shape: Shape, value: Json, path: Path = ()) -> Iterator[Path]:
     """Each required field that the value lacks, and that has no default."""
-    for name in required_fields(shape) if type(value) is dict else ():
+    for name in required_fields(shape) if type(value) is dict and _ANY_KEY not in value else ():
         inner = child(shape, name, "")
         if value.get(name) is None and not isinstance(inner, Lack) and "default" not in inner:
             yield (*path, name)
@@ -91,9 +93,11 @@ def _unset_parameters(shape: Shape, spec: dict[str, Json]) -> Iterator[Path]:
         return
     for validation in shape.get("x-kubernetes-validations") or ():
         match = type(validation) is dict and _REQUIRED_PARAMETER.fullmatch(str(validation.get("message")))
-        if match and not any(match[1] in holder for holder in holders):
+        if match and not any(match[1] in holder or _ANY_KEY in holder for holder in holders):
             yield "spec", "forProvider", match[1]
 
 
 def _entries(value: Json) -> list[tuple[Segment, Json]]:
-    return list(value.items()) if type(value) is dict else list(enumerate(value)) if type(value) is list else []
+    if type(value) is dict:
+        return [(key, item) for key, item in value.items() if key != _ANY_KEY]
+    return list(enumerate(value)) if type(value) is list else []

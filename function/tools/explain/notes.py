@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from function.compose.connection import secret_name
 from function.compose.interpolation import IF
-from function.compose.mutations import _matches
+from function.compose.mutations import matches
 from function.compose.nodes import Formula
 from function.compose.patching import SWITCHED_OFF
 from function.compose.plan import Mutation, Side, WhenAbsent
@@ -149,7 +149,7 @@ class Notes:
         names = self._run.composed if mutation.step_only else self._run.response.desired.resources
         for name in sorted({*names, *self._run.composed} - busy):
             composed = self._run.desired(name)
-            if composed and _matches(mutation, composed):
+            if composed and matches(mutation, composed):
                 note = Note("skipped", "", mutation.path.segments, self._origins.locate(mutation.place))
                 yield name, self._why_idle(mutation, note)
 
