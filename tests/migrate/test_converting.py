@@ -126,7 +126,9 @@ def test_every_template_and_patch_set_gets_a_name_of_its_own():
     step, notes = converted(legacy(*templates, patchSets=[{"name": "a"}, {"name": "a"}]))
     assert [each["name"] for each in step["resources"]] == ["resource-0-2", "resource-0", "bucket", "bucket-2"]
     assert [each["name"] for each in step["patchSets"]] == ["a-unused", "a"]
-    assert ["kubectl annotate" in note for note in notes] == [False, True, True]
+    assert ["kubectl get" in note for note in notes] == [False, True, True]
+    assert sum("kubectl annotate" in note for note in notes) == 1
+    assert not any("--overwrite" in note for note in notes)
 
 
 @pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")
@@ -134,19 +136,34 @@ def test_the_commands_annotate_only_that_templates_resources(tmp_path):
     name = 'it\'s $(a) "name"'
     _, (note,) = converted(legacy(bucket(), {"base": BASE}).replace("name: app", f"name: {json.dumps(name)}"))
 
-    def xr(composition, *references):
-        return {"spec": {"compositionRef": {"name": composition}, "resourceRefs": [{"name": "first"}, *references]}}
+    def revision(composition, number, mode):
+        metadata = {"name": f"rev-{number}", "ownerReferences": [{"name": composition}]}
+        return {"kind": "CompositionRevision", "metadata": metadata, "spec": {"revision": number, "mode": mode}}
 
+    def xr(composition, *references, on="rev-2"):
+        spec = {"compositionRef": {"name": composition}, "compositionRevisionRef": {"name": on}}
+        return {"metadata": {"name": f"on-{on}"}, "spec": spec | {"resourceRefs": [{"name": "first"}, *references]}}
+
+    def run(items):
+        kubectl = 'kubectl() { if [ "$1" = get ]; then printf %s "$ITEMS"; else echo "$@"; fi; }'
+        command = ["sh", "-c", f"{kubectl}; {note.splitlines()[1]}"]
+        environment = os.environ | {"ITEMS": json.dumps({"items": items})}
+        done = subprocess.run(command, env=environment, cwd=tmp_path, text=True, capture_output=True, check=True)
+        return done.stdout.splitlines(), done.stderr.splitlines()
+
+    revisions = [revision(name, 2, "Resources"), revision(name, 1, None), revision(name, 3, "Pipeline")]
+    revisions += [revision("other", 4, "Resources")]
     xrs = [xr(name, BASE | {"name": "one"}), xr(name), xr("other", BASE | {"name": "no"}), {"spec": {}}]
     xrs += [xr(name, BASE | {"name": "two", "namespace": "shop"}), xr(name, {"kind": "Other", "name": "no"})]
-    script = f'kubectl() {{ if [ "$1" = get ]; then printf %s "$XRS"; else echo "$@"; fi; }}; {note.splitlines()[1]}'
-    environment = os.environ | {"XRS": json.dumps({"items": xrs})}
-    printed = subprocess.check_output(["sh", "-c", script], env=environment, cwd=tmp_path, text=True)
-    assert printed.splitlines() == [
-        f"annotate --overwrite --namespace={namespace} -- bucket.s3.example.org {live} "
+    elsewhere = [xr(name, BASE | {"name": "no"}, on=other) for other in ("rev-1", "rev-3", None)]
+    annotated, skipped = run(revisions + xrs + elsewhere)
+    assert annotated == [
+        f"annotate --namespace={namespace} -- bucket.s3.example.org {live} "
         "crossplane.io/composition-resource-name=resource-1"
         for namespace, live in (("", "one"), ("shop", "two"))
     ]
+    assert skipped == [f"skipped the XR on-{other}" for other in ("rev-1", "rev-3", None)]
+    assert run(elsewhere) == ([], skipped)
 
 
 @pytest.mark.parametrize(("policy", "count"), [({}, 1), ({"resolve": "Always"}, 0)])

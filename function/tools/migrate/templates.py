@@ -9,10 +9,19 @@ from function.tools.migrate.draft import Draft, maps
 from function.values.hints import quote
 
 _ANNOTATION = "crossplane.io/composition-resource-name"
-# Native composition keeps an XR's references in the order of the templates.
+_REVISIONS = "compositionrevisions.apiextensions.crossplane.io"
+# An XR's references are in the order of its own revision's templates, and a pipeline sorts them. So an index means
+# something only on the latest legacy revision.
 _REFERENCES = (
-    ".items[].spec | select(.compositionRef.name == $composition) | .resourceRefs[{index}]"
-    ' | select(.kind == $kind and .name) | .name + " " + .namespace'
+    '([.items[] | select(.kind == "CompositionRevision" and .spec.mode != "Pipeline"'
+    " and any(.metadata.ownerReferences[]?; .name == $composition))] | max_by(.spec.revision).metadata.name) as $latest"
+    " | .items[] | select(.spec.compositionRef.name == $composition)"
+    " | if $latest and .spec.compositionRevisionRef.name == $latest then .spec.resourceRefs[{index}]"
+    ' | select(.kind == $kind and .name) | "found " + .name + " " + .namespace else "skipped " + .metadata.name end'
+)
+_OTHER_REVISIONS = (
+    "It skips XRs that are not on the latest legacy revision, whose order may differ: "
+    f"set {_ANNOTATION} on their resources by hand."
 )
 
 
@@ -28,13 +37,24 @@ def name_templates(draft: Draft) -> None:
         name = _free_name(old or f"resource-{index}", taken)
         taken.add(name)
         draft.set(template.at("name"), name)
+        base = template.at("base")
         if old:
-            why = f"an earlier template is also called {quote(old)}, so this one is now {quote(name)}. "
-            why += "Its live resources would be taken for the other's"
+            why = (
+                f"an earlier template is also called {quote(old)}, so this one is now {quote(name)}. "
+                "Its live resources would be taken for the other's. Before you apply this Composition, "
+                f"check each one that this lists, and change its {_ANNOTATION} by hand"
+            )
+            action = f'echo {shlex.quote(_type_name(base))} "$name" "$namespace"'
         else:
-            why = f"this template had no name, and is now {quote(name)}. Its live resources would stop their XRs"
-        command = _annotating_command(draft.root, template.at("base"), index, name)
-        draft.note(template.at("name"), f"{why}. Before you apply this Composition, run:\n  {command}")
+            why = (
+                f"this template had no name, and is now {quote(name)}. Its live resources would stop their XRs. "
+                "Before you apply this Composition, and if the cluster has its templates in this order, run"
+            )
+            # Without --overwrite, kubectl refuses to change a name that a resource already has.
+            action = f'kubectl annotate --namespace="$namespace" -- {shlex.quote(_type_name(base))} "$name" '
+            action += shlex.quote(f"{_ANNOTATION}={name}")
+        command = _for_each_live(draft.root, base, index, action)
+        draft.note(template.at("name"), f"{why}:\n  {command}\n  {_OTHER_REVISIONS}")
 
 
 def name_patch_sets(draft: Draft) -> None:
@@ -86,14 +106,15 @@ def _free_name(wanted: str, taken: Collection[str]) -> str:
     return next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted}-{n}") not in taken)
 
 
-def _annotating_command(composition: Document, base: Document, index: int, name: str) -> str:
-    listing = ["kubectl", "get", "-o", "json", "--", _type_name(composition.at("spec", "compositeTypeRef"))]
+def _for_each_live(composition: Document, base: Document, index: int, action: str) -> str:
+    """A shell command that runs `action` with the $name and $namespace of each live resource of a template."""
+    types = f"{_REVISIONS},{_type_name(composition.at('spec', 'compositeTypeRef'))}"
+    listing = ["kubectl", "get", "-o", "json", "--", types]
     picking = ["jq", "-r", "--arg", "composition", composition.at("metadata", "name").text()]
     picking += ["--arg", "kind", str(base.kind), _REFERENCES.format(index=index)]
-    annotating = f'{shlex.quote(_type_name(base))} "$name" {shlex.quote(f"{_ANNOTATION}={name}")}'
     return (
-        f"{shlex.join(listing)} | {shlex.join(picking)} | while read -r name namespace; "
-        f'do kubectl annotate --overwrite --namespace="$namespace" -- {annotating}; done'
+        f"{shlex.join(listing)} | {shlex.join(picking)} | while read -r state name namespace; "
+        f'do if [ "$state" = found ]; then {action}; else echo "skipped the XR $name" >&2; fi; done'
     )
 
 
