@@ -1,6 +1,6 @@
 """Running a compiled patch: read, transform, write."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from function.compose.errors import DeferredError, FatalError, Place, placed
@@ -108,7 +108,23 @@ def _describe(error: Exception, secret: bool) -> str:
 
 def _may_be_secret(run: Run, patch: Patch, source: Readable, target: Document) -> bool:
     indirect = patch.source is Side.ENVIRONMENT or any(formula.reads for formula in patch.formulas)
-    return holds_secret(source) or holds_secret(target) or (indirect and run.observes_secret())
+    if holds_secret(source) or holds_secret(target) or (indirect and run.observes_secret()):
+        return True
+    reads = _xr_paths([patch], patch.formulas)
+    for template in run.plan.templates:
+        if template.kind == "Secret":
+            own = [formula for formula in run.plan.formulas if formula.place[:2] == template.place]
+            secret = _xr_paths(template.patches, own)
+            if any(one[: len(other)] == other[: len(one)] for one in reads for other in secret):
+                return True
+    return False
+
+
+def _xr_paths(patches: Iterable[Patch], formulas: Iterable[Formula]) -> set[tuple[Segment, ...]]:
+    """What they read of the XR's spec. Its name may go into a Secret's without being secret."""
+    paths = [path.segments for patch in patches if patch.source is Side.XR for path in patch.from_paths]
+    paths += [each.path for formula in formulas for each in formula.expression.references if each.variable == "xr"]
+    return {path for path in paths if path[:1] == ("spec",)}
 
 
 def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None:

@@ -186,3 +186,10 @@ def test_the_connection_secret_never_silently_replaces_a_live_resource(header, m
     clashing = template(name="app-connection-secret", connectionDetails=[{"name": "port", "value": "80"}])
     out = run(clashing, spec={"crossplane": {}}, observed={"app-connection-secret": obj()}, header=header)
     assert message in out.fatal
+
+
+def test_a_field_that_goes_into_a_secret_is_not_quoted_by_another_patch():
+    failing = template(patch("spec.password", "spec.pin", {"type": "convert", "convert": {"toType": "int"}}))
+    secret = template(patch("spec.password", "stringData.password"), name="secret", base=obj("Secret", "v1"))
+    assert "hunter2" in run(failing, spec={"password": "hunter2"}).fatal
+    assert "hunter2" not in run(failing, secret, spec={"password": "hunter2"}).fatal

@@ -21,6 +21,7 @@ import pytest
         ("expect: {absent: vpc}", "must be a list"),
         ("expect: {absent: [subnte]}", 'can never render a resource called "subnte". Did you mean "subnet"?'),
         ("expect: {absent: [node]}", "can never render"),
+        ("""expect: {assert: ["!('vcp' in deleted)"]}""", "can never render"),
         ("observed: {vcp: {}}, expect: {ready: false}", "can never render"),
         ("expect: {assert: ['size(resorces) == 1']}", 'Did you mean "resources"?'),
         ("expect: {assert: [true]}", "an expression in quotes"),

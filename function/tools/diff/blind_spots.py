@@ -14,6 +14,8 @@ from function.values import Json
 _READS_LIVE = re.compile(r"\b(?:status|resources|observed)\b")
 # In a resource that waits, these may be what it waits for.
 _MAY_WAIT = re.compile(r"\b(?:status|resources|observed|required|environment|item)\b|Environment")
+_READS_OUTSIDE = re.compile(r"\b(?:required|environment|context)\b")
+_NAMES = ("name", "namespace")
 _VARIABLE = re.compile(r"\bvariables\b(?:\.\??(\w+))?")
 _GATES = ("condition", "forEach", "resourceName")
 _PATCH_SOURCES = ("type", "fromFieldPath", "combine", "expression", "condition")
@@ -27,6 +29,8 @@ class Outline:
     # What decides which resources there are, and of what type.
     gates: list[str] = field(default_factory=list)
     types: list[Json] = field(default_factory=list)
+    # What gives a new object its name and namespace. A live one keeps its own, so rendering hides these.
+    naming: list[str] = field(default_factory=list)
     # For each patch and expression: what it reads, and all of it.
     parts: list[tuple[str, str]] = field(default_factory=list)
 
@@ -56,6 +60,8 @@ def outlines(inputs: Iterable[Json]) -> dict[str, Outline]:
                 outline.types += [str(body.get("apiVersion")).rpartition("/")[0], body.get("kind")]
             outline.parts += _expressions(template.get("template"), "", variables)
             outline.parts += _patches(_maps(template.get("patches")), sets, variables)
+            metadata = _map(body.get("metadata"))
+            outline.naming += [f"{key}={_spelt_out(metadata[key], variables)}" for key in _NAMES if metadata.get(key)]
             if not outline.single:
                 # A loop that waits renders nothing, so none of it can be compared.
                 outline.parts += [(gate, json.dumps(template, sort_keys=True)) for gate in outline.gates]
@@ -76,6 +82,22 @@ def doubts(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[Doubt
             if one != two and name in new:
                 found.append(Doubt(name, may_delete=False, if_waiting=pattern is _MAY_WAIT))
     return found
+
+
+def renamed(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[str]:
+    """The templates whose base or template gives a new object another name or namespace."""
+    return [name for name, before in old.items() if name in new and before.naming != new[name].naming]
+
+
+def regated_from_outside(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[str]:
+    """The edited templates whose resources depend on the environment or on required resources."""
+    pairs = ((name, before, new.get(name, Outline())) for name, before in old.items())
+    return [
+        name
+        for name, before, after in pairs
+        if (before.gates, before.types) != (after.gates, after.types)
+        and any(map(_READS_OUTSIDE.search, before.gates + after.gates))
+    ]
 
 
 def _expressions(value: Json, path: str, variables: dict[str, str]) -> Iterator[tuple[str, str]]:

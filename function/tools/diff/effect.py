@@ -8,7 +8,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.errors import placed
 from function.compose.objects import TEMPLATE_ANNOTATION, group_of
-from function.tools.diff.blind_spots import Doubt, doubts
+from function.tools.diff.blind_spots import Doubt, doubts, regated_from_outside, renamed
 from function.tools.diff.fields import FieldChange
 from function.tools.diff.model import Action, Change, Effect
 from function.tools.diff.shown import Shown
@@ -20,6 +20,8 @@ from function.tools.redaction import Redactor
 from function.values import Json
 
 _UNTRACKED = "the old object would go on running, untracked"
+_RENAMED = "a new object would get another name or namespace; one that exists keeps its own"
+_OUTSIDE = "whether it exists depends on the environment or on required resources: pass -o, -e or --context-values"
 _DOUBTS = {
     Action.MAYBE_DELETED: "whether it exists depends on live data that is not given",
     Action.UNSURE: "an edited part reads live data that is not given",
@@ -29,8 +31,11 @@ _DOUBTS = {
 class Comparison:
     """Two Compositions. Build it once, and use it for any number of XRs."""
 
-    def __init__(self, old: Side, new: Side, redactor: Redactor) -> None:
+    def __init__(self, old: Side, new: Side, redactor: Redactor, *, outside_given: bool) -> None:
+        """`outside_given` says whether any environment or required resources were passed."""
         self._old, self._new, self._redactor = old, new, redactor
+        self._renamed = renamed(old.outlines, new.outlines)
+        self._unknowable = [] if outside_given else regated_from_outside(old.outlines, new.outlines)
 
     def effect_on(self, xr: Document, given: Live) -> Effect:
         effect = Effect()
@@ -87,7 +92,8 @@ class Comparison:
         return doubts(self._old.outlines, self._new.outlines)
 
     def _blind_spots(self, before: Outcome, after: Outcome, given: Live, found: list[Change]) -> Iterator[Change]:
-        if not self._doubts:
+        yield from (Change(Action.CHANGED, name, detail=_RENAMED) for name in self._renamed)
+        if not (self._doubts or self._unknowable):
             return
         rendered = before.resources | after.resources
 
@@ -98,6 +104,11 @@ class Comparison:
         waiting = {template_of(wait["resource"]) for outcome in (before, after) for wait in waits(outcome)}
         unseen = {template_of(name) for name in rendered if name not in given}
         told = {template_of(change.name) for change in found if change.action.loses}
+        # With the live resources given, one that NEW lacks shows as deleted whatever the reason.
+        for template in [] if given else self._unknowable:
+            if template not in told:
+                told.add(template)
+                yield Change(Action.MAYBE_DELETED, template, detail=_OUTSIDE)
         for template, may_delete, if_waiting in self._doubts:
             blind = not given or template in unseen or (not template and bool(unseen))
             if template not in told and (template in waiting or (blind and not if_waiting)):

@@ -81,6 +81,10 @@ class _Files:
         self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), schemas)
         self._context = inputs._context(self._reader)
 
+    @property
+    def outside_given(self) -> bool:
+        return bool(self._context or self._inputs.required)
+
     def read(self, *paths: str | None) -> list[Document]:
         return [
             document
@@ -136,7 +140,7 @@ class _Comparisons:
         if id(old) not in self._built:
             new = self._successor(old)
             sides = self._files.side(old, new), self._files.side(new, old)
-            self._built[id(old)] = Comparison(*sides, self._redactor)
+            self._built[id(old)] = Comparison(*sides, self._redactor, outside_given=self._files.outside_given)
         return self._built[id(old)]
 
     def _successor(self, old: Composition) -> Composition:

@@ -1,5 +1,6 @@
 """Holds the last pass of a test to what the test expects."""
 
+import re
 from collections.abc import Iterator
 
 from function.compose.tracked import track
@@ -19,6 +20,8 @@ from function.values.fieldpath import format_path
 from function.values.hints import did_you_mean, name_some, quote, suggest
 from function.values.work import Budget
 
+_NAME_TESTED = re.compile(r"""(?<![+\w])(?<!\+ )(["'])([\w.-]+)\1\s+in\s+(?:deleted|unready|resources)\b(?![.\[])""")
+
 
 def check_names(case: Case, last: LastPass, compiled: Compiled) -> None:
     """Raises for a name that no XR could make the Composition render, since such a resource is always absent."""
@@ -32,6 +35,7 @@ def check_names(case: Case, last: LastPass, compiled: Compiled) -> None:
         named += [
             (str(each.path[0]), part) for each in expression.references if each.variable == "resources" and each.path
         ]
+        named += [(match[2], part) for match in _NAME_TESTED.finditer(expression.source)]
     for name, part in named:
         if name not in known and not compiled.could_render(name, last.result.given["metadata"]["name"]):
             hint = suggest(name, sorted({*known, *compiled.template_names()}))
