@@ -78,6 +78,31 @@ def test_a_file_that_cannot_be_migrated_is_named_and_the_rest_go_on():
     assert "mode: Pipeline" in good.read_text()
 
 
+def test_a_template_far_from_a_yaml_error_is_not_blamed():
+    write("c.yaml", "a: |\n  {{ .x }}\nb: 1\nc: 2\nd: 3\ne: f: g\n")
+    result = run("c.yaml")
+    assert (result.exit_code, "Helm" in result.stderr) == (2, False)
+
+
+def test_kustomize_patches_into_moved_fields_are_reported_when_something_moves():
+    lines = [
+        "patches:",
+        "- patch: |",
+        "    - path: /spec/resources/0/base",
+        '    - {"op": "remove", "path": "/spec/patchSets"}',
+        "    - from: '/spec/environment/policy'",
+        "    - path: /spec/resourcesElsewhere",
+        "    # path: /spec/resources/1",
+    ]
+    write("a/kustomization.yaml", "\n".join(lines))
+    write("c.yaml")
+    result = run("--in-place", ".")
+    warned = [line.split(":")[1] for line in result.stderr.splitlines() if line.startswith("a/kustomization.yaml")]
+    assert (result.exit_code, warned) == (0, ["3", "4", "5"])
+    assert "/spec/pipeline/0/input/patchSets" in result.stderr
+    assert "kustomization" not in run(".").stderr
+
+
 def test_a_failed_write_leaves_the_file_and_nothing_beside_it(monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

@@ -10,12 +10,14 @@ from function.tools.check.ignoring import without_ignored
 from function.tools.check.rules import RULES, WRITE_OUTSIDE_STATUS
 from function.tools.check.schemas import Schemas
 from function.tools.files.documents import STDIN, Reader, Source, files_at
+from function.tools.files.templated import blaming_template
+from function.tools.migrate.kustomize import stale_patches
 from function.tools.migrate.rewrite import Rewrite, rewrite
 from function.tools.migrate.saving import save
 from function.tools.problems import Location, Problem, UnusableError
 
 _SEVERITIES: dict[str, Literal["error", "warning"]] = {"error": "error", "warning": "warning"}
-_TEMPLATED = "Patchwork cannot migrate a Helm template. Migrate what `helm template` prints, and copy the changes."
+_TEMPLATE_ADVICE = "Migrate what `helm template` prints, and copy the changes."
 
 
 @dataclass
@@ -63,9 +65,11 @@ def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[s
             report.fail(error)
     # A pipe can be read only once.
     schemas = Schemas(paths=[file for file in files if file != STDIN and Path(file).is_file()])
+    stale: list[Problem] = []
     for file in track(list(dict.fromkeys(files)), "Migrating"):
         try:
             source = reader.source(file)
+            stale += stale_patches(source)
             result = _rewrite(source)
             if in_place and result.changed:
                 save(source, result.text)
@@ -74,6 +78,9 @@ def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[s
             continue
         report.results[file] = result
         report.problems += [*result.notes, *_checked(source, result, schemas.near(file))]
+    # A pipeline that only changes its function keeps every path.
+    if any(result.moved for result in report.results.values()):
+        report.problems += stale
     return report
 
 
@@ -81,14 +88,12 @@ def _rewrite(source: Source) -> Rewrite:
     try:
         source.documents()
     except UnusableError as error:
-        (problem,) = error.problems
-        if "{{" in source.text:
-            raise UnusableError(Problem(problem.location, f"{problem.message.rstrip('.')}. {_TEMPLATED}")) from None
-        raise
+        raise UnusableError(*(blaming_template(each, source, _TEMPLATE_ADVICE) for each in error.problems)) from None
     result = rewrite(source)
     # A template may happen to be valid YAML, but its `nindent` would no longer fit.
     if result.changed and "{{" in source.text and _is_in_chart(source.name):
-        raise UnusableError(Problem(Location(source.name), _TEMPLATED))
+        message = f"Patchwork cannot migrate a Helm template. {_TEMPLATE_ADVICE}"
+        raise UnusableError(Problem(Location(source.name), message))
     return result
 
 

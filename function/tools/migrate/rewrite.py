@@ -25,6 +25,8 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 class Rewrite:
     text: str
     has_composition: bool = False
+    moved: bool = False
+    """Whether a legacy Composition's fields moved into a step."""
     changed: list[Document] = field(default_factory=list)
     """The migrated Compositions. Their locations, and those of the notes, are in the original text."""
     notes: list[Problem] = field(default_factory=list)
@@ -43,6 +45,7 @@ def rewrite(source: Source) -> Rewrite:
         result.notes += draft.notes
         if is_legacy(document):
             legacy.append(document)
+            result.moved = True
         if draft.root.value != document.value or is_legacy(document):
             revised.append(draft.root)
             result.changed.append(with_pipeline(draft.root) if is_legacy(document) else draft.root)
