@@ -61,5 +61,5 @@ def command(
         terminal.print_result(as_markdown(report))
     else:
         text = as_text(report, shutil.get_terminal_size((_WIDTH_OF_A_PIPE, 0)).columns)
-        terminal.print_result(text if terminal._takes_colour(sys.stdout) else click.unstyle(text))
+        terminal.print_result(text if terminal.takes_colour(sys.stdout) else click.unstyle(text))
     sys.exit(int(report.fails(only_on_loss=fail_on == "delete")))

@@ -22,7 +22,7 @@ def print_result(text: str) -> None:
 def print_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         line = _line(finding.location, finding.rule.severity, finding.message, f" [{finding.rule.name}]")
-        print_result(f"{line if _takes_colour(sys.stdout) else click.unstyle(line)}\n")
+        print_result(f"{line if takes_colour(sys.stdout) else click.unstyle(line)}\n")
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
@@ -49,8 +49,8 @@ def _line(location: Location | None, severity: str, message: str, tag: str = "")
 
 
 def _print_aside(line: str) -> None:
-    click.echo(line, err=True, color=_takes_colour(sys.stderr))
+    click.echo(line, err=True, color=takes_colour(sys.stderr))
 
 
-def _takes_colour(stream: TextIO) -> bool:
+def takes_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR")

@@ -47,7 +47,7 @@ def command(paths: tuple[str, ...], update: bool, coverage: bool, junit: str | N
     try:
         results = session.run(paths or ["."], lambda jobs: track(jobs, "Testing"))
         text = text_report(results, session.snapshots.written, session.coverage if coverage else None, width)
-        terminal.print_result(text if terminal._takes_colour(sys.stdout) else click.unstyle(text))
+        terminal.print_result(text if terminal.takes_colour(sys.stdout) else click.unstyle(text))
         if junit:
             write_junit(results, junit)
     except ToolError as error:

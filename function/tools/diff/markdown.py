@@ -7,7 +7,7 @@ from function.tools.diff import wording
 from function.tools.diff.fields import ABSENT
 from function.tools.diff.model import Change, Group, Report
 from function.values.fieldpath import format_path
-from function.values.hints import printable
+from function.values.hints import counted, printable
 
 
 def as_markdown(report: Report) -> str:
@@ -20,7 +20,7 @@ def as_markdown(report: Report) -> str:
 
 def _group(group: Group) -> Iterator[str]:
     names, rest = wording.named(group)
-    yield f"#### {wording.counted(len(group.xrs), 'XR')}"
+    yield f"#### {counted(len(group.xrs), 'XR')}"
     yield ", ".join(map(_code, names)) + rest
     if group.varying or group.messages_vary:
         yield f"What varies is shown for {_code(names[0])}."

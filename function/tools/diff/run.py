@@ -9,19 +9,18 @@ from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.grouping import grouped
 from function.tools.diff.model import Report
 from function.tools.diff.side import Side
-from function.tools.diff.wording import counted
 from function.tools.diff.workers import run_all
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, is_composition, load_composition
 from function.tools.pipeline.functions import Functions
-from function.tools.pipeline.inputs import Inputs, _lacks
+from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.problems import Location, Problem, UnusableError
 from function.tools.redaction import Redactor
-from function.values.hints import quote
+from function.values.hints import counted, quote
 
 Track = Callable[[Sequence[Member], str], Iterable[Member]]
 
@@ -75,11 +74,11 @@ class _Files:
         defining = self.read(inputs.xrd)
         self.xrds = [load_xrd(document) for document in defining if is_xrd(document)]
         if inputs.xrd and not self.xrds:
-            raise _lacks(inputs.xrd, "CompositeResourceDefinition", defining)
+            raise missing_document(inputs.xrd, "CompositeResourceDefinition", defining)
         self._functions = Functions(self.read(inputs.functions), inputs.annotations, inputs.timeout)
         schemas = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
         self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), schemas)
-        self._context = inputs._context(self._reader)
+        self._context = inputs.read_context(self._reader)
 
     def read(self, *paths: str | None) -> list[Document]:
         return [
@@ -92,7 +91,7 @@ class _Files:
         documents = self.read(path)
         if found := [load_composition(document) for document in documents if is_composition(document)]:
             return found
-        raise _lacks(path, "Composition", documents)
+        raise missing_document(path, "Composition", documents)
 
     def add_secrets(self, observed: list[Document]) -> None:
         """Connection Secrets may come with the live resources."""

@@ -10,7 +10,7 @@ from function.tools.diff.fields import ABSENT, FieldChange
 from function.tools.diff.model import Action, Change, Group, Report
 from function.tools.problems import Problem
 from function.values.fieldpath import format_path
-from function.values.hints import printable
+from function.values.hints import counted, printable
 
 _MARKS = {
     Action.DELETED: ("-", "red"),
@@ -40,7 +40,7 @@ def as_text(report: Report, width: int) -> str:
 
 def _group(group: Group, width: int) -> Iterator[str]:
     names, rest = wording.named(group)
-    count = f"{wording.counted(len(group.xrs), 'XR')}: " if len(group.xrs) > 1 else ""
+    count = f"{counted(len(group.xrs), 'XR')}: " if len(group.xrs) > 1 else ""
     yield from (style(line, bold=True) for line in _wrapped(count + ", ".join(names) + rest, "", width))
     if group.varying or group.messages_vary:
         yield from (style(line, dim=True) for line in _wrapped(f"What varies is shown for {names[0]}.", "  ", width))

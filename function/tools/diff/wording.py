@@ -4,7 +4,7 @@ import json
 
 from function.tools.diff.model import Action, Change, Group, Report
 from function.values import Json
-from function.values.hints import printable
+from function.values.hints import counted, printable
 
 VERDICTS = {
     Action.DELETED: "DELETED",
@@ -15,10 +15,6 @@ VERDICTS = {
 FATAL = "NEW fails, so nothing is applied"
 
 _MOST_NAMED, _MOST_NAMED_IF_UNSAFE = 5, 50
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def verdict(change: Change) -> str:

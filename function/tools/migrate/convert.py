@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from function.input.resources import OUR_HEADER
 from function.tools.files.documents import Document, Key, Source
+from function.tools.files.kinds import GROUP, is_composition
 from function.tools.migrate import fields, templates
 from function.tools.migrate.draft import Draft, maps
 from function.tools.migrate.formats import keep_formats
@@ -20,7 +21,6 @@ MOVED = ("environment", "patchSets", "resources")
 OLD_SPELLINGS = {"from": "compositeTypeRef", "to": "resources"}
 """Those of the first v1alpha1."""
 
-GROUP = "apiextensions.crossplane.io"
 _INPUT = ("spec", "pipeline", 0, "input")
 
 
@@ -42,7 +42,7 @@ class _MigratedSource(Source):
 
 
 def is_legacy(document: Document) -> bool:
-    if document.kind != "Composition" or document.group != GROUP:
+    if not is_composition(document):
         return False
     spec = document.at("spec")
     mode = spec.at("mode").value

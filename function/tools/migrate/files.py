@@ -15,6 +15,7 @@ from function.tools.migrate.kustomize import stale_patches
 from function.tools.migrate.rewrite import Rewrite, rewrite
 from function.tools.migrate.saving import save
 from function.tools.problems import Location, Problem, UnusableError
+from function.values.hints import counted
 
 _SEVERITIES: dict[str, Literal["error", "warning"]] = {"error": "error", "warning": "warning"}
 _TEMPLATE_ADVICE = "Migrate what `helm template` prints, and copy the changes."
@@ -42,9 +43,9 @@ class Report:
     @property
     def summary(self) -> str:
         changed = sum(len(result.changed) for result in self.results.values())
-        summary = f"migrated {_count(changed, 'Composition')}." if changed else "nothing was migrated."
+        summary = f"migrated {counted(changed, 'Composition')}." if changed else "nothing was migrated."
         if self.failures:
-            summary += f" Left out {_count(self.failures, 'file')}."
+            summary += f" Left out {counted(self.failures, 'file')}."
         if any(result.changed and result.notes for result in self.results.values()):
             summary += " Line numbers are those from before the migration."
         return summary
@@ -122,7 +123,3 @@ def _checked(source: Source, result: Rewrite, schemas: Schemas) -> list[Problem]
 
 def _as_part_of_stream(text: str) -> str:
     return ("" if text.startswith("---") else "---\n") + text + ("" if text.endswith("\n") else "\n")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import yaml
 
 from function.tools.files.documents import Document, Source, unlisted
-from function.tools.migrate.convert import GROUP, is_legacy, old_spellings, revise, with_pipeline
+from function.tools.files.kinds import is_composition
+from function.tools.migrate.convert import is_legacy, old_spellings, revise, with_pipeline
 from function.tools.migrate.editing import edit_to
 from function.tools.migrate.layout import Edit, Layout
 from function.tools.migrate.moving import move
@@ -38,7 +39,7 @@ def rewrite(source: Source) -> Rewrite:
     result = Rewrite(source.text)
     revised, legacy = [], []
     for document in (item for each in documents for item in unlisted(each)):
-        if (document.group, document.kind) != (GROUP, "Composition"):
+        if not is_composition(document):
             continue
         result.has_composition = True
         draft = revise(document) if is_legacy(document) else switch(document)

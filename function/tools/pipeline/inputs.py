@@ -45,13 +45,13 @@ class Inputs:
 
         xrds = [load_xrd(document) for document in read(self.xrd) if is_xrd(document)]
         if self.xrd and not xrds:
-            raise _lacks(self.xrd, "CompositeResourceDefinition", read(self.xrd))
-        xr, composition, warnings = self._pair(read(self.xr), read(self.composition), xrds)
+            raise missing_document(self.xrd, "CompositeResourceDefinition", read(self.xrd))
+        xr, composition, warnings = self.pick_pair(read(self.xr), read(self.composition), xrds)
         loaded = load_composition(composition)
         warnings += loaded.notes
         pipeline = Pipeline(
             loaded,
-            xrd=_xrd_of(xr, xrds),
+            xrd=xrd_of(xr, xrds),
             functions=Functions(read(self.functions), self.annotations, self.timeout, tracing=tracing),
             cluster=Cluster.of(
                 read(*self.required, self.credentials),
@@ -60,21 +60,21 @@ class Inputs:
             skip=self.skip,
         )
         try:
-            outcome = pipeline.run(xr, read(self.observed), self._context(reader))
+            outcome = pipeline.run(xr, read(self.observed), self.read_context(reader))
         except FatalError as error:
             raise FatalError(*warnings, *error.problems) from None
         outcome.warnings[:0] = warnings
         return outcome
 
-    def _pair(
+    def pick_pair(
         self, xrs: list[Document], others: list[Document], xrds: list[Xrd]
     ) -> tuple[Document, Document, list[Problem]]:
         compositions = [document for document in others if is_composition(document)]
         if not compositions:
-            raise _lacks(self.composition, "Composition", others)
+            raise missing_document(self.composition, "Composition", others)
         candidates = [document for document in xrs if not is_composition(document) and not is_xrd(document)]
         if not candidates:
-            raise _lacks(self.xr, "XR", xrs)
+            raise missing_document(self.xr, "XR", xrs)
         fitting = [xr for xr in candidates if any(_composes(each, xr, xrds) for each in compositions)]
         if not fitting:
             raise _mismatch(candidates[0], compositions[0], xrds)
@@ -84,7 +84,7 @@ class Inputs:
         warnings += [each.warning("this Composition fits the XR too: only the first is used") for each in selected[1:2]]
         return xr, selected[0], warnings
 
-    def _context(self, reader: Reader) -> dict[str, Json]:
+    def read_context(self, reader: Reader) -> dict[str, Json]:
         sources = {key: reader.source(file) for key, file in self.context_files.items()}
         sources |= {key: Source(f"--context-values {key}", text) for key, text in self.context_values.items()}
         context = {}
@@ -122,7 +122,7 @@ def _selected(xr: Document, compositions: list[Document]) -> list[Document]:
     return [each for each in allowed if each.at("metadata", "name").value == name] or allowed
 
 
-def _xrd_of(xr: Document, xrds: list[Xrd]) -> Xrd | None:
+def xrd_of(xr: Document, xrds: list[Xrd]) -> Xrd | None:
     for xrd in xrds:
         if xrd.defines_claim(xr) or (xrd.group, xrd.kind) == (xr.group, xr.kind):
             return xrd
@@ -143,7 +143,7 @@ def _mismatch(xr: Document, composition: Document, xrds: list[Xrd]) -> UnusableE
     )
 
 
-def _lacks(path: str, wanted: str, documents: list[Document]) -> UnusableError:
+def missing_document(path: str, wanted: str, documents: list[Document]) -> UnusableError:
     if not documents:
         return UnusableError(Problem(Location(path, 1, 1), f"this is empty, where the {wanted} was expected"))
     first = documents[0]

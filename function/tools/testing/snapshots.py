@@ -8,7 +8,7 @@ from pathlib import Path
 
 from function.tools.diff.fields import changes
 from function.tools.files.documents import Document, Reader
-from function.tools.migrate.saving import _replace
+from function.tools.files.replacing import replace_file
 from function.tools.pipeline.runner import Outcome
 from function.tools.problems import UnusableError
 from function.tools.redaction import Redactor
@@ -96,7 +96,7 @@ def _has_header(path: str) -> bool:
 def _write(reference: Document, path: Path, text: str) -> None:
     try:
         if path.exists():
-            _replace(path, text.encode())
+            replace_file(path, text.encode())
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".patchwork-{os.getpid()}")

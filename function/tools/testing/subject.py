@@ -12,7 +12,7 @@ from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, is_composition, load_composition
 from function.tools.pipeline.functions import Functions
-from function.tools.pipeline.inputs import Inputs, _lacks, _xrd_of
+from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.problems import Problem, UnusableError
@@ -48,11 +48,11 @@ class Subject:
         self._documents = suite.read(document.at("composition"))
         compositions = [each for each in self._documents if is_composition(each)]
         if not compositions:
-            raise _lacks(suite.path(document.at("composition")), "Composition", self._documents)
+            raise missing_document(suite.path(document.at("composition")), "Composition", self._documents)
         definitions = suite.read(document.at("xrd"))
         self._xrds = [load_xrd(each) for each in definitions if is_xrd(each)]
         if document.at("xrd").value and not self._xrds:
-            raise _lacks(suite.path(document.at("xrd")), "CompositeResourceDefinition", definitions)
+            raise missing_document(suite.path(document.at("xrd")), "CompositeResourceDefinition", definitions)
         self._functions = Functions(suite.read(document.at("functions")), tracing=True)
         self._skipped = [each.text() for each in document.at("skipSteps").items()]
         self._compiled: dict[int, Compiled] = {}
@@ -65,7 +65,7 @@ class Subject:
             raise given.error("this file is empty, where the XR was expected")
         paths = Inputs(xrs[0].source.name, self._suite.path(self._suite.document.at("composition")))
         try:
-            xr, composition, left_out = paths._pair(xrs, self._documents, self._xrds)
+            xr, composition, left_out = paths.pick_pair(xrs, self._documents, self._xrds)
         except UnusableError as error:
             raise _reworded(error, "pass its XRD with --xrd", "name its XRD in the test file's xrd") from None
         if left_out:
@@ -73,7 +73,7 @@ class Subject:
         return xr, self._compile(composition)
 
     def pipeline(self, compiled: Compiled, xr: Document, cluster: Cluster) -> Pipeline:
-        xrd = _xrd_of(xr, self._xrds)
+        xrd = xrd_of(xr, self._xrds)
         return Pipeline(compiled.composition, xrd=xrd, functions=self._functions, cluster=cluster, skip=self._skipped)
 
     def _compile(self, document: Document) -> Compiled:
