@@ -3,12 +3,10 @@
 A draft has no references. One without a type takes any value, and `additionalProperties: {}` makes an object open.
 """
 
+from function.schema.keywords import INT_OR_STRING, Schema
 from function.values import Json
 
-Schema = dict[str, Json]
-
 EXTRA = "additionalProperties"
-INT_OR_STRING = "x-kubernetes-int-or-string"
 # Marks a draft that takes any value only because its branches have different types.
 MIXED = "mixed"
 BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")

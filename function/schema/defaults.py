@@ -10,7 +10,8 @@ from typing import Any
 
 import re2
 
-from function.schema.combining import EXTRA, INT_OR_STRING, Schema
+from function.schema.combining import EXTRA
+from function.schema.keywords import INT_OR_STRING, Schema
 from function.values import Json
 
 _TYPES: dict[str, tuple[type, ...]] = {

@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
-from function.schema.combining import EXTRA, INT_OR_STRING, MIXED, Schema
+from function.schema.combining import EXTRA, MIXED
 from function.schema.defaults import FORMATS, compiled, fits
-
-OPEN = "x-kubernetes-preserve-unknown-fields"
+from function.schema.keywords import INT_OR_STRING, OPEN, Schema
 
 _NUMBER_FORMATS = ("int32", "int64", "float", "double")
 # The server holds bounds as floats, and from here on cannot compare them with an integer.

@@ -7,15 +7,22 @@ from function.values import Json
 from function.values.hints import describe_type
 
 Path = tuple[str | int, ...]
+Schema = dict[str, Json]
 T = TypeVar("T")
+
+OPEN = "x-kubernetes-preserve-unknown-fields"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+RULES = "x-kubernetes-validations"
+IMPLICIT = ("apiVersion", "kind", "metadata")
+"""The fields that a resource has, whatever its schema says."""
 
 _EXTENSION = "x-kubernetes-"
 # An empty value of these is the same as none.
 _PLAIN: dict[str, type] = {
     **dict.fromkeys(("id", "$schema", "description", "type", "format", "title", "pattern"), str),
     **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "uniqueItems", "nullable"), bool),
-    **dict.fromkeys((f"{_EXTENSION}embedded-resource", f"{_EXTENSION}int-or-string"), bool),
-    **dict.fromkeys(("enum", "required", f"{_EXTENSION}list-map-keys", f"{_EXTENSION}validations"), list),
+    **dict.fromkeys((f"{_EXTENSION}embedded-resource", INT_OR_STRING), bool),
+    **dict.fromkeys(("enum", "required", f"{_EXTENSION}list-map-keys", RULES), list),
     **dict.fromkeys(("externalDocs", "dependencies"), dict),
 }
 # Of these, zero and false mean something.
@@ -24,7 +31,7 @@ _EXACT: dict[str, type] = {
     **dict.fromkeys(("maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties"), float),
     **dict.fromkeys(("$ref", f"{_EXTENSION}list-type", f"{_EXTENSION}map-type"), str),
     **dict.fromkeys(("default", "example"), object),
-    f"{_EXTENSION}preserve-unknown-fields": bool,
+    OPEN: bool,
 }
 _SCHEMA_MAPS = ("properties", "patternProperties", "definitions")
 _SCHEMA_LISTS = ("allOf", "anyOf", "oneOf")

@@ -7,8 +7,9 @@ Reading gives drafts, which `combining` merges; `finishing` then bends them to t
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from function.schema.combining import BOUNDS, EXTRA, Schema, both, either
-from function.schema.finishing import OPEN, Finisher
+from function.schema.combining import BOUNDS, EXTRA, both, either
+from function.schema.finishing import Finisher
+from function.schema.keywords import OPEN, Schema
 from function.values import Json
 
 __all__ = ["OPEN", "Normalised", "SchemaError", "normalise", "structural"]

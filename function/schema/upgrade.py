@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from function.schema.upgrade_definition import Definition, Version, read_definition
-from function.schema.upgrade_fields import compare_schemas, prunes_something
+from function.schema.upgrade_definition import Definition, Version, is_newly_served, read_definition
+from function.schema.upgrade_fields import compare_schemas, lost_paths, prunes_something
 from function.schema.upgrade_rules import Change, Site, from_to
 from function.values import Json
 from function.values.hints import name_some, quote
@@ -22,6 +22,7 @@ def compare(old: dict[str, Json], new: dict[str, Json]) -> list[Change]:
 
 def compare_definitions(old: Definition, new: Definition) -> list[Change]:
     changes = [*_lost_versions(old, new), *_identity(old, new), *_xrd(old, new), *_storage(old, new)]
+    changes += _round_trips(old, new)
     for name, version in old.versions.items():
         if name in new.versions:
             changes += _version(new.name, version, new.versions[name])
@@ -131,10 +132,32 @@ def _storage(old: Definition, new: Definition) -> Iterator[Change]:
     message = f"the storage version {from_to(before.name, after.name)} Rewrite every object before removing the old."
     site = Site(new.name, after.name, "", after.place)
     if new.conversion == "None":
+        if lost := list(lost_paths(before.schema, after.schema)):
+            message += f" Without a conversion webhook, each write or rewrite of an object loses {name_some(lost)}."
         differences = compare_schemas(before.schema, after.schema, site)
-        if lost := [each.path for each in differences if each.rule == "field-removed"]:
-            message += f" Without a conversion webhook, each write then loses {name_some(lost)}."
+        if retyped := [each.path for each in differences if each.rule == "type-changed" and each.path not in lost]:
+            message += f" Nothing converts {name_some(retyped)} to the new type."
     yield site.change("storage-version-moved", message)
+
+
+def _round_trips(old: Definition, new: Definition) -> Iterator[Change]:
+    """Without a webhook, a write is pruned to the version that it names, and then to the storage version."""
+    if new.conversion != "None" or not new.prunes or len(new.storage) != 1:
+        return
+    storage = new.versions[new.storage[0]]
+    moved = bool(old.storage) and old.storage != new.storage
+    for version in new.versions.values():
+        if version is storage or not (is_newly_served(version, old) or (moved and version.served)):
+            continue
+        site, advice = Site(new.name, version.name, "", version.place), "Declare the same fields, or add a webhook."
+        if lost := list(lost_paths(storage.schema, version.schema)):
+            message = f"a write through this version erases {name_some(lost)}, which {storage.name} stores. {advice}"
+            yield site.change("version-loses-fields", message)
+        # The move's own finding names what the old storage version loses.
+        is_named = version.name in old.storage and version.schema == old.versions[version.name].schema
+        if not is_named and (lost := list(lost_paths(version.schema, storage.schema))):
+            message = f"objects are stored as {storage.name}, which drops {name_some(lost)}. {advice}"
+            yield site.change("version-loses-fields", message)
 
 
 def _version(definition: str, old: Version, new: Version) -> Iterator[Change]:

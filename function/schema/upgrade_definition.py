@@ -54,6 +54,11 @@ def is_definition(api_version: Json, kind: Json) -> bool:
     return isinstance(kind, str) and GROUPS.get(kind) == str(api_version).rpartition("/")[0]
 
 
+def is_newly_served(version: Version, old: Definition) -> bool:
+    before = old.versions.get(version.name)
+    return bool(version.served) and (before is None or before.served is False)
+
+
 def read_definition(document: dict[str, Json]) -> Definition:
     """Raises DefinitionError."""
     kind = document.get("kind")

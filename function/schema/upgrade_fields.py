@@ -2,23 +2,22 @@
 
 from collections.abc import Iterator
 
+from function.schema.keywords import IMPLICIT, INT_OR_STRING, OPEN, RULES, Schema
 from function.schema.upgrade_cel import compare_rules
-from function.schema.upgrade_rules import Change, Site, from_to
-from function.schema.upgrade_values import Schema, canonical, compare_values
+from function.schema.upgrade_rules import Change, Site, field_path, from_to
+from function.schema.upgrade_values import canonical, compare_values
 from function.values import Json
 from function.values.work import spend
 
-OPEN = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-IMPLICIT = ("apiVersion", "kind", "metadata")
-"""The fields that a resource has, whatever its schema says."""
 
 _MAP = "additionalProperties"
 _ANY, _EITHER = "any", "int-or-string"
 _SCALARS = ("string", "integer", "number", "boolean", _EITHER)
 _BOTH_TYPES = ([{"type": "integer"}, {"type": "string"}], [{"type": "string"}, {"type": "integer"}])
 _UNSUPPORTED = ("$ref", "patternProperties", "dependencies", "additionalItems", "definitions")
+# These judge an object after its defaults are filled in. allOf and anyOf may hold the others.
+_JUDGES_OF_FIELDS = ("maxProperties", "oneOf", "not", "allOf", "anyOf", RULES)
 _PROSE = ("description", "title", "example", "externalDocs")
 _NEW_VERSION = "Revert it, or make the change in a new version."
 _NODE_WORK = 20
@@ -61,6 +60,47 @@ def prunes_something(schema: Schema) -> bool:
         for name, each in [*schema.get("properties", {}).items(), *(("", each) for each in inner)]
         if name != "metadata"
     )
+
+
+def lost_paths(source: Schema, target: Schema, path: str = "") -> Iterator[str]:
+    """What a value of `source` can hold, and loses when it is pruned to `target`."""
+    spend(_NODE_WORK)
+    if source == target or _type(source) in _SCALARS:
+        return
+    if _type(target) not in (_type(source), _ANY):
+        yield path
+    elif _type(source) == "array":
+        yield from lost_paths(_items(source), _items(target), f"{path}[*]")
+    else:
+        yield from _lost_fields(source, target, path)
+
+
+def _items(schema: Schema) -> Schema:
+    """An open list keeps the unknown fields of its items."""
+    items = schema.get("items")
+    return (items if isinstance(items, dict) else {}) | ({OPEN: True} if schema.get(OPEN) else {})
+
+
+def _lost_fields(source: Schema, target: Schema, path: str) -> Iterator[str]:
+    held, declared = source.get("properties", {}), target.get("properties", {})
+    rest, values = _map_values(source), _map_values(target)
+    if source.get(EMBEDDED):
+        held = held | {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
+    if rest is None and source.get(OPEN):
+        rest = {OPEN: True}
+    if rest is not None:
+        held = held | {name: rest for name, each in declared.items() if name not in held and prunes_something(each)}
+    for name, each in held.items():
+        if name in IMPLICIT and (not path or target.get(EMBEDDED)):
+            continue
+        if (twin := declared.get(name, values)) is not None:
+            yield from lost_paths(each, twin, field_path(path, name))
+        elif not target.get(OPEN):
+            yield field_path(path, name)
+    if rest is not None and values is not None:
+        yield from lost_paths(rest, values, f"{path}[*]")
+    elif rest is not None and not target.get(OPEN):
+        yield field_path(path, "*")
 
 
 def _type(schema: Schema) -> str:
@@ -116,6 +156,9 @@ def _fields(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
         elif old.get(OPEN) and (_type(now) != _ANY or prunes_something(now)):
             message = f"could hold anything, and is now of type {_type(now)}. Check the objects that already set it."
             yield here.change("open-field-declared", message)
+        if name not in before and "default" in now and (judge := next(filter(new.__contains__, _JUDGES_OF_FIELDS), "")):
+            message = f"is new, and every object gets its default. Check that they still meet the parent's {judge}."
+            yield here.change("default-changed", message, "default")
 
 
 def _with_implicit(fields: Schema) -> Schema:

@@ -38,6 +38,7 @@ _BREAKING = {
 _WARNINGS = {
     "default-changed": "A default was added, changed or removed.",
     "storage-version-moved": "Objects are stored in another version.",
+    "version-loses-fields": "A served version and the storage version keep different fields.",
     "unserved-version-removed": "A version that was not served is gone.",
     "type-widened": "A field takes more types than it did.",
     "open-field-declared": "A field that could hold anything now has a schema.",

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor, isfinite
 
+from function.schema.keywords import Schema
 from function.schema.upgrade_rules import Change, Site, from_to
 from function.values import Json
 from function.values.gojson import whole_as_int
 from function.values.hints import quote
-
-Schema = dict[str, Json]
 
 LIST_TYPE, LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 _MAP_TYPE = "x-kubernetes-map-type"

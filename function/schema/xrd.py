@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from function.schema import machinery
-from function.schema.keywords import DefinitionError, Path, known_keywords, typed
+from function.schema.keywords import OPEN, RULES, DefinitionError, Path, known_keywords, typed
 from function.schema.machinery import LEGACY, NAMESPACED, SCOPES, Fields
-from function.schema.structural import OPEN
 from function.values import Json
 from function.values.hints import quote, suggest
 
@@ -20,9 +19,8 @@ _V2 = "apiextensions.crossplane.io/v2"
 _DEFAULT_SCOPES = {_V1: LEGACY, f"{_V1}beta1": LEGACY, _V2: NAMESPACED}
 # The name becomes a label's value.
 _LONGEST_NAME = 63
-_RULES = "x-kubernetes-validations"
 # All else that an XRD says about spec or status as a whole is lost.
-_KEPT_OF_STATUS = ("description", "required", "oneOf", _RULES)
+_KEPT_OF_STATUS = ("description", "required", "oneOf", RULES)
 _KEPT_OF_SPEC = (*_KEPT_OF_STATUS, OPEN)
 _NAMES = ("kind", "plural", "singular", "listKind")
 _COLUMN = ("name", "type", "format", "description", "priority", "jsonPath")
@@ -167,7 +165,7 @@ def _schema(written: _Part, added: _Additions) -> Fields:
         "spec": _object(fields.get("spec", {}), _KEPT_OF_SPEC, added.spec),
         "status": _object(fields.get("status", {}), _KEPT_OF_STATUS, added.status),
     }
-    return _object(schema, ("description", _RULES), {}) | {"required": ["spec"], "properties": standard}
+    return _object(schema, ("description", RULES), {}) | {"required": ["spec"], "properties": standard}
 
 
 def _object(schema: Fields, kept: tuple[str, ...], added: Fields) -> Fields:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from function.schema.structural import OPEN
+from function.schema.keywords import OPEN
 from tests.crd.generate_sources import cue_kind, definitions, fields, model, run
 
 EXAMPLE = Path(__file__).parents[2] / "example"
@@ -108,6 +108,7 @@ def test_what_the_server_will_not_check_or_store_is_a_warning(tmp_path):
     assert "cannot tell" not in result.stderr
     for text in ("list.MaxItems", "spec.keyed: a CRD has no key", "spec.tree.children[*]", "which lacks spec.added"):
         assert text in result.stderr
+    assert "v2: a write through this version erases spec.narrowed" in result.stderr
     assert [each["storage"] for each in definitions(result)[0]["spec"]["versions"]] == [True, False]
 
 
@@ -136,3 +137,42 @@ def test_a_union_of_named_lists_is_left_open(tmp_path):
     result = run(cue_kind(tmp_path, "{a: #A | #B}", "#A: [...{x?: int}]\n#B: [...{y: int}]"), cue=True)
     assert fields(definitions(result)[0])["spec"]["properties"]["a"]["items"][OPEN]
     assert "first list of a union" in result.stderr
+
+
+ALIASED = """
+from typing import Annotated
+from typing_extensions import TypedDict
+from pydantic import BaseModel, ConfigDict, Field, computed_field, dataclasses, model_validator, with_config
+
+@dataclasses.dataclass(config=ConfigDict(populate_by_name=True))
+class Data:
+    max_size: int = Field(5, alias="maxSize")
+
+@with_config(ConfigDict(populate_by_name=True))
+class Typed(TypedDict):
+    max_size: Annotated[int, Field(alias="maxSize")]
+
+class Link(BaseModel):
+    url: str
+
+class Gadget(BaseModel):
+    data: Data
+    typed: Typed
+    ready_count: int = Field(0, serialization_alias="readyCount")
+
+    @computed_field(alias="homePage")
+    def home(self) -> Link: ...
+
+    @model_validator(mode="before")
+    @classmethod
+    def check(cls, value): ...
+"""
+
+
+def test_every_name_that_a_model_reads_or_writes_is_kept(tmp_path):
+    (crd,) = definitions(run(model(tmp_path, ALIASED), *NAMED))
+    spec = fields(crd)["spec"]["properties"]
+    assert spec.keys() == {"data", "typed", "ready_count", "readyCount", "home", "homePage"}
+    assert spec["homePage"]["properties"].keys() == {"url"}
+    for name in ("data", "typed"):
+        assert (spec[name]["properties"].keys(), spec[name].get("required")) == ({"maxSize", "max_size"}, None)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from function.schema.structural import OPEN, SchemaError, normalise
+from function.schema.keywords import OPEN
+from function.schema.structural import SchemaError, normalise
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
 ANY = {OPEN: True, "nullable": True}

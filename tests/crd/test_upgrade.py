@@ -84,7 +84,12 @@ FIELDS = [
     (A, ruled(AB, "has(self.b)"), "validation-added", "field-removed"),
     (A, ruled(AB, "!has(self.b) || string(self.b) != 'self.a'"), None, "field-removed"),
     (A, ruled(AB, "has(self.b) == has(oldSelf.b)"), None, "field-removed"),
-    (A, ruled(AB, "self.b > 1"), "unclassified", "field-removed"),
+    (A, ruled(AB, "self.b > 1"), "validation-added", "field-removed"),
+    (A, ruled(AB, "!(size(string(self.b)) == 1) && 1 < 2"), "validation-added", "field-removed"),
+    (A, ruled(AB, "self.b > 1 || !has(self.b)"), None, "field-removed"),
+    (A, ruled(AB, "has(self.b) ? self.b > 1 : true"), None, "field-removed"),
+    (A, ruled(AB, "self.?b.orValue(2) > 1"), "unclassified", "field-removed"),
+    (A, ruled(AB, "(has(self.b) ? self.b : 2) > 1"), "unclassified", "field-removed"),
 ]
 
 
@@ -106,6 +111,15 @@ def test_a_change_names_its_version_path_and_values():
 def test_a_required_field_may_not_lose_its_default():
     old, new = (crd(with_spec(x=struct(a=each) | {"required": ["a"]})) for each in (INT | {"default": 1}, INT))
     assert rules(old, new) == ["required-added", "default-changed"]
+
+
+@pytest.mark.parametrize(
+    "parent",
+    [{"maxProperties": 1}, {"oneOf": [{"required": ["a"]}]}, {"not": {"required": ["b"]}}, ruled({}, "self.a > 0")],
+)
+def test_a_new_default_may_break_a_check_of_its_parent(parent):
+    old, new = (crd(with_spec(x=each | parent)) for each in (A, struct(a=INT, b=INT | {"default": 1})))
+    assert [(each.rule, each.path) for each in compare(old, new)] == [("default-changed", "spec.x.b")]
 
 
 def test_the_fields_of_every_resource_need_no_declaring():
@@ -135,6 +149,36 @@ def test_moving_storage_names_what_the_new_version_would_prune():
     (change,) = compare(crd(old), crd(old | {"storage": False}, with_spec(a=INT) | {"name": "v2"}))
     assert change.rule == "storage-version-moved"
     assert 'loses "spec.b"' in change.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [(OPEN, struct(), 'loses "spec.a.*"'), (A, TEXT, 'loses "spec.a"'), (INT, TEXT, 'Nothing converts "spec.a"')],
+)
+def test_moving_storage_names_what_is_closed_or_retyped(old, new, text):
+    first, second = with_spec(a=old), with_spec(a=new) | {"name": "v2"}
+    (change,) = compare(crd(first), crd(first | {"storage": False}, second))
+    assert (change.rule, change.severity, text in change.message) == ("storage-version-moved", "warning", True)
+
+
+@pytest.mark.parametrize(
+    ("stored", "served", "texts"),
+    [
+        (AB, A, ['erases "spec.x.b"']),
+        (listing(A), listing(AB), ['drops "spec.x[*].b"']),
+        (mapping(AB), mapping(struct(a=INT, c=INT)), ['erases "spec.x[*].b"', 'drops "spec.x[*].c"']),
+        (OPEN, OPEN | struct(a=A), ['erases "spec.x.a"']),
+        (OPEN, OPEN | A, []),
+    ],
+)
+def test_a_newly_served_version_names_what_a_write_loses(stored, served, texts):
+    first, second = with_spec(x=stored), with_spec(x=served) | {"name": "v2", "storage": False}
+    for old in (crd(first), crd(first, second | {"served": False})):
+        changes = compare(old, crd(first, second))
+        assert [each.rule for each in changes] == ["version-loses-fields"] * len(texts)
+        assert all(text in each.message for text, each in zip(texts, changes, strict=True))
+    webhook = {"conversion": {"strategy": "Webhook"}}
+    assert rules(crd(first, **webhook), crd(first, second, **webhook)) == []
 
 
 def test_v1beta1_has_one_version_and_keeps_unknown_fields():

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from function.schema.combining import EXTRA, Schema
+from function.schema.combining import EXTRA
+from function.schema.keywords import Schema
 from function.tools.crd.cue_names import Names
 from function.tools.crd.cue_program import Cue, CueError
 from function.tools.crd.cue_text import (

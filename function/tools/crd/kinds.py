@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from function.schema.combining import EXTRA, Schema
-from function.schema.structural import OPEN, SchemaError, normalise
+from function.schema.combining import EXTRA
+from function.schema.keywords import IMPLICIT, OPEN, RULES, Schema
+from function.schema.structural import SchemaError, normalise
+from function.schema.upgrade_fields import lost_paths
 from function.schema.xrd import CRD_KIND, XRD_KIND
 from function.tools.problems import Location, Problem, UnusableError
 from function.values import Json
@@ -16,7 +17,6 @@ SCOPES = ("Namespaced", "Cluster")
 
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 _GROUP = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+")
-_HEADER = ("apiVersion", "kind", "metadata")
 _LONGEST_NAME = 253
 # etcd stores no larger object.
 _MOST_BYTES = 1_500_000
@@ -61,10 +61,15 @@ def define(kind: Kind, *, xrd: bool) -> tuple[Json, list[Problem]]:
         kept = [each for each in normalised.warnings if not re.match(r"metadata\b", each)]
         notes += [f"{version}: {each}" for each in kept + more]
     for version, root in roots.items():
-        if lost := list(_unstored(root, roots[kind.current], "")):
+        if lost := list(lost_paths(root, roots[kind.current])):
             notes.append(
                 f"{version}: objects are stored as {kind.current}, which lacks {', '.join(lost)}. "
                 f"The server drops such data, unless you add it to {kind.current} or set up a conversion webhook."
+            )
+        if lost := list(lost_paths(roots[kind.current], root)):
+            notes.append(
+                f"{version}: a write through this version erases {', '.join(lost)}, which {kind.current} stores. "
+                f"Add that to {version}, or set up a conversion webhook."
             )
     stored = "referenceable" if xrd else "storage"
     versions = [
@@ -106,11 +111,11 @@ def _check_names(kind: Kind, plural: str, scope: str) -> None:
 
 def _root(schema: Schema) -> Schema:
     """Beside a status subresource, the server allows few keywords at the top."""
-    fields = {name: each for name, each in schema.get("properties", {}).items() if name not in _HEADER}
+    fields = {name: each for name, each in schema.get("properties", {}).items() if name not in IMPLICIT}
     if "spec" not in fields:
         raise SchemaError("the schema has no spec")
     required = [name for name in schema.get("required", ()) if name in fields and name not in ("spec", "status")]
-    kept = {key: schema[key] for key in ("description", OPEN, "x-kubernetes-validations") if key in schema}
+    kept = {key: schema[key] for key in ("description", OPEN, RULES) if key in schema}
     return {"type": "object", **kept, "required": ["spec", *required], "properties": fields}
 
 
@@ -135,16 +140,3 @@ def _fit_for_crossplane(root: Schema) -> list[str]:
     if "conditions" in status.get("properties", {}):
         notes.append("status.conditions: Crossplane replaces this schema with its own, and drops other fields")
     return notes
-
-
-def _unstored(served: Schema, stored: Schema, path: str) -> Iterator[str]:
-    for name, each in served.get("properties", {}).items():
-        if (twin := stored.get("properties", {}).get(name, stored.get(EXTRA))) is not None:
-            yield from _unstored(each, twin, f"{path}{name}.")
-        elif OPEN not in stored:
-            yield f"{path}{name}"
-    if (OPEN in served or EXTRA in served) and OPEN not in stored and EXTRA not in stored:
-        yield f"{path}*"
-    for key in ("items", EXTRA):
-        if key in served and key in stored:
-            yield from _unstored(served[key], stored[key], f"{path.removesuffix('.')}[*].")

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from function.schema.upgrade_definition import Definition, Version, read_definition
+from function.schema.upgrade_definition import Definition, Version, is_newly_served, read_definition
 from function.schema.upgrade_rules import Change, Site
 from function.schema.xrd import derive_crds
 from function.tools.crd.cluster import Cluster
 from function.tools.crd.live_faults import PRUNED, REFUSED, UNKNOWN, Fault, find_faults
+from function.tools.crd.live_values import WRONG_TYPE
 from function.tools.crd.sides import Entry
 from function.values import Json
 
@@ -52,26 +53,32 @@ def _find(cluster: Cluster, old: Definition, new: Definition) -> Found:
         if same and same.schema == version.schema and old.prunes == new.prunes:
             same = None
         is_first = version is served[0]
-        storage = _new_storage(old, new) if is_first else None
-        if not (same or storage or (is_first and removed)):
+        pruners = _new_pruners(old, new) if is_first else []
+        if not (same or pruners or (is_first and removed)):
             continue
         for live in cluster.pages(f"/apis/{old.group}/{version.name}/{old.names['plural']}"):
             faults = [(name, Fault(_JAMMED, "metadata.managedFields", f"names {name}")) for name in _managed(live)]
             faults = [each for each in faults if each[0] not in new.versions]
             if same:
                 faults += [(same.name, fault) for fault in _new_faults(live, old, version, new, same)]
-            if storage:
-                lost = _new_faults(live, old, version, new, storage)
-                faults += [(storage.name, fault) for fault in lost if fault.rule == PRUNED]
+            for other in pruners:
+                harm = _new_faults(live, old, version, new, other)
+                faults += [(other.name, fault) for fault in harm if _costs_data(fault, other)]
             for key in faults:
                 found[key]["/".join(filter(None, map(live["metadata"].get, ("namespace", "name"))))] = None
     return found
 
 
-def _new_storage(old: Definition, new: Definition) -> Version | None:
-    """The version whose schema will prune every write, if it is another and no webhook converts to it."""
-    moves = len(new.storage) == 1 and new.storage != old.storage and new.conversion == "None"
-    return new.versions[new.storage[0]] if moves else None
+def _new_pruners(old: Definition, new: Definition) -> list[Version]:
+    """The versions whose schemas start to prune writes, with no webhook to convert to them."""
+    if new.conversion != "None":
+        return []
+    moves = len(new.storage) == 1 and new.storage != old.storage
+    return [each for each in new.versions.values() if (moves and each.storage) or is_newly_served(each, old)]
+
+
+def _costs_data(fault: Fault, version: Version) -> bool:
+    return fault.rule == PRUNED or (bool(version.storage) and fault.complaint.startswith(WRONG_TYPE))
 
 
 def _new_faults(live: dict[str, Json], old: Definition, was: Version, new: Definition, now: Version) -> list[Fault]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from function.schema.upgrade_cel import RULES
-from function.schema.upgrade_fields import EMBEDDED, IMPLICIT, OPEN
+from function.schema.keywords import IMPLICIT, OPEN, RULES, Schema
+from function.schema.upgrade_fields import EMBEDDED
 from function.schema.upgrade_rules import field_path
-from function.schema.upgrade_values import Schema
 from function.tools.crd.live_values import complaints, meets_rule
 from function.values import Json
 from function.values.hints import quote
@@ -46,7 +45,7 @@ def _stored(value: Json, schema: Schema, path: str, lost: list[str], *, keeps: b
             _stored(item, _items(schema), field_path(path, index), lost, keeps=keeps, prunes=prunes)
             for index, item in enumerate(value)
         ]
-    if not isinstance(value, dict) or schema.get("type", "object") != "object":
+    if not isinstance(value, dict):
         return value
     defaults = {key: each["default"] for key, each in schema.get("properties", {}).items() if "default" in each}
     stored = {}

@@ -8,8 +8,8 @@ import jsonschema_rs
 
 from function.expressions.compile import compile_expression
 from function.expressions.model import CompileError, EvaluationError, Expression, MissingError
-from function.schema.upgrade_fields import INT_OR_STRING
-from function.schema.upgrade_values import LIST_KEYS, LIST_TYPE, Schema, canonical
+from function.schema.keywords import INT_OR_STRING, Schema
+from function.schema.upgrade_values import LIST_KEYS, LIST_TYPE, canonical
 from function.values import Json
 from function.values.errors import BadSyntaxError, LimitError
 from function.values.hints import quote
@@ -22,6 +22,7 @@ _BOUNDS = (
 # The formats that JSON Schema has too.
 _FORMATS = ("date-time", "date", "email", "hostname", "ipv4", "ipv6", "uri", "uuid")
 _TYPES = ("object", "array", "string", "integer", "number", "boolean")
+WRONG_TYPE = "is not of type"
 _INT32 = range(-(2**31), 2**31)
 
 
@@ -30,7 +31,7 @@ def complaints(value: Json, schema: Schema) -> Iterator[str]:
         ["integer", "string"] if schema.get(INT_OR_STRING) else [each for each in _TYPES if each == schema.get("type")]
     )
     if types and not _validator(canonical({"type": types})).is_valid(value):
-        yield f"is not of type {' or '.join(types)}"
+        yield f"{WRONG_TYPE} {' or '.join(types)}"
         return
     if "enum" in schema and canonical(value) not in map(canonical, schema["enum"]):
         yield f"is not one of {quote(schema['enum'])}"

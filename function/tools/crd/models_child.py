@@ -9,13 +9,14 @@ import json
 import os
 import sys
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel
+from pydantic import BaseModel, PydanticInvalidForJsonSchema
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic_core import PydanticOmit, core_schema
 
 
 class _WrongModelError(Exception):
@@ -23,26 +24,57 @@ class _WrongModelError(Exception):
 
 
 class _EveryName(GenerateJsonSchema):
-    """pydantic shows one name for a field. The server would prune the others that the model takes."""
+    """pydantic shows one name for a field. The server would prune the others that the model reads or writes."""
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         described = super().model_schema(schema)
-        model, fields = schema["cls"], described.get("properties", {})
-        by_name = model.model_config.get("populate_by_name") or model.model_config.get("validate_by_name")
-        for name, field in model.model_fields.items() if "properties" in described else ():
-            alias = field.validation_alias or name
-            choices = [*(alias.choices if isinstance(alias, AliasChoices) else [alias]), *([name] if by_name else [])]
-            names = list(dict.fromkeys(each for each in choices if isinstance(each, str)))
-            shown = next((each for each in names if each in fields), None)
-            if shown is None or any(isinstance(each, AliasPath) for each in choices):
-                described["additionalProperties"] = True
-            if shown and len(names) > 1:
-                # A default under one name would hide the value that was given under another.
-                fields[shown].pop("default", None)
-                fields |= dict.fromkeys(names, fields[shown])
-            if shown is None or len(names) > 1:
-                described["required"] = [each for each in described.get("required", ()) if each != (shown or name)]
+        return described if schema.get("root_model") else self._complete(described, schema)
+
+    def dataclass_schema(self, schema: core_schema.DataclassSchema) -> JsonSchemaValue:
+        return self._complete(super().dataclass_schema(schema), schema)
+
+    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
+        return self._complete(super().typed_dict_schema(schema), schema)
+
+    def _complete(self, described: JsonSchemaValue, schema: Mapping[str, Any]) -> JsonSchemaValue:
+        if "properties" not in described:
+            return described
+        config = schema.get("config", {})
+        by_name = bool(config.get("populate_by_name") or config.get("validate_by_name"))
+        # Validators wrap the schema that holds the fields.
+        while schema["type"] not in ("model-fields", "dataclass-args", "typed-dict"):
+            if "schema" not in schema:
+                return described | {"additionalProperties": True}
+            schema = schema["schema"]
+        fields = schema["fields"]
+        for name, field in fields.items() if isinstance(fields, dict) else ((each["name"], each) for each in fields):
+            _add_names(described, name, field, by_name)
+        for computed in schema.get("computed_fields", ()):
+            try:
+                result = self.generate_inner(computed["return_schema"])
+            except (PydanticInvalidForJsonSchema, PydanticOmit):
+                result = {}
+            for name in (computed["property_name"], computed.get("alias") or computed["property_name"]):
+                described["properties"].setdefault(name, result)
         return described
+
+
+def _add_names(described: JsonSchemaValue, name: str, field: Mapping[str, Any], by_name: bool) -> None:
+    fields, alias = described["properties"], field.get("validation_alias") or name
+    # An alias is a name, a path, or a list of paths.
+    paths = [[alias]] if isinstance(alias, str) else alias if isinstance(alias[0], list) else [alias]
+    read = [*(path[0] for path in paths if len(path) == 1), *([name] if by_name else [])]
+    names = list(dict.fromkeys([*read, field.get("serialization_alias") or name]))
+    shown = next((each for each in [*names, name] if each in fields), None)
+    is_hidden = shown is None or any(len(path) > 1 for path in paths)
+    if is_hidden:
+        described["additionalProperties"] = True
+    if is_hidden or len(names) > 1:
+        described["required"] = [each for each in described.get("required", ()) if each != (shown or name)]
+        if shown:
+            # A default under one name would hide the value that was given under another.
+            fields[shown].pop("default", None)
+            fields |= dict.fromkeys(names, fields[shown])
 
 
 def _import(name: str) -> ModuleType:
