@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import yaml
 
 from function.tools.files.documents import Document, Source, unlisted
-from function.tools.migrate.convert import GROUP, is_legacy, old_spellings, revise, with_pipeline
+from function.tools.files.kinds import is_composition
+from function.tools.migrate.convert import is_legacy, old_spellings, revise, with_pipeline
 from function.tools.migrate.editing import edit_to
 from function.tools.migrate.layout import Edit, Layout
 from function.tools.migrate.moving import move
@@ -25,6 +26,8 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 class Rewrite:
     text: str
     has_composition: bool = False
+    moved: bool = False
+    """Whether a legacy Composition's fields moved into a step."""
     changed: list[Document] = field(default_factory=list)
     """The migrated Compositions. Their locations, and those of the notes, are in the original text."""
     notes: list[Problem] = field(default_factory=list)
@@ -36,13 +39,14 @@ def rewrite(source: Source) -> Rewrite:
     result = Rewrite(source.text)
     revised, legacy = [], []
     for document in (item for each in documents for item in unlisted(each)):
-        if (document.group, document.kind) != (GROUP, "Composition"):
+        if not is_composition(document):
             continue
         result.has_composition = True
         draft = revise(document) if is_legacy(document) else switch(document)
         result.notes += draft.notes
         if is_legacy(document):
             legacy.append(document)
+            result.moved = True
         if draft.root.value != document.value or is_legacy(document):
             revised.append(draft.root)
             result.changed.append(with_pipeline(draft.root) if is_legacy(document) else draft.root)
