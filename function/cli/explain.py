@@ -1,6 +1,5 @@
 """`patchwork explain`: prints why each field has its value, and why the others are missing."""
 
-import os
 import shutil
 import sys
 from typing import Any
@@ -84,7 +83,7 @@ def command(
 
 def _print_text(subjects: list[Subject], *, everything: bool) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    styles = _STYLES if width and not os.environ.get("NO_COLOR") else {}
+    styles = _STYLES if terminal.takes_colour(sys.stdout) else {}
     lines = [
         "".join(click.style(text, **styles[style]) if style in styles else text for text, style in line)
         for line in as_text(subjects, width=width, everything=everything)

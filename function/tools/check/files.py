@@ -1,6 +1,5 @@
 """Checks every Composition at some paths. A file that cannot be read is noted, and the rest are still checked."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +13,14 @@ from function.tools.check.ignoring import without_ignored
 from function.tools.check.rules import RULES
 from function.tools.check.schemas import Schemas
 from function.tools.check.skimming import Piece, Skimmed
-from function.tools.files.documents import Document, Reader, Source, files_at
+from function.tools.files.documents import Document, Reader, files_at
+from function.tools.files.templated import blaming_template
 from function.tools.findings import Finding
 from function.tools.pipeline.composition import is_composition
 from function.tools.problems import Problem, ToolError, UnusableError
+from function.values.hints import counted
 
-_TEMPLATE_ACTION = re.compile(r"(^|:\s|-\s)\s*\{\{", re.MULTILINE)
+_RENDER_FIRST = "Check the result: helm template CHART | patchwork check -"
 
 
 @dataclass
@@ -40,9 +41,9 @@ class Outcome:
             kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
             yield f"no schema for these kinds, so their fields are not checked. Add them with --schemas.{kinds}"
         counts = Counter(finding.rule.severity for finding in self.findings)
-        found = ", ".join(_count(counts[each], each) for each in ("error", "warning", "note") if counts[each])
+        found = ", ".join(counted(counts[each], each) for each in ("error", "warning", "note") if counts[each])
         if self.checked:
-            yield f"checked {_count(self.checked, 'Composition')}: {found or 'nothing found'}."
+            yield f"checked {counted(self.checked, 'Composition')}: {found or 'nothing found'}."
         elif not self.problems:
             yield "found no Composition to check."
 
@@ -95,23 +96,13 @@ def _compositions(file: Skimmed) -> list[Document]:
     try:
         return list(filter(is_composition, whole.documents(_more_than_a_crd)))
     except UnusableError as error:
-        raise UnusableError(*(_blaming_template(problem, whole.source) for problem in error.problems)) from None
+        raise UnusableError(
+            *(blaming_template(problem, whole.source, _RENDER_FIRST) for problem in error.problems)
+        ) from None
 
 
 def _more_than_a_crd(piece: Skimmed | Piece) -> bool:
     return CRD_KIND not in piece.kinds or piece.may_hold("Composition")
-
-
-def _blaming_template(problem: Problem, source: Source) -> Problem:
-    # A template inside a string is valid YAML, so only one at the error counts. The parser may notice it lines later.
-    line = problem.location.line or 0 if problem.location else 0
-    if not _TEMPLATE_ACTION.search("\n".join(source.text.split("\n")[max(line - 3, 0) : line])):
-        return problem
-    return Problem(
-        problem.location,
-        "this looks like a Helm template, which is not YAML until it is rendered. "
-        "Check the result: helm template CHART | patchwork check -",
-    )
 
 
 def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> list[Finding]:
@@ -125,7 +116,3 @@ def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> 
         with outcome.noting_problems():
             findings += without_ignored(found, source, RULES)
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

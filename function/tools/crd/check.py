@@ -12,7 +12,7 @@ from function.tools.crd.sides import Entry, Side, connect, read_cluster, read_fi
 from function.tools.files.documents import Document, Reader
 from function.tools.findings import Finding, Rule
 from function.tools.problems import Problem, UnusableError
-from function.values.hints import did_you_mean, quote
+from function.values.hints import counted, did_you_mean, quote
 
 if TYPE_CHECKING:
     from function.tools.crd.cluster import Cluster
@@ -39,10 +39,10 @@ class Outcome:
         return json.dumps(rows, indent=2) + "\n"
 
     def summary(self) -> str:
-        counts = [_count(self._breaking, "breaking change"), _count(len(self.changes) - self._breaking, "warning")]
+        counts = [counted(self._breaking, "breaking change"), counted(len(self.changes) - self._breaking, "warning")]
         counts += [f"{self.ignored} ignored"] if self.ignored else []
         added = f" and found {self.added} new" if self.added else ""
-        return f"compared {_count(self.compared, 'definition')}{added}: {', '.join(counts)}"
+        return f"compared {counted(self.compared, 'definition')}{added}: {', '.join(counts)}"
 
     def status(self, *, strict: bool) -> int:
         return int(bool(self.changes if strict else self._breaking))
@@ -123,7 +123,3 @@ def _removed(old: Entry) -> Change:
         f"the new side lacks this {old.document.kind}. Deleting it deletes all its objects: keep it, or move them."
     )
     return site.change("definition-removed", message)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

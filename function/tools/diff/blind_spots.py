@@ -26,6 +26,7 @@ class Outline:
     """A template, as written. The one with no name is the XR's status."""
 
     single: bool = True
+    allows_deletion: bool = False
     # What decides which resources there are, and of what type.
     gates: list[str] = field(default_factory=list)
     types: list[Json] = field(default_factory=list)
@@ -55,6 +56,7 @@ def outlines(inputs: Iterable[Json]) -> dict[str, Outline]:
             body = _map(template.get("base") or template.get("template"))
             gates = [step.get("condition"), *map(template.get, _GATES)]
             outline.single &= not (template.get("forEach") or template.get("resourceName"))
+            outline.allows_deletion |= bool(template.get("allowDeletion"))
             if body:
                 outline.gates += [_spelt_out(gate, variables) for gate in gates if gate is not None]
                 outline.types += [str(body.get("apiVersion")).rpartition("/")[0], body.get("kind")]
@@ -97,7 +99,14 @@ def regated_from_outside(old: Mapping[str, Outline], new: Mapping[str, Outline])
         for name, before, after in pairs
         if (before.gates, before.types) != (after.gates, after.types)
         and any(map(_READS_OUTSIDE.search, before.gates + after.gates))
+        and not _keeps(before, after)
     ]
+
+
+def _keeps(before: Outline, after: Outline) -> bool:
+    """Whether it is the same resource, and the deletion rules hold every one of its new gates back."""
+    same = before.single and after.single and before.types == after.types
+    return same and not after.allows_deletion and all(map(_READS_OUTSIDE.search, after.gates))
 
 
 def _expressions(value: Json, path: str, variables: dict[str, str]) -> Iterator[tuple[str, str]]:

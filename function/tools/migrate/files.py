@@ -108,7 +108,7 @@ def _checked(source: Source, result: Rewrite, schemas: Schemas) -> list[Problem]
     if not result.changed:
         return []
     noted = {note.location for note in result.notes}
-    findings = [finding for each in result.changed for finding in check_composition(each, schemas)]
+    findings = [finding for each in result.changed for finding in check_composition(each, schemas, migrated=True)]
     try:
         findings = without_ignored(findings, source, RULES)
     except UnusableError as error:
