@@ -1,5 +1,6 @@
 """Spreads a large fleet over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +13,7 @@ from function.tools.diff.model import Effect
 Job = Callable[[], Effect]
 
 _JOBS_PER_WORKER, _JOBS_PER_BATCH, _MOST_WORKERS = 50, 10, 8
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 # A worker's copy. Forking hands it over, since a pipeline cannot be pickled.
 _jobs: list[Job] = []
@@ -40,6 +42,9 @@ def _start(jobs: Sequence[Job]) -> None:
     # Ctrl-C is the parent's to report.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _jobs[:] = jobs
+    # Collecting what was inherited would walk the whole fleet again and again, and copy its pages.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
 
 def _run(index: int) -> Effect:

@@ -53,7 +53,7 @@ class Source:
             raise UnusableError(Problem(Location(self.name, error.line, error.column), str(error))) from None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Document:
     """A document, or a part of one. `path` starts with the document's number in its file.
 
@@ -64,11 +64,16 @@ class Document:
     source: Source
     path: tuple[Key, ...]
 
+    def __init__(self, value: Json, source: Source, path: tuple[Key, ...]) -> None:
+        # Twice as fast as a frozen dataclass's own, and a run makes hundreds.
+        fields = self.__dict__
+        fields["value"], fields["source"], fields["path"] = value, source, path
+
     def at(self, *path: Key) -> "Document":
         """The part at a path. Its value is None if it is absent."""
         value = self.value
         for key in path:
-            value = value[key] if _holds(value, key) else None
+            value = value.get(key) if type(value) is dict else value[key] if _holds(value, key) else None
         return Document(value, self.source, self.path + path)
 
     @property
@@ -78,7 +83,7 @@ class Document:
 
     @property
     def kind(self) -> Json:
-        return self.at("kind").value
+        return self.value.get("kind") if isinstance(self.value, dict) else None
 
     @property
     def group(self) -> str:
@@ -104,6 +109,11 @@ class Document:
 
     def required(self, *path: str) -> str:
         """The string at a path, which may not be absent or empty."""
+        found = self.value
+        for key in path:
+            found = found.get(key) if type(found) is dict else None
+        if found and type(found) is str:
+            return found
         part = self
         for key in path:
             siblings = part.mapping()

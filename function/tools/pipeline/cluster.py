@@ -34,6 +34,11 @@ class Reused(Document):
         return to_struct(self.value)
 
     @cached_property
+    def names(self) -> dict[tuple[Identity, str], str]:
+        """Its name in the pipeline, by the identity and uid of the XR that it was found to belong to."""
+        return {}
+
+    @cached_property
     def finished(self) -> dict[bytes, dict[str, Json]]:
         """What Crossplane would apply to it, by the bytes of what a pipeline desired."""
         return {}

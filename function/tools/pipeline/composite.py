@@ -50,7 +50,12 @@ class Composite:
     def own_resources(self, documents: Iterable[Document]) -> dict[str, Document]:
         """Observed resources by their name in the pipeline. An earlier render's other output is passed over."""
         resources = {}
+        owner = (self.identity, self.uid)
         for document in documents:
+            names = document.names if isinstance(document, Reused) else {}
+            if owner in names:
+                resources[names[owner]] = document
+                continue
             if document.group == "render.crossplane.io" or identify(document) == self.identity:
                 continue
             self._check_ownership(document)
@@ -59,7 +64,8 @@ class Composite:
                 raise annotation.error(
                     f"an observed resource needs the annotation {RESOURCE_NAME}, with its name in the Composition"
                 )
-            resources[annotation.text()] = document
+            names[owner] = annotation.text()
+            resources[names[owner]] = document
         return resources
 
     def observe(self, composition: Composition, resources: dict[str, Document], cluster: Cluster) -> fnv1.State:

@@ -13,6 +13,7 @@ from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Answer, Functions
 from function.tools.pipeline.steps import is_fatal, problems_of, run_step
+from function.tools.pipeline.unpacking import as_object
 from function.tools.pipeline.xrd import Xrd
 from function.tools.problems import FatalError, Problem
 from function.values import Json
@@ -137,7 +138,7 @@ class Pipeline:
         if wire in known:
             return known[wire]
         warnings_before = len(outcome.warnings)
-        resource: dict[str, Json] = from_struct(desired.resource, ints=True)
+        resource = as_object(desired.resource)
         try:
             composed.finish(name, resource, xr, live, warn)
         except composed.RefusedError as error:
