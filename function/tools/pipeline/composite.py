@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -117,6 +118,7 @@ class Composite:
                 )
 
 
+@lru_cache(maxsize=16)
 def _stable_uid(xr: Identity) -> str:
     """The uid that `crossplane render` makes up for an XR without one."""
     return str(uuid.uuid5(uuid.UUID(int=0), f"{xr.api_version}, Kind={xr.kind}\0{xr.namespace}\0{xr.name}"))

@@ -26,12 +26,14 @@ def run_step(
     """The answer that Crossplane would keep, which may be a fatal one."""
     request = fnv1.RunFunctionRequest(
         meta=fnv1.RequestMeta(capabilities=_CAPABILITIES),
-        observed=observed,
-        desired=desired,
-        context=context,
-        input=step.input,
         credentials=_credentials(step, cluster),
     )
+    # The constructor would serialise each part and parse it again.
+    request.observed.CopyFrom(observed)
+    request.desired.CopyFrom(desired)
+    request.context.CopyFrom(context)
+    if step.input is not None:
+        request.input.CopyFrom(step.input)
     asked = fnv1.Requirements()
     _supply(request, step, asked, cluster)
     for _ in range(MAX_CALLS):
