@@ -7,8 +7,9 @@ from function.compose.errors import FatalError
 from function.compose.objects import MANIFEST, WRAPPED_KIND
 from function.compose.state import Composed, Run
 from function.schema.keywords import DefinitionError
-from function.schema.upgrade import Change, compare
+from function.schema.upgrade import compare
 from function.schema.upgrade_definition import is_definition
+from function.schema.upgrade_rules import Change
 from function.schema.xrd import CRD_KIND, XRD_KIND
 from function.values import Json
 from function.values.document import ABSENT, Readable

@@ -12,8 +12,6 @@ from function.schema.finishing import Finisher
 from function.schema.keywords import OPEN, Schema
 from function.values import Json
 
-__all__ = ["OPEN", "Normalised", "SchemaError", "normalise", "structural"]
-
 _CHECKS = (*BOUNDS, "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "enum")
 _KEPT = (*_CHECKS, "type", "description", "default", "format", "nullable", "required", "uniqueItems")
 _EXTENSIONS = ("validations", "list-type", "list-map-keys", "map-type", "embedded-resource", "int-or-string")

@@ -8,8 +8,6 @@ from function.schema.upgrade_rules import Change, Site, from_to
 from function.values import Json
 from function.values.hints import name_some, quote
 
-__all__ = ["Change", "compare", "compare_definitions"]
-
 _IMMUTABLE_IN_XRD = ("names", "claimNames", "enforcedCompositionRef")
 _SETTINGS_OF_XRD = ("defaultCompositionRef", "defaultCompositionRevisionSelector", "defaultCompositeDeletePolicy")
 _RETIRE = "Keep it with served: false, and remove it once no client uses it."

@@ -7,10 +7,8 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import core_schema
 
 from function.input.resources import HEADERS, KIND, Resources
+from function.schema.keywords import Schema
 from function.tools.generate import InputSchema
-from function.values import Json
-
-Schema = dict[str, Json]
 
 _REFERENCE = "#/definitions/{model}"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from function.tools.check.composition import check_composition
 from function.tools.check.schemas import Schemas
 from function.tools.files.documents import Reader, Source
-from function.tools.pipeline.composition import is_composition
+from function.tools.files.kinds import is_composition
 
 CASES = Path(__file__).parents[3] / "shared/cases"
 SOURCE_PATH = re.compile(r"""fromFieldPath: ["']?spec\.(?:parameters\.|resourceConfig\.)?([A-Za-z]{4,})""")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from function.schema.structural import OPEN
+from function.schema.keywords import OPEN
 from function.tools.files.documents import Reader
 from tests.crd.generate_sources import CUE_DATA, DEEP, MODEL_DATA, cue_kind, definitions, fields, model, run
 from tests.testbed.api_server import ApiServer

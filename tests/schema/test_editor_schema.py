@@ -11,7 +11,7 @@ from function.cli.schema import command
 from function.compose.compile import compile_input
 from function.input.resources import HEADERS
 from function.tools.files.documents import Reader
-from function.tools.pipeline.composition import is_composition
+from function.tools.files.kinds import is_composition
 from function.values.structs import to_struct
 from tests.tools.manifests import composition, ours, patch, step, template, xrd
 

@@ -14,9 +14,9 @@ from function.tools.check.rules import RULES
 from function.tools.check.schemas import Schemas
 from function.tools.check.skimming import Piece, Skimmed
 from function.tools.files.documents import Document, Reader, files_at
+from function.tools.files.kinds import is_composition
 from function.tools.files.templated import blaming_template
 from function.tools.findings import Finding
-from function.tools.pipeline.composition import is_composition
 from function.tools.problems import Problem, ToolError, UnusableError
 from function.values.hints import counted
 

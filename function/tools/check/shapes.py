@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from function.schema.structural import OPEN
+from function.schema.keywords import OPEN
 from function.values import Json
 from function.values.fieldpath import WILDCARD, Segment, format_path
 from function.values.hints import did_you_mean, name_some, quote

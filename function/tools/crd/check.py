@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from function.schema.upgrade import Change, compare_definitions
-from function.schema.upgrade_rules import SUMMARIES, Site
+from function.schema.upgrade import compare_definitions
+from function.schema.upgrade_rules import SUMMARIES, Change, Site
 from function.schema.xrd import CRD_KIND, XRD_KIND
 from function.tools.crd.sides import Entry, Side, connect, read_cluster, read_files
 from function.tools.files.documents import Document, Reader

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from function.schema.keywords import DefinitionError
-from function.schema.upgrade import Change, compare
+from function.schema.upgrade import compare
+from function.schema.upgrade_rules import Change
 from function.tools.crd.cluster import Cluster, ClusterError, Object
 from function.tools.crd.live import check_objects
 from function.tools.crd.sides import Entry

@@ -12,8 +12,9 @@ from function.tools.diff.side import Side
 from function.tools.diff.workers import run_all
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
+from function.tools.files.kinds import is_composition
 from function.tools.pipeline.cluster import Cluster
-from function.tools.pipeline.composition import Composition, is_composition, load_composition
+from function.tools.pipeline.composition import Composition, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline

@@ -6,13 +6,10 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.tools.files.documents import Document
-from function.tools.files.kinds import is_composition
 from function.tools.migrate.convert import as_pipeline, is_legacy
 from function.tools.problems import Problem
 from function.values.hints import did_you_mean, quote
 from function.values.structs import to_struct
-
-__all__ = ["Composition", "Step", "is_composition", "load_composition"]
 
 _STEP_FIELDS = ("step", "functionRef", "input", "credentials", "requirements")
 

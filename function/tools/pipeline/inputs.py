@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from function.tools.files.documents import Document, Reader, Source
+from function.tools.files.kinds import is_composition
 from function.tools.pipeline.cluster import Cluster
-from function.tools.pipeline.composition import is_composition, load_composition
+from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd

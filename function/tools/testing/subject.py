@@ -9,8 +9,9 @@ from function.compose.nodes import Constant, Text
 from function.compose.plan import Plan, Template
 from function.fn import PlanCache
 from function.tools.files.documents import Document
+from function.tools.files.kinds import is_composition
 from function.tools.pipeline.cluster import Cluster
-from function.tools.pipeline.composition import Composition, Step, is_composition, load_composition
+from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.runner import Pipeline
