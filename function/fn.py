@@ -22,7 +22,7 @@ from function.values.work import Budget
 
 _MOST_MISTAKES_TOLD = 20
 _TRACED_WORK = 2 * WORK
-_ROUNDS_IDLE = 4
+_MOST_TURNED_AWAY = 16_384
 _LONGEST_MESSAGE = 32_000
 # What a Plan was measured to hold: some for each unit of the work of compiling it, and its input's text three times.
 _BYTES_PER_UNIT, _COPIES_OF_INPUT, _BYTES_PER_PLAN = 40, 3, 2048
@@ -60,12 +60,14 @@ class PlanCache:
     """The Plans of the inputs in use, up to an estimate of the memory that they hold.
 
     Crossplane goes round its Compositions in turn. If they do not all fit, dropping the oldest would drop each just
-    before its next use. So a new Plan takes the place only of those that have missed several rounds.
+    before its next use. So a Plan displaces only those that went unused between two requests for it.
     """
 
     def __init__(self, capacity: int = PLAN_CACHE_BYTES) -> None:
         self._capacity = capacity
         self._plans: OrderedDict[bytes, _Cached] = OrderedDict()
+        self._turned_away: OrderedDict[int, int] = OrderedDict()
+        """When each input that found no room last came, by its hash."""
         self.size = self.hits = self.misses = 0
 
     def plan_for(self, wire: bytes) -> Plan:
@@ -84,13 +86,16 @@ class PlanCache:
             except LimitError as error:
                 raise FatalError((), f"invalid input: {error}") from None
         size = budget.spent * _BYTES_PER_UNIT + budget.retained_bytes + len(key) * _COPIES_OF_INPUT + _BYTES_PER_PLAN
-        if self._make_room(size):
+        if self._make_room(size, idle_since=self._turned_away.pop(hash(key), 0)):
             self._plans[key] = _Cached(plan, size, self.hits + self.misses)
             self.size += size
+        else:
+            self._turned_away[hash(key)] = self.hits + self.misses
+            if len(self._turned_away) > _MOST_TURNED_AWAY:
+                self._turned_away.popitem(last=False)
         return plan
 
-    def _make_room(self, size: int) -> bool:
-        idle_since = self.hits + self.misses - _ROUNDS_IDLE * len(self._plans)
+    def _make_room(self, size: int, idle_since: int) -> bool:
         while self._plans and self.size + size > self._capacity >= size:
             if next(iter(self._plans.values())).last_used > idle_since:
                 break

@@ -41,6 +41,30 @@ def test_more_inputs_in_rotation_than_fit_still_mostly_hit():
     assert (cache.hits, cache.misses) == (40, 15)
 
 
+def test_a_busy_input_enters_a_full_cache_with_its_second_request():
+    cache = cache_for(20)
+    for name in "abcdefghijklmnopqrst" + "z" * 10:
+        cache.plan_for(named(name))
+    assert (cache.hits, cache.misses) == (8, 22)
+
+
+def test_inputs_that_come_once_displace_nothing():
+    cache = cache_for(2)
+    kept = [cache.plan_for(named(name)) for name in "ab"]
+    for name in "cdefghijklmnopqrstuvwxyz":
+        cache.plan_for(named(name))
+    assert all(cache.plan_for(named(name)) is plan for name, plan in zip("ab", kept, strict=True))
+
+
+def test_the_record_of_inputs_that_found_no_room_is_bounded(monkeypatch):
+    monkeypatch.setattr("function.fn._MOST_TURNED_AWAY", 2)
+    cache = cache_for(1)
+    kept = cache.plan_for(named("a"))
+    for name in "bcdb":
+        cache.plan_for(named(name))
+    assert cache.plan_for(named("a")) is kept
+
+
 def test_an_input_larger_than_the_cache_still_runs():
     assert PlanCache(capacity=1).plan_for(named("a")).templates[0].name == "a"
 
