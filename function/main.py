@@ -1,5 +1,6 @@
 """The `patchwork` command. Subcommands load on first use, so that serving imports no tool."""
 
+import atexit
 import gc
 import os
 import sys
@@ -23,8 +24,9 @@ def patchwork() -> None:
 
 
 def main() -> None:
-    # Collecting garbage during imports, and searching for pydantic plugins, are a fifth of a short command's time.
+    # Collecting garbage in imports and at exit, and looking for pydantic plugins, are much of a short command's time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     arguments = sys.argv[1:]
     # Crossplane starts the image with no arguments, and a DeploymentRuntimeConfig adds bare flags.
