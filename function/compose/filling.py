@@ -89,6 +89,6 @@ class Filler:
     def _as_text(self, formula: Formula, value: Json) -> str:
         if isinstance(value, str | int | float):
             return plain_text(value)
-        advice = ' Add .orValue("").' if value is ABSENT else " Use toJson(), or join() for a list."
+        advice = " Give it a default, with .orValue()." if value is ABSENT else " Use toJson(), or join() for a list."
         message = f"text can hold a string, number or boolean, and this is {describe_result(value)}.{advice}"
         raise failure(formula, self._owner, message)

@@ -9,11 +9,15 @@ from function.values.document import ABSENT
 from function.values.work import SHORT_TEXT, enter, spend, spend_on_text
 
 ORDERED = ("int", "uint", "double", "bool", "string", "bytes", "timestamp", "duration")
+OPTIONAL_COMPARED = "an optional never equals a plain value. Give it a default, as in x.orValue('')."
 
 
 def equal(left: Json, right: Json, depth: int = 1) -> bool:
     sort, other = kind(left), kind(right)
     if sort != other:
+        if "optional" in (sort, other):
+            # As "false", a forgotten orValue() in a condition would delete the resource.
+            raise EvaluationError(OPTIONAL_COMPARED)
         if sort not in NUMBERS or other not in NUMBERS:
             return False
         return bool(float(left) == float(right) if "double" in (sort, other) else left == right)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from function.expressions.access import compile_access
+from function.expressions.comparing import OPTIONAL_COMPARED
 from function.expressions.kinds import NONE, Optional, a_kind, kind, stored_key
 from function.expressions.library import FUNCTIONS
 from function.expressions.library.regex import PATTERN_TAKERS, LiteralPattern
@@ -22,6 +23,7 @@ from function.values.work import SHORT_TEXT, spend, spend_on_text
 _CALLABLE = [key for key in (*MACROS, *FUNCTIONS) if key[1][0].isalpha()]
 _NAMESPACES = {name.partition(".")[0] for _, name in _CALLABLE if "." in name}
 _VARIADIC = ("math.greatest", "math.least")
+_COMPARISONS = ("_==_", "_!=_", "@in")
 _PARSING_WORK, _NODE_WORK = 40, 12
 
 
@@ -86,6 +88,8 @@ def _call(scope: Scope, node: Node) -> Code:
         raise CompileError(message, _name_offset(node))
     if key in MACROS:
         return MACROS[key].compile(scope, node)
+    if node.name in _COMPARISONS:
+        _refuse_optional_beside_constant(node)
     arguments = [scope.compile(part) for part in node.parts]
     if node.name in PATTERN_TAKERS and type(node.parts[1].value) is str:
         arguments[1] = _pattern(node.parts[1])
@@ -95,6 +99,16 @@ def _call(scope: Scope, node: Node) -> Code:
         return call(run_all(arguments, frame))
 
     return run
+
+
+def _refuse_optional_beside_constant(comparison: Node) -> None:
+    """The usual form of a mistake that evaluating would find, told early so that `check` sees it."""
+    left, right = comparison.parts
+    listed = right.parts if comparison.name == "@in" and right.form == "list" else (right,)
+    if (left.gives_optional() and any(each.form == "literal" for each in listed)) or (
+        right.gives_optional() and left.form == "literal"
+    ):
+        raise CompileError(OPTIONAL_COMPARED, comparison.offset)
 
 
 def _name_offset(node: Node) -> int:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from function.expressions.access import compile_access
 from function.expressions.comparing import sorted_by
 from function.expressions.kinds import NONE, Optional, a_kind, kind, ordered_keys
-from function.expressions.model import CompileError, EvaluationError, PendingError
+from function.expressions.model import CompileError, EvaluationError, LazyList, LazyMap, PendingError
 from function.expressions.scope import Code, Frame, Scope, run_all
 from function.expressions.tree import Node
 from function.expressions.waiting import decide, each
@@ -118,15 +118,26 @@ def _loop(finish: Callable[[_Visit, list[Json]], Json], scope: Scope, node: Node
                 return ABSENT
             return body(frame)
 
-        items = source(frame)
+        items = looped = source(frame)
         if kind(items) == "map" and node.name != "sortBy":
             items = ordered_keys(items)
         elif kind(items) != "list":
             advice = " Use x.orValue([])." if type(items) is Optional else ""
             raise EvaluationError(f"{node.name}() cannot loop over {node.parts[0].text()}, {a_kind(items)}.{advice}")
-        return finish(visit, items)
+        result = finish(visit, items)
+        return _awaited_as(looped, result) if type(result) is list else result
 
     return run
+
+
+def _awaited_as(source: Json, made: list[Json]) -> list[Json]:
+    """If more items may come to the source, so may they to a list made from it."""
+    error = source.missing("", computed=True) if isinstance(source, LazyList | LazyMap) else None
+    if not isinstance(error, PendingError):
+        return made
+    awaited = LazyList(made)
+    awaited.missing = lambda *_, **__: error.with_traceback(None)
+    return awaited
 
 
 def _all(visit: _Visit, items: list[Json]) -> bool:

@@ -38,6 +38,10 @@ class Node:
         text = len(self.value) // 64 if isinstance(self.value, str) else 0
         return own + text + sum(part.size() for part in self.parts)
 
+    def gives_optional(self) -> bool:
+        """Whether it is a chain with a `.?` or `[?]` in it."""
+        return self.form == "step" and (self.optional or self.parts[0].gives_optional())
+
     def text(self) -> str:
         """As it was written, but with arguments and items left out."""
         if self.form == "step":

@@ -101,6 +101,12 @@ def test_what_is_missing_is_named_as_written(source, message):
         ("xr.n * 1.5", "double(x) * 1.5"),
         ("xr.secret + xr.n", "string(x)"),
         ("xr.?secret + 'a'", "orValue"),
+        ("xr.?secret == xr.secret", "orValue"),
+        ("xr.secret != xr.?absent", "orValue"),
+        ("[xr.?n] == [xr.n]", "orValue"),
+        ("xr.?secret in xr.zones", "orValue"),
+        ("xr.secret in [xr.?secret]", "orValue"),
+        ("sets.contains(xr.zones, [xr.?secret])", "orValue"),
         ("xr.secret.orValue('a')", "a.?b"),
         ("xr.secret.a", "xr.secret is a string"),
         ("xr.zones[xr.secret]", "whole number"),
@@ -136,3 +142,8 @@ def test_an_error_gives_advice_and_no_value(source, message):
         evaluate(source, xr=XR)
     assert message in str(raised.value)
     assert "hunter2" not in str(raised.value)
+
+
+def test_merge_sees_through_optionals():
+    source = "merge({'a': {'x': 1}, 'b': xr.?map, 'c': 3}, {'a': xr.?map, 'b': {'z': 0}, 'c': xr.?absent})"
+    assert evaluate(source, xr={"map": {"y": 2}}) == {"a": {"x": 1, "y": 2}, "b": {"y": 2, "z": 0}, "c": 3}

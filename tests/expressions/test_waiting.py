@@ -16,6 +16,9 @@ VARIABLES = {"r": awaited({"a": {"status": None, "ids": [{}]}, "none": None}, "r
         ("r[xr.key].id", "r.?"),
         ("r.a.ids[1]", "r.a.ids[1]"),
         ("r.a.ids.map(x, x.id)", "r.a.ids[0].id"),
+        ("r.a.ids.filter(x, has(x.id))[0].id", "r.a.ids.?"),
+        ("r.a.ids.map(x, 1).sortBy(x, x)[1]", "r.a.ids.?"),
+        ("r.a.filter(key, key == 'b')[0]", "r.a.?"),
         ("has(r.b.status)", "r.b"),
         ("r.b + r.c", "r.b"),
         ("r.b || false", "r.b"),
@@ -68,3 +71,9 @@ def test_a_typo_never_hides_behind_a_wait(source):
 )
 def test_what_is_decided_does_not_wait(source):
     assert evaluate(source, **VARIABLES) is True
+
+
+def test_a_list_made_from_a_settled_one_does_not_wait():
+    with pytest.raises(MissingError) as raised:
+        evaluate("[1].filter(x, x == size(r.a))[0]", **VARIABLES)
+    assert not isinstance(raised.value, PendingError)

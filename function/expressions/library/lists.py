@@ -1,7 +1,7 @@
 """The lists and sets extensions, and `merge`."""
 
-from function.expressions.comparing import fingerprint, sorted_by
-from function.expressions.kinds import kind, whole_map
+from function.expressions.comparing import OPTIONAL_COMPARED, fingerprint, sorted_by
+from function.expressions.kinds import NONE, Optional, kind, whole_map
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
@@ -9,6 +9,8 @@ from function.values.work import enter, spend, spend_on_text
 
 
 def _as_set(items: list[Json]) -> set[object]:
+    if Optional in map(type, items):
+        raise EvaluationError(OPTIONAL_COMPARED)
     return set(map(fingerprint, items))
 
 
@@ -72,7 +74,12 @@ def _merge(base: Json, over: Json, depth: int = 1) -> dict[Json, Json]:
     enter(depth, len(base) // 4 + len(over) + 5)
     spend_on_text(sum(len(key) for key in over if type(key) is str))
     merged: dict[Json, Json] = dict(base)
-    for key, value in over.items():
-        both_maps = kind(value) == "map" == kind(base.get(key))
-        merged[key] = _merge(base[key], value, depth + 1) if both_maps else value
+    for key, written in over.items():
+        if written is not NONE:
+            below, value = _held(base.get(key)), _held(written)
+            merged[key] = _merge(below, value, depth + 1) if kind(below) == "map" == kind(value) else value
     return merged
+
+
+def _held(value: Json) -> Json:
+    return value.value if type(value) is Optional else value

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from function.expressions.access import look_up
 from function.expressions.comparing import ORDERED, equal
-from function.expressions.kinds import Duration, Timestamp, checked_int, checked_uint
+from function.expressions.kinds import Duration, Optional, Timestamp, checked_int, checked_uint
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
@@ -96,7 +96,8 @@ def _contains(wanted: Json, items: list[Json]) -> bool:
     if type(wanted) is str:
         # No other type equals a string, so Python's own scan is right.
         spend(len(items) * (1 + len(wanted) // 256) // 12)
-        return wanted in items
+        if Optional not in map(type, items):
+            return wanted in items
     spend(len(items))
     return any(equal(wanted, item) for item in items)
 
