@@ -17,7 +17,7 @@ from function.compose.state import Composed, Run
 from function.compose.trace import Cause
 from function.expressions.model import PendingError
 from function.input import observations as model
-from function.values import gojson
+from function.values import Json, gojson
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
 from function.values.gostrings import to_bytes
@@ -26,6 +26,7 @@ from function.values.work import spend_on_text
 
 _CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
+_UNNAMED = ConnectionSecret()
 _IDENTITY = ("name", "namespace")
 # Where several are set and no type is, the first wins, as in legacy Compositions.
 _SOURCES = {
@@ -61,7 +62,7 @@ def compile_detail(compiler: Compiler, place: Place, spec: model.ConnectionDetai
 
 def compile_secret(compiler: Compiler, spec: model.ConnectionSecret | None) -> ConnectionSecret:
     if spec is None:
-        return ConnectionSecret()
+        return _UNNAMED
     place = ("writeConnectionSecretToRef", "patches")
     patches = compile_patches(compiler.unchecked_in_go(), place, spec.patches, IN_SECRET)
     return ConnectionSecret(spec.name, spec.namespace, patches)
@@ -114,22 +115,28 @@ def compose_secret(run: Run) -> None:
     details = run.response.desired.composite.connection_details
     if not details or run.xr.peek(_CROSSPLANE_2_MARK) is ABSENT:
         return
-    secret = {
-        "apiVersion": "v1",
-        "kind": "Secret",
-        "type": "connection.crossplane.io/v1alpha1",
-        "data": {key: base64.b64encode(value).decode() for key, value in details.items()},
-    }
-    if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
-        secret["metadata"] = metadata
-    name = secret_name(run)
+    name, plan = secret_name(run), run.plan
     place: Place = ("writeConnectionSecretToRef",)
-    if name in run.composed and run.plan.corrected:
+    if name in run.composed and plan.corrected:
         place = run.composed[name].place
         raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
+    # Go makes it anew in every step, and so forgets the name that an earlier one gave it.
+    inherits = not plan.follows_go and plan.connection_secret == _UNNAMED
+    earlier = run.desired(name) if inherits else None
+    if inherits and (earlier or not plan.templates) and details == run.request.desired.composite.connection_details:
+        return
+    secret = earlier.desired.whole() if earlier else _new_secret(run)
+    secret["data"] = {key: base64.b64encode(value).decode() for key, value in details.items()}
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
     if run.trace:
         run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)
+
+
+def _new_secret(run: Run) -> dict[str, Json]:
+    secret: dict[str, Json] = {"apiVersion": "v1", "kind": "Secret", "type": "connection.crossplane.io/v1alpha1"}
+    if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
+        secret["metadata"] = metadata
+    return secret
 
 
 def _secret_identity(run: Run) -> dict[str, str]:

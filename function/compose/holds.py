@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from function.compose.errors import Place
-from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, WRAPPED_KIND
-from function.compose.pause import ANNOTATION_SWITCHES
+from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, METADATA, WRAPPED_KIND
+from function.compose.pause import PAUSE_MARKERS
 from function.compose.state import Run
 from function.compose.trace import Cause
 from function.values import Json
@@ -13,8 +13,13 @@ from function.values.document import ABSENT, Document, Readable
 from function.values.errors import ShapeError
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 
-# Writing back an old one of these can make a provider think that a creation never finished.
-_PROVIDERS_ANNOTATIONS = [f"crossplane.io/external-create-{state}" for state in ("pending", "succeeded", "failed")]
+_NEVER_HELD = [
+    # Writing back an old one of these can make a provider think that a creation never finished.
+    *(ANNOTATIONS.child(f"crossplane.io/external-create-{state}") for state in ("pending", "succeeded", "failed")),
+    # The API server's own. It refuses an apply that has the first, or a stale second.
+    *map(METADATA.child, ("managedFields", "resourceVersion", "uid", "generation", "creationTimestamp")),
+    *map(METADATA.child, ("deletionTimestamp", "deletionGracePeriodSeconds")),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,34 +42,39 @@ class Hold:
     def apply(self, run: Run, target: Document, resource: str = "") -> None:
         path, value = self._live_field(target)
         if value is not ABSENT:
+            unwanted = self._unwanted(target)
             with suppress(ShapeError):
                 target.set(path, value)
-            self._drop_markers(target)
+            for each in unwanted:
+                if target.peek(each) is not ABSENT:
+                    target.remove(each)
         elif self.or_remove and self.path is not ROOT:
             target.remove(self.path)
         if run.trace:
             run.trace.wrote(target, resource, Cause.HOLD, self.place, None if value is ABSENT else path)
 
     def _live_field(self, target: Document) -> tuple[FieldPath, Json]:
-        kind, segments = target.text(KIND), self.path.segments
-        if kind and kind != self.live.text(KIND) and kind == self.live.text(WRAPPED_KIND):
-            # A later step wraps the resource in a provider-kubernetes Object.
-            return self.path, self.live.peek(FieldPath.of(*MANIFEST.segments, *segments))
-        if kind == "Secret" and segments[:1] == ("stringData",) and self.live.peek(self.path) is ABSENT:
+        value, segments = self._live(target, self.path), self.path.segments
+        if value is ABSENT and target.text(KIND) == "Secret" and segments[:1] == ("stringData",):
             # The API server moves these to `data`.
             path = FieldPath.of("data", *segments[1:])
-            live, written = self.live.peek(path), target.peek(path)
+            live, written = self._live(target, path), target.peek(path)
             return path, live | written if type(live) is dict and type(written) is dict else live
-        return self.path, self.live.peek(self.path)
+        return self.path, value
 
-    def _drop_markers(self, target: Document) -> None:
-        """Held with all the other annotations, a pause would outlast resuming."""
-        if ANNOTATIONS.key.startswith(self.path.key):
-            for path, value in ANNOTATION_SWITCHES:
-                if target.peek(path) == value:
-                    target.remove(path)
-            for name in _PROVIDERS_ANNOTATIONS:
-                target.remove(ANNOTATIONS.child(name))
+    def _live(self, target: Document, path: FieldPath) -> Json:
+        kind = target.text(KIND)
+        if kind and kind != self.live.text(KIND) and kind == self.live.text(WRAPPED_KIND):
+            # A later step wraps the resource in a provider-kubernetes Object.
+            return self.live.peek(FieldPath.of(*MANIFEST.segments, *path.segments))
+        return self.live.peek(path)
+
+    def _unwanted(self, target: Document) -> list[FieldPath]:
+        """What others put in the live metadata. Held with the rest, a pause would outlast resuming."""
+        if not ANNOTATIONS.key.startswith(self.path.key):
+            return []
+        markers = [path for path, value in PAUSE_MARKERS if self._live(target, path) == value != target.peek(path)]
+        return [path for path in (*_NEVER_HELD, *markers) if path.key.startswith(self.path.key)]
 
     def is_within(self, path: FieldPath) -> bool:
         return self.path.key.startswith(path.key)

@@ -1,30 +1,21 @@
-"""Which resources a template stands for: its conditions, `forEach` and `resourceName`.
-
-Crossplane deletes what is left out, so this is where a passing absence is kept from deleting anything.
-"""
+"""Which resources a template stands for: its conditions, `forEach` and `resourceName`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from function.compose.connection import secret_name
 from function.compose.errors import FatalError, Place, placed
 from function.compose.filling import Filler
 from function.compose.formulas import Scope, describe_result, evaluate, failure, holds
-from function.compose.nodes import Formula, Reads, Text
-from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, TEMPLATE_ANNOTATION, WRAPPED_KIND
+from function.compose.nodes import Formula, Reads
 from function.compose.plan import ForEach, Template
 from function.compose.state import Run
-from function.compose.tracked import Origin, shown, track
+from function.compose.tracked import AWAITED, SETTLED, Origin, TrackedMap, shown, track
 from function.expressions.model import PendingError
 from function.values import Json, limits
 from function.values.document import ABSENT
-from function.values.fieldpath import FieldPath
 from function.values.gofmt import plain_text
-from function.values.hints import name_some, quote
+from function.values.hints import quote
 from function.values.work import spend
-
-_TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
-_WRAPPED_TEMPLATE = FieldPath.of(*MANIFEST.segments, *_TEMPLATE.segments)
 
 
 @dataclass(slots=True)
@@ -144,78 +135,23 @@ class Members:
             yield Member(_name(template, scope) or template.name, scope)
             return
         keys: dict[str, int] = {}
-        for index, (default_key, item) in enumerate(_items(template, loop, scope)):
+        items = _items(template, loop, scope)
+        for index, ((default_key, item), origin) in enumerate(zip(items, _origins(loop, scope, items), strict=True)):
             spend(20)
-            origin = Origin(waits=bool(loop.reads & Reads.WAITING))
             inner = {**scope, "item": track(item, ("item",), origin), "index": index}
             name = _name(template, inner)
             key = _key(template, loop, inner, default_key, name)
             if (first := keys.setdefault(key, index)) != index:
                 told = shown(self._run, quote(key), passing=template.passing_names)
-                raise _refusal(
+                raise refusal(
                     template, "forEach", f"items {first} and {index} share the key {told}. Give each its own."
                 )
             yield Member(name or f"{template.name}-{key}", inner, key)
-
-    def refuse_accidental_deletion(self) -> None:
-        """Call once every template has been rendered."""
-        doubtful = [(each, self.roster(each)) for each in self._run.plan.templates if each.annotated]
-        doubtful = [(template, roster) for template, roster in doubtful if _is_doubtful(template, roster)]
-        for template, roster in doubtful:
-            lost = [name for name in self.live_of(template, unnamed=roster.unknown) if name not in roster.switched_off]
-            if not lost:
-                continue
-            setting = "forEach" if template.for_each else "resourceName"
-            if roster.pending:
-                problem = f"it waits for {roster.pending}, so it cannot tell whether {name_some(lost)} should stay."
-                advice = "Nothing is changed until it can."
-            else:
-                problem = f"{name_some(lost)} would be deleted, on the word of data that may be absent for a moment."
-                advice = 'If that is meant, write "allowDeletion: true".'
-            raise _refusal(template, setting, f"{problem} {advice} If a later step makes them, move that step first.")
-
-    def live_of(self, template: Template, *, unnamed: bool) -> list[str]:
-        """The live resources that nothing desires, and that are the template's or may be about to become so.
-
-        `unnamed` says that the template cannot name its resources at all.
-        """
-        run = self._run
-        spend(10 * len(run.live))
-        # The connection Secret is desired last, and belongs to no template.
-        live = {name: each for name in sorted(run.live) if name != secret_name(run) and (each := run.observed(name))}
-        owners = {name: each.text(_TEMPLATE) or each.text(_WRAPPED_TEMPLATE) for name, each in live.items()}
-        taking_over = template.name not in owners.values()
-
-        def is_own(name: str) -> bool:
-            if template.kind not in (None, live[name].text(KIND), live[name].text(WRAPPED_KIND)):
-                return owners[name] == template.name
-            if owner := owners[name]:
-                renamed = taking_over and template.resource_name is not None and owner not in run.plan.by_name
-                return owner == template.name or (renamed and _could_name(template, name))
-            return (unnamed and name not in run.plan.by_name) or (
-                (unnamed or taking_over) and _could_name(template, name)
-            )
-
-        desired = run.response.desired.resources
-        return [name for name in live if name not in run.composed and name not in desired and is_own(name)]
-
-
-def _could_name(template: Template, name: str) -> bool:
-    """Judging by the text that its names start with."""
-    written = template.resource_name
-    if written is None:
-        return name.startswith(f"{template.name}-")
-    start = written.parts[0] if isinstance(written, Text) else written.value
-    return name == template.name or not isinstance(start, str) or name.startswith(start)
 
 
 def _may_delete(template: Template, verdict: Verdict) -> bool:
     """A template with no base only patches, so switching it off deletes nothing."""
     return verdict.final or template.allow_deletion or not template.defines
-
-
-def _is_doubtful(template: Template, roster: Roster) -> bool:
-    return not roster.off and (roster.unknown or (template.passing_names and not template.allow_deletion))
 
 
 def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, Json]]:
@@ -224,12 +160,22 @@ def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, 
     if items is ABSENT:
         return []
     if type(items) not in (list, dict):
-        raise _refusal(template, "forEach", f"items must be a list or a map, and is {describe_result(items)}.")
+        raise refusal(template, "forEach", f"items must be a list or a map, and is {describe_result(items)}.")
     if len(items) > limits.LOOP_ITEMS:
-        raise _refusal(template, "forEach", f"there are {len(items):,} items, and the limit is {limits.LOOP_ITEMS:,}.")
+        raise refusal(template, "forEach", f"there are {len(items):,} items, and the limit is {limits.LOOP_ITEMS:,}.")
     if type(items) is dict:
         return [(key, {"key": key, "value": items[key]}) for key in sorted(items)]
     return [(item, item) for item in items]
+
+
+def _origins(loop: ForEach, scope: Scope, items: list[tuple[Json, Json]]) -> list[Origin]:
+    """An item of the XR's stays one when awaited data picks it, so that a mistyped field of it does not wait."""
+    if not loop.reads & Reads.WAITING:
+        return [SETTLED] * len(items)
+    picked = loop.items.expression.evaluate_lazily(scope) if isinstance(loop.items, Formula) else None
+    if not isinstance(picked, list) or len(picked) != len(items):
+        return [AWAITED] * len(items)
+    return [each.origin if isinstance(each, TrackedMap) else AWAITED for each in picked]
 
 
 def _key(template: Template, loop: ForEach, scope: Scope, default: Json, name: str) -> str:
@@ -241,7 +187,7 @@ def _key(template: Template, loop: ForEach, scope: Scope, default: Json, name: s
         raise failure(loop.key, template.name, f"a key is a string, number or boolean, and this is {found}.")
     if name:
         return name
-    raise _refusal(
+    raise refusal(
         template, "forEach", f'item {scope["index"]} is {found}, so it needs a key, such as "key: item.name".'
     )
 
@@ -251,10 +197,10 @@ def _name(template: Template, scope: Scope) -> str:
         return ""
     name: str = Filler(scope, template.name).fill(template.resource_name)
     if not name:
-        raise _refusal(template, "resourceName", "it is empty.")
+        raise refusal(template, "resourceName", "it is empty.")
     return name
 
 
-def _refusal(template: Template, setting: str, message: str) -> FatalError:
+def refusal(template: Template, setting: str, message: str) -> FatalError:
     place = (*template.place, setting)
     return FatalError(place, placed(place, f"resource {quote(template.name)}: {message}"))

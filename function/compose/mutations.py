@@ -9,6 +9,7 @@ from function.compose.filling import Filler
 from function.compose.formulas import compile_condition, holds
 from function.compose.holds import Hold
 from function.compose.interpolation import compile_node
+from function.compose.members import Verdict, judge
 from function.compose.nodes import Constant, Reads
 from function.compose.objects import API_VERSION, KIND, type_mistake
 from function.compose.pause import PAUSED_ANNOTATION, is_paused, pause
@@ -72,8 +73,8 @@ def _path(compiler: Compiler, place: Place, text: str) -> FieldPath:
     return path
 
 
-def mutate(run: Run) -> None:
-    """Apply the mutations, and then the pause if the XR asks for it."""
+def mutate(run: Run, step: Verdict) -> None:
+    """Apply the mutations, and then the pause if the XR asks for it. `step` is what the input's condition says."""
     paused = is_paused(run)
     if not (run.plan.mutations or paused):
         return
@@ -86,6 +87,8 @@ def mutate(run: Run) -> None:
         matched = [
             each for each in resources if (each.name in own or not mutation.step_only) and matches(mutation, each)
         ]
+        if step.false or step.pending:
+            matched = _spare_earlier(run, mutation, matched, step)
         if matched and _apply(run, enforcer, mutation, matched) and _serves_pause(mutation):
             served.update(each.name for each in matched)
         resources = [
@@ -103,6 +106,17 @@ def matches(mutation: Mutation, composed: Composed) -> bool:
         and mutation.kind(desired.text(KIND))
         and mutation.api_version(desired.text(API_VERSION))
     )
+
+
+def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: Verdict) -> list[Composed]:
+    """A step that is not known to be on runs only to keep its own resources whole. Returns those."""
+    earlier = {each.name for each in matched if not each.ours and each.name in run.response.desired.resources}
+    conditions = [mutation.condition] if mutation.condition else []
+    if earlier and step.pending and not judge(conditions, run.scope, None, step).false:
+        for composed in matched:
+            if composed.name in earlier:
+                _wait(run, mutation, composed, step.pending)
+    return [each for each in matched if each.name not in earlier]
 
 
 def _serves_pause(mutation: Mutation) -> bool:

@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 from function.compose.errors import DeferredError, FatalError, Place, placed
 from function.compose.formulas import Scope, evaluate, holds
-from function.compose.nodes import Formula
+from function.compose.nodes import Formula, Reads
 from function.compose.objects import API_VERSION, HIDDEN, KIND, holds_secret, type_mistake
 from function.compose.plan import Patch, Side
 from function.compose.state import Run
-from function.compose.tracked import track
+from function.compose.tracked import AWAITED, SETTLED, track
 from function.expressions.model import PendingError
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
@@ -62,7 +62,7 @@ def apply_patch(  # noqa: C901
                 spend_on_text(len(value))
             if type(apply := step.apply) is not Formula:
                 value = apply(value)  # type: ignore[operator]
-            elif (value := evaluate(apply, {**scope, "value": track(value, ("value",))}, owner)) is ABSENT:
+            elif (value := evaluate(apply, {**scope, "value": _as_value(patch, value)}, owner)) is ABSENT:
                 return quote(apply.expression.source)
         step = None
         if patch.expands:
@@ -87,6 +87,13 @@ def apply_patch(  # noqa: C901
 
 def _is_on(patch: Patch, scope: Scope, owner: str) -> bool:
     return all(holds(condition, scope, owner) for condition in patch.conditions)
+
+
+def _as_value(patch: Patch, value: Json) -> Json:
+    """What the patch read from `resources` or `required` alone may still be filling in."""
+    source = patch.expression
+    awaited = source and source.reads & Reads.WAITING and all(r.variable != "xr" for r in source.expression.references)
+    return track(value, ("value",), AWAITED if awaited else SETTLED)
 
 
 def _wait_for_environment(run: Run, patch: Patch) -> None:

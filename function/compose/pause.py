@@ -30,7 +30,8 @@ _FLUX_KINDS = {
 # Only some releases of its v1beta2 have the field.
 _FLUX_KINDS_FROM_V1 = {"ImagePolicy"}
 _MANAGED_RESOURCE_SWITCH = ANNOTATIONS.child("crossplane.io/paused"), "true"
-ANNOTATION_SWITCHES = ((_PAUSED, "true"), _MANAGED_RESOURCE_SWITCH, *_SWITCHES.values())
+PAUSE_MARKERS = ((_PAUSED, "true"), _MANAGED_RESOURCE_SWITCH, _SWITCHES[".cluster.x-k8s.io"])
+"""The annotations that mean nothing but a pause. ASO's also keeps it off an adopted resource, which it could delete."""
 _PLACE = ("pause",)
 
 

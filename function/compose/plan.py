@@ -238,3 +238,8 @@ class Plan:
     writes_environment: bool
     encoded: Entries
     """The bytes of the templates' constant fields, for an Encoder."""
+
+    @property
+    def follows_go(self) -> bool:
+        """Whether it has the Go function's header, and something in it that the Go function would run."""
+        return not self.corrected and bool(self.templates or self.environment_patches)

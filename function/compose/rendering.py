@@ -28,16 +28,16 @@ from function.values.wire import WireDocument
 from function.values.work import spend
 
 
-def render(run: Run, template: Template, name: str, scope: Scope) -> None:
-    """Add the resource to `run.composed`, unless it is held back."""
+def render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None = None) -> None:
+    """Add the resource to `run.composed`, unless it is held back. With `undecided`, every patch waits for that."""
     try:
         spend(template.work)
-        _render(run, template, name, scope)
+        _render(run, template, name, scope, undecided)
     except LimitError as error:
         raise FatalError(template.place, placed(template.place, f"resource {quote(name)}: {error}")) from None
 
 
-def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
+def _render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None) -> None:
     observed = run.observed(name)
     holds: list[Hold] = []
     waits_before = len(run.waits)
@@ -63,7 +63,8 @@ def _render(run: Run, template: Template, name: str, scope: Scope) -> None:
         _try_sources(run, template, name, scope)
         run.hold_back(name)
         return
-    if _patch(run, template, composed, scope, holds) and (observed is not None or len(run.waits) == waits_before):
+    patched = _patch(run, template, composed, scope, holds, undecided)
+    if patched and (observed is not None or len(run.waits) == waits_before):
         if template.annotated:
             composed.member_of = template.name
         run.composed[name] = composed
@@ -124,7 +125,9 @@ def _restore_name(desired: Document, observed: WireDocument) -> None:
             desired.remove(path)
 
 
-def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds: list[Hold]) -> bool:
+def _patch(
+    run: Run, template: Template, composed: Composed, scope: Scope, holds: list[Hold], undecided: PendingError | None
+) -> bool:
     """Apply the template's patches. False if the resource is held back."""
     name, desired = composed.name, composed.desired
     sources = (run.xr, run.environment, composed.observed)
@@ -136,15 +139,12 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
             if run.trace:
                 run.trace.patches.append(PatchRun(patch, name, skipped=NOT_OBSERVED))
             continue
-        absent = apply(run, patch, source, targets[patch.target], name, scope)
+        absent = undecided or apply(run, patch, source, targets[patch.target], name, scope)
         if absent is None:
             if holds and patch.target is Side.RESOURCE and patch.merge is None:
                 holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
         elif isinstance(absent, PendingError):
-            run.wait(name if patch.target is Side.RESOURCE else "", patch.place, absent)
-            if patch.target is Side.ENVIRONMENT:
-                run.pending_environment.append((patch.to_path, absent))
-            _hold(run, patch, composed, holds, or_remove=True)
+            _wait(run, patch, composed, holds, absent)
         elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
             continue
         elif not _lacks_required(run, patch, composed, absent, holds):
@@ -153,6 +153,13 @@ def _patch(run: Run, template: Template, composed: Composed, scope: Scope, holds
     for hold in holds:
         hold.apply(run, desired, name)
     return True
+
+
+def _wait(run: Run, patch: Patch, composed: Composed, holds: list[Hold], error: PendingError) -> None:
+    run.wait(composed.name if patch.target is Side.RESOURCE else "", patch.place, error)
+    if patch.target is Side.ENVIRONMENT:
+        run.pending_environment.append((patch.to_path, error))
+    _hold(run, patch, composed, holds, or_remove=True)
 
 
 def _hold(run: Run, patch: Patch, composed: Composed, holds: list[Hold], *, or_remove: bool) -> None:

@@ -3,6 +3,7 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.connection import published
+from function.compose.deletion import refuse_accidental_deletion
 from function.compose.errors import FatalError, placed
 from function.compose.members import Member, Members, Roster
 from function.compose.plan import Template
@@ -38,12 +39,13 @@ def render_templates(run: Run, members: Members | None) -> None:
                 _render_member(run, template, member)
         if template.connection_details and _lacks_source(run, template, roster):
             _keep_details(run, template)
-    members.refuse_accidental_deletion()
+    refuse_accidental_deletion(run, members)
 
 
 def _render_member(run: Run, template: Template, member: Member) -> None:
     try:
-        render(run, template, member.name, member.scope)
+        # With no base there is no resource to keep, so an absence must not switch the patches on.
+        render(run, template, member.name, member.scope, None if template.defines else member.pending)
     except FatalError as error:
         if not member.kept_despite:
             raise

@@ -4,8 +4,8 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.connection import compose_secret, secret_name
 from function.compose.crdguard import GUARDED_KINDS, guard_definition
+from function.compose.deletion import live_of
 from function.compose.environment import load_environment
-from function.compose.filling import Filler
 from function.compose.guards import guard_kind, is_wrapped, keeps_type
 from function.compose.holds import Hold
 from function.compose.members import Members, Verdict, judge
@@ -19,14 +19,13 @@ from function.compose.respond import respond, respond_unchanged
 from function.compose.scope import open_scope
 from function.compose.stamp import Stamp, mark_member
 from function.compose.state import Run
+from function.compose.status import write_status
 from function.compose.trace import Cause
 from function.compose.waiting import report_waiting
 from function.expressions.model import PendingError
 from function.values.document import Document
-from function.values.fieldpath import FieldPath
-from function.values.merge import overlay
 
-_STATUS = FieldPath.of("status")
+_ALWAYS = Verdict()
 
 
 def run_plan(run: Run) -> bytes:
@@ -42,17 +41,18 @@ def run_plan(run: Run) -> bytes:
         if not is_on:
             report_waiting(run)
             return respond_unchanged(run, with_context=True)
-    if not plan.corrected and (plan.templates or plan.environment_patches):
+    if plan.follows_go:
         # The Go function forgets the readiness that an earlier step gave the XR.
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
     for warning in plan.warnings:
         run.warn(warning.place, warning.message)
     _patch_environment(run)
     render_templates(run, members)
+    step = members.step if members else _ALWAYS
     if plan.status is not None:
-        _write_status(run)
+        write_status(run, plan.status, step)
     compose_secret(run)
-    mutate(run)
+    mutate(run, step)
     _guard_and_stamp(run)
     report_waiting(run)
     return respond(run)
@@ -81,7 +81,7 @@ def _is_on(run: Run, members: Members) -> bool:
     if secret_name(run) in run.live and any(t.connection_details and not t.allow_deletion for t in run.plan.templates):
         return True
     return any(
-        members.live_of(template, unnamed=True) if template.annotated else template.name in run.live
+        live_of(run, template, unnamed=True) if template.annotated else template.name in run.live
         for template in run.plan.templates
         if template.defines and not template.allow_deletion
     )
@@ -100,19 +100,6 @@ def _patch_environment(run: Run) -> None:
                 Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
         elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)
-
-
-def _write_status(run: Run) -> None:
-    assert run.plan.status is not None
-    filler = Filler(run.scope)
-    status = filler.fill(run.plan.status, ("status",))
-    if status:
-        run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
-        if run.trace:
-            run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
-    for keys, error in filler.waiting:
-        run.wait("", keys, error)
-        Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
 
 
 def _guard_and_stamp(run: Run) -> None:

@@ -10,12 +10,12 @@ from function.compose.members import Members
 from function.compose.plan import Template
 from function.compose.requirements import Requirements
 from function.compose.state import Run
-from function.compose.tracked import Origin, WaitError, track
+from function.compose.tracked import AWAITED, SETTLED, Origin, Path, WaitError, track
 from function.expressions.model import EvaluationError, LazyMap, MissingError, PendingError
 from function.expressions.result import to_json
 from function.values import Json
 from function.values.document import ABSENT, Document
-from function.values.fieldpath import Segment, format_path
+from function.values.fieldpath import WILDCARD, Segment, format_path
 from function.values.wire import WireMap
 from function.values.work import spend
 
@@ -68,7 +68,7 @@ class _Names(LazyMap):
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         if path[0] in self._names and self.get(str(path[0])) is ABSENT:
             return self._absent(str(path[0]))
-        return Origin().missing(self._path, *path, computed=computed)
+        return SETTLED.missing(self._path, *path, computed=computed)
 
 
 class _Variables(_Names):
@@ -145,7 +145,7 @@ class _Family(_Names):
         if path[0] in self._names:
             return super().missing(*path, computed=computed)
         # The item may come later, and a fatal result would stop whatever brings it.
-        return Origin(waits=True).missing(self._path, *path, computed=computed)
+        return AWAITED.missing(self._path, *path, computed=computed)
 
     def keys(self) -> list[str]:
         keys = super().keys()
@@ -170,8 +170,8 @@ class _Required(_Names):
     def _find(self, name: str) -> Json:
         found = [WireMap(each.wire) for each in self._requirements.required(name)]
         if self._run.plan.required[name].selects_many:
-            return track(found, (*self._path, name), Origin(waits=True))
-        return track(found[0], (*self._path, name), Origin(waits=True)) if found else ABSENT
+            return track(found, (*self._path, name), AWAITED)
+        return track(found[0], (*self._path, name), AWAITED) if found else ABSENT
 
     def _absent(self, name: str) -> MissingError:
         return WaitError(
@@ -209,7 +209,10 @@ class _Environment(LazyMap):
         if self._tracked is None or self._tracked[0] is not environment or self._run.plan.writes_environment:
             entries = environment.whole() if isinstance(environment, Document) else WireMap(environment.wire)
             self._tracked = environment, track(entries, ("environment",))
-        return self._tracked[1]
+        now = self._tracked[1]
+        if unwritten := self._run.pending_environment:
+            return _Unfinished(now, ("environment",), [(path.segments, error) for path, error in unwritten])
+        return now
 
     def get(self, key: str) -> Json:
         return self._now().get(key)
@@ -222,3 +225,30 @@ class _Environment(LazyMap):
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         return self._now().missing(*path, computed=computed)
+
+
+class _Unfinished(LazyMap):
+    """A map of the environment, below which waiting patches have yet to write. To read those places is to wait."""
+
+    def __init__(self, written: Json, at: Path, unwritten: list[tuple[Path, PendingError]]) -> None:
+        self._written: LazyMap = written if isinstance(written, LazyMap) else track({}, at)
+        self._at = at
+        self._unwritten = unwritten
+
+    def get(self, key: str) -> Json:
+        spend(len(self._unwritten))
+        below = [(path[1:], error) for path, error in self._unwritten if not path or path[0] in (key, WILDCARD)]
+        for rest, error in below:
+            if not rest or isinstance(rest[0], int) or rest[0] == WILDCARD:
+                raise error.with_traceback(None)
+        value = self._written.get(key)
+        return _Unfinished(value, (*self._at, key), below) if below else value
+
+    def keys(self) -> list[str]:
+        raise self._unwritten[0][1].with_traceback(None)
+
+    def plain(self) -> dict[str, Json]:
+        raise self._unwritten[0][1].with_traceback(None)
+
+    def missing(self, *path: Segment, computed: bool = False) -> MissingError:
+        return self._written.missing(*path, computed=computed)

@@ -42,7 +42,7 @@ class Origin:
         return MissingError(f"{path} is absent.")
 
 
-SETTLED = Origin()
+SETTLED, AWAITED = Origin(), Origin(waits=True)
 
 
 def shown(run: Run, text: str, *, passing: bool) -> str:
@@ -62,18 +62,18 @@ def track(value: Json, path: Path, origin: Origin = SETTLED) -> Json:
 
 
 class TrackedMap(LazyMap):
-    __slots__ = ("_entries", "_origin", "_path", "_read")
+    __slots__ = ("_entries", "_path", "_read", "origin")
 
     def __init__(self, entries: Mapping[str, Json], path: Path, origin: Origin) -> None:
         self._entries = entries
         self._path = path
-        self._origin = origin
+        self.origin = origin
         self._read: dict[str, Json] = {}
 
     def get(self, key: str) -> Json:
         if key not in self._read:
             spend(4)
-            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self._origin)
+            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self.origin)
         return self._read[key]
 
     def keys(self) -> list[str]:
@@ -86,8 +86,8 @@ class TrackedMap(LazyMap):
         return whole
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
-        error = self._origin.missing(self._path, *path, computed=computed)
-        if self._origin.waits or computed:
+        error = self.origin.missing(self._path, *path, computed=computed)
+        if self.origin.waits or computed:
             return error
         return _AbsentFieldError(str(error), path[-1], self._entries if len(path) == 1 else {})
 

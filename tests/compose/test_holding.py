@@ -3,7 +3,7 @@
 import pytest
 
 from tests.compose.harness import NAME, obj, patch, template
-from tests.compose.language import VPC, VPC_ID, each, member, need, ref, res, step, vpc
+from tests.compose.language import VPC, VPC_ID, each, from_expression, member, need, ref, res, step, vpc
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,14 @@ from tests.compose.language import VPC, VPC_ID, each, member, need, ref, res, st
 )
 def test_a_takeover_does_not_delete_on_an_absence(naming, live):
     assert next(iter(live)) in step(res(**naming), needs=[need()], observed=live).fatal
+
+
+@pytest.mark.parametrize(
+    "live", [{NAME: obj()}, {"old-a": member("old"), "old-b": member("old")}], ids=["plain", "moved"]
+)
+def test_a_waiting_loop_does_not_lose_what_it_is_handed(live):
+    loop = each("required.config.data.all", **({} if NAME in live else {"resourceName": "old-${item}"}))
+    assert f'"{max(live)}" should stay' in step(each(["a"], name="old"), loop, needs=[need()], observed=live).fatal
 
 
 def test_a_loop_that_does_not_wait_leaves_alone_a_name_that_it_could_not_produce():
@@ -47,6 +55,36 @@ def test_a_wait_passes_through_the_environment():
     assert step(VPC, reader, environment=environment, observed=vpc() | {NAME: obj(spec={"id": "v1"})}).spec == {
         "id": "v1"
     }
+
+
+@pytest.mark.parametrize("defaults", [{}, {"net": {"id": "default"}}])
+@pytest.mark.parametrize("read", ["environment.net.id", "environment.?net.id", "environment.net", "size(environment)"])
+def test_an_expression_waits_for_what_a_waiting_patch_would_put_in_the_environment(defaults, read):
+    patches = [patch("kind", "net.id", {"type": "cel", "cel": VPC_ID}), patch("kind", "net.cidr")]
+    out = step(
+        res("vpc", {"cidr": ref("environment.net.cidr")}, "VPC"),
+        res(spec={"id": ref(read)}),
+        environment={"defaultData": defaults, "patches": patches},
+        observed={NAME: obj(spec={"id": "v1"})},
+    )
+    assert (out.spec, list(out.resources["vpc"]["spec"])) == ({"id": "v1"}, ["cidr"])
+
+
+def test_held_metadata_leaves_out_what_the_server_writes():
+    held = {"name": NAME, "template": obj(metadata=ref("resources.vpc.status.metadata"))}
+    own = {"name": "a", "labels": {"b": "c"}}
+    live = obj(metadata=own | {"uid": "1", "resourceVersion": "2", "managedFields": [{}]})
+    assert step(VPC, held, observed={NAME: live}, composedMetadata=False).metadata == own
+
+
+@pytest.mark.parametrize(
+    ("written", "live"),
+    [({}, {"serviceoperator.azure.com/reconcile-policy": "skip"}), ({"crossplane.io/paused": "true"},) * 2],
+)
+def test_held_annotations_keep_what_may_be_the_authors_switch(written, live):
+    held = template(from_expression(VPC_ID, "metadata.annotations"), base=obj(metadata={"annotations": written}))
+    out = step(VPC, held, observed={NAME: obj(metadata={"annotations": live})}, composedMetadata=False)
+    assert out.metadata["annotations"] == live
 
 
 def test_held_annotations_do_not_keep_a_resource_paused():

@@ -30,6 +30,7 @@ FIELDS = {
     "key": res(spec={"out": {ref(VPC_ID): 1}, "size": 2}),
     "patch": template(from_expression(VPC_ID), spec={"out": "default", "size": 2}),
     "patch condition": template(patch("kind", "spec.out", condition=f"{VPC_ID} != ''"), spec={"size": 2}),
+    "filter": res(spec={"out": ref("resources.vpc.status.filter(key, key == 'id')[0]"), "size": 2}),
     "transform": template(patch("kind", "spec.out", {"type": "cel", "cel": VPC_ID}), spec={"size": 2}),
 }
 GATES = {"condition": res(condition=f"{VPC_ID} != ''"), "dependsOn": res(dependsOn=["vpc"])}
@@ -132,6 +133,21 @@ def test_a_wait_passes_through_variables_and_items():
 )
 def test_a_mistyped_path_never_hides_behind_a_wait(spec):
     assert "xr.spec.typo is absent" in step(VPC, res(spec=spec)).fatal
+
+
+def test_a_mistyped_field_of_the_xrs_item_does_not_hide_behind_what_picks_it():
+    loop = each(f"xr.spec.users.filter(u, u.name != {VPC_ID})", "item.name", spec={"role": ref("item.rol")})
+    out = step(VPC, loop, spec={"users": [{"name": "a", "role": "b"}]}, observed=vpc(id="c"))
+    assert 'item.rol is absent. Did you mean "role"?' in out.fatal
+
+
+def test_a_transform_waits_as_its_source_would():
+    def out(source):
+        reader = template(from_expression(source, transforms=[{"type": "cel", "cel": "value.id"}]))
+        return step(VPC, reader, spec={"a": 1}, observed=vpc(a=1))
+
+    assert said(out("resources.vpc.status"))[2] == '"bucket" waits for value.id'
+    assert "value.id is absent" in out("has(resources.vpc.status) ? xr.spec : {}").fatal
 
 
 def test_a_mistyped_patch_does_not_hide_behind_a_waiting_template():

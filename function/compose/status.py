@@ -1,0 +1,47 @@
+"""Writing the input's `status` to the XR."""
+
+from collections.abc import Iterator
+
+from function.compose.filling import Filler, Keys
+from function.compose.holds import Hold
+from function.compose.members import Verdict
+from function.compose.nodes import Constant, MapOf, Node
+from function.compose.state import Run
+from function.compose.trace import Cause
+from function.values.fieldpath import FieldPath
+from function.values.merge import overlay
+
+_STATUS = FieldPath.of("status")
+
+
+def write_status(run: Run, template: Node, step: Verdict) -> None:
+    """`step` is what the input's own condition says."""
+    if step.false:
+        return
+    if step.pending:
+        waiting = [(keys, step.pending) for keys in _fields(template, ("status",))]
+    else:
+        filler = Filler(run.scope)
+        if status := filler.fill(template, ("status",)):
+            run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
+            if run.trace:
+                run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
+        waiting = filler.waiting
+    for keys, error in waiting:
+        run.wait("", keys, error)
+        Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
+
+
+def _fields(node: Node, at: Keys) -> Iterator[Keys]:
+    """The fields that it would write, as deep as their keys are written out."""
+    below: list[tuple[str, Node]]
+    if isinstance(node, Constant) and type(node.value) is dict:
+        below = [(key, Constant(value)) for key, value in node.value.items()]
+    elif isinstance(node, MapOf) and all(isinstance(key, str) for key, _ in node.fields):
+        below = [(key, Constant(value)) for key, value in node.fixed.items()]
+        below += [(str(key), child) for key, child in node.fields]
+    else:
+        yield at
+        return
+    for key, child in below:
+        yield from _fields(child, (*at, key))
