@@ -59,7 +59,7 @@ def parse(data: dict[str, Json]) -> tuple[Resources, list[Misfit]]:
         details = error.errors(include_url=False, include_context=False)
     misfits = [Misfit(detail["loc"], _explain(detail)) for detail in details[:_MOST_MISFITS]]
     for detail in details:
-        _discard(data, detail["loc"])
+        _discard(data, detail)
     return Resources.model_validate(data), in_metadata + misfits
 
 
@@ -117,10 +117,12 @@ def _model_at(place: tuple[Segment, ...]) -> type[Model]:
     return model
 
 
-def _discard(data: Json, place: tuple[Segment, ...]) -> None:
+def _discard(data: Json, detail: ErrorDetails) -> None:
+    """A list item is emptied instead, so that those after it keep their places."""
+    place = detail["loc"]
     for segment in place[:-1]:
         data = data[segment]
     if isinstance(place[-1], int):
-        data[place[-1]] = {}
+        data[place[-1]] = "" if detail["type"] == "string_type" else {}
     else:
         del data[place[-1]]

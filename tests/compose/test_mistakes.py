@@ -1,12 +1,17 @@
 """What a fatal result says, and what it must not."""
 
 import copy
+from typing import get_args, get_origin
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from function.fn import FunctionRunner
+from function.input.model import Model
+from function.input.parse import parse
+from function.input.resources import Resources
+from function.values.work import Budget
 from tests.compose.harness import (
     GO,
     NAME,
@@ -42,12 +47,38 @@ from tests.values.strategies import json_values
         (template(name=7), "name", "must be a string, not 7. Put it in quotes."),
         (template(patches={}), "patches", "must be a list, not a map"),
         (template(base={"apiVersion": "v1"}), "base", "has no kind"),
+        (template(dependsOn=[{"name": "db"}]), "dependsOn[0]", "must be a string, not a map"),
+        (template(dependsOn=[["db"]]), "dependsOn[0]", "must be a string, not a list"),
+        (template(dependsOn=[None]), "dependsOn[0]", "must be a string, not null"),
     ],
 )
 def test_a_mistake_is_told_once_with_its_place(header, written, place, said):
     [line] = run(written, patchSets=[{"name": "tags"}], header=header).fatal.splitlines()
     assert line.startswith(f"invalid input: resources[0].{place}: ")
     assert said in line
+
+
+def holding(annotation, value):
+    """Inputs with the value at each field, list item and map entry in turn."""
+    yield value
+    if get_origin(annotation) is list:
+        yield from ([each] for each in holding(get_args(annotation)[0], value))
+    elif get_origin(annotation) is dict:
+        yield {"key": value}
+    elif isinstance(annotation, type) and issubclass(annotation, Model):
+        for field in annotation.model_fields.values():
+            yield from ({field.alias: each} for each in holding(field.annotation, value))
+    else:
+        for choice in get_args(annotation):
+            yield from holding(choice, value)
+
+
+@pytest.mark.parametrize("value", [None, True, 1.5, "a", [], ["a"], {"a": 1}], ids=repr)
+def test_a_value_of_any_type_can_be_read_at_any_place(value):
+    for written in holding(Resources, value):
+        if isinstance(written, dict):
+            with Budget():
+                assert isinstance(parse(copy.deepcopy(written))[0], Resources)
 
 
 def test_all_mistakes_are_told_at_once_each_with_a_place():

@@ -91,9 +91,9 @@ class _Checker:
             return None
         for mistake in plan.mistakes:
             rule = rules.LATENT_ERROR if mistake.deferred else rules.INVALID_INPUT
-            self._findings.append(
-                Finding(rule, written.at(*mistake.place).location, placed(mistake.place[-1:], mistake.message))
-            )
+            # An index says little without its list's name.
+            field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
+            self._findings.append(Finding(rule, written.at(*mistake.place).location, placed(field, mistake.message)))
         for warning in plan.warnings:
             rule = replace(rules.HEADER_DIFFERENCE, severity="warning")
             self._findings.append(Finding(rule, written.at(*warning.place).location, warning.message))
