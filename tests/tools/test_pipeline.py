@@ -112,6 +112,17 @@ def test_connection_details_come_from_the_secret_of_an_observed_resource(save, r
     assert [each["data"] for each in documents if each["kind"] == "Secret"] == [{"password": "aGk="}]
 
 
+def test_string_data_arrives_as_data(save, rendered):
+    required = [{"name": "login", "apiVersion": "v1", "kind": "Secret", "matchName": "login"}]
+    status = {"required": "${required.login.data}", "observed": "${resources.a.data}"}
+    own = {"name": "a", "base": {"apiVersion": "v1", "kind": "Secret"}}
+    given = secret("login", "team", data={"user": "YQ==", "pw": "YQ=="}, stringData={"pw": "hi"})
+    observed = given | {"metadata": live("a", namespace="team")["metadata"]}
+    flags = "-e", save("e.yaml", given), "-o", save("o.yaml", observed)
+    written = rendered(xr(namespace="team"), composition(ours(own, required=required, status=status)), *flags)[0]
+    assert written["status"]["required"] == written["status"]["observed"] == {"user": "YQ==", "pw": "aGk="}
+
+
 def test_context_values_outweigh_context_files(save, rendered):
     flags = "--context-files", f"a={save('a.yaml', 'k: v')};b=a.yaml", "--context-values", 'b={"x": "1;c=2"}', "-c"
     fields = rendered(xr(), composition(ours(template("a"))), *flags)[-1]["fields"]

@@ -31,7 +31,7 @@ class Reused(Document):
 
     @cached_property
     def struct(self) -> Struct:
-        return to_struct(self.value)
+        return as_stored(self)
 
     @cached_property
     def names(self) -> dict[tuple[Identity, str], str]:
@@ -59,6 +59,17 @@ def _identify(document: Document) -> Identity:
     return Identity(api_version, kind, metadata.at("namespace").text(), name)
 
 
+def as_stored(document: Document) -> Struct:
+    """The object as an API server returns it, which has moved a Secret's `stringData` into its `data`."""
+    value = document.value
+    if (value.get("apiVersion"), value.get("kind")) == ("v1", "Secret") and isinstance(value.get("stringData"), dict):
+        texts = {key: text for key, text in value["stringData"].items() if isinstance(text, str)}
+        encoded = {key: base64.b64encode(text.encode()).decode() for key, text in texts.items()}
+        value = {key: each for key, each in value.items() if key != "stringData"}
+        value["data"] = document.at("data").mapping() | encoded
+    return to_struct(value)
+
+
 @dataclass(frozen=True)
 class Cluster:
     objects: dict[Identity, Document]
@@ -78,7 +89,7 @@ class Cluster:
             (identity for identity in self.objects if self._matches(identity, selector)),
             key=lambda identity: f"{identity.namespace}/{identity.name}",
         )
-        return fnv1.Resources(items=[fnv1.Resource(resource=to_struct(self.objects[each].value)) for each in found])
+        return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(self.objects[each])) for each in found])
 
     def _matches(self, identity: Identity, selector: fnv1.ResourceSelector) -> bool:
         if (identity.api_version, identity.kind) != (selector.api_version, selector.kind):

@@ -9,7 +9,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.stamp import NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Cluster, Identity, Reused, identify
+from function.tools.pipeline.cluster import Cluster, Identity, Reused, as_stored, identify
 from function.tools.pipeline.composition import Composition
 from function.tools.pipeline.conditions import condition, with_conditions
 from function.values import Json
@@ -76,7 +76,7 @@ class Composite:
         for name, resource in resources.items():
             reference = resource.at("spec", "writeConnectionSecretToRef")
             entry = state.resources[name]
-            entry.resource.CopyFrom(resource.struct if isinstance(resource, Reused) else to_struct(resource.value))
+            entry.resource.CopyFrom(resource.struct if isinstance(resource, Reused) else as_stored(resource))
             if reference.value:
                 entry.connection_details.update(cluster.secret(reference, identify(resource).namespace) or {})
         return state
