@@ -91,7 +91,7 @@ def check_readiness(check: StepCheck, template: Template, plans: list[Plan], *, 
     kind = check.kind_of(template.name)
     checked = any(each.readiness_checks for plan in plans for each in plan.templates if each.name == template.name)
     if template.defines and not checked and _lacks_ready_condition(kind, auto_ready=auto_ready):
-        message = f"a {printable(kind.name)} has no Ready condition, so {quote(template.name)} keeps the XR unready."
+        message = f"{printable(kind.name)} has no Ready condition, so {quote(template.name)} keeps the XR unready."
         check.report(
             rules.NEVER_READY, template.place, f'{message} Add "readinessChecks: [{{type: None}}]", or a real check.'
         )

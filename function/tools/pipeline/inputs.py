@@ -129,7 +129,7 @@ def xrd_of(xr: Document, xrds: list[Xrd]) -> Xrd | None:
             return xrd
     if xrds:
         kind = xrds[0].document.at("spec", "names", "kind")
-        raise kind.error(f"this XRD defines {xrds[0].kind}.{xrds[0].group}, and the XR is a {xr.kind}.{xr.group}")
+        raise kind.error(f"this XRD defines {xrds[0].kind}.{xrds[0].group}, and the XR is of kind {xr.kind}.{xr.group}")
     return None
 
 
@@ -139,7 +139,7 @@ def _mismatch(xr: Document, composition: Document, xrds: list[Xrd]) -> UnusableE
     same_version = given_version == api_version
     advice = " If this is a claim, pass its XRD with --xrd." if same_version and not xrds else ""
     return xr.at("kind" if same_version else "apiVersion").error(
-        f"this is a {given_kind} of {given_version}, and the Composition is for {kind} of {api_version} "
+        f"this has the kind {given_kind} of {given_version}, and the Composition is for {kind} of {api_version} "
         f"({composition.at('spec', 'compositeTypeRef').location}).{advice}"
     )
 

@@ -145,7 +145,7 @@ class Pipeline:
             location = (error.cause or self._template(name)).location
             raise FatalError(Problem(location, f"resource {quote(name)} {error}")) from None
         if live and live.kind != resource["kind"]:
-            change = f"is a {resource['kind']}, and the live object a {live.kind}"
+            change = f"has the kind {resource['kind']}, and the live object {live.kind}"
             warn("", f"resource {quote(name)} {change}, which Crossplane would leave running and untracked")
         if len(outcome.warnings) == warnings_before:
             known[wire] = resource
