@@ -9,6 +9,7 @@ import yaml
 
 from function.tools.files.documents import Source
 from function.tools.migrate.convert import as_pipeline
+from function.tools.migrate.editing import edit_to
 from function.tools.migrate.rewrite import rewrite
 from function.tools.problems import UnusableError
 from tests.migrate.legacy import HEAD, PLAIN, read
@@ -218,3 +219,14 @@ def test_text_that_cannot_be_rewritten_is_refused():
     before = f"{HEAD}  <<: {{resources: [{{name: a, base: {{kind: A}}}}]}}\n"
     with pytest.raises(UnusableError, match="cannot rewrite this file"):
         migrated(before)
+
+
+@pytest.mark.parametrize("mode", ["[]", "{}", "false"])
+def test_a_mode_that_is_no_string_is_refused(mode):
+    with pytest.raises(UnusableError, match=r"spec\.mode must be a string"):
+        rewrite(Source("c.yaml", f"{PLAIN}  mode: {mode}\n"))
+
+
+@pytest.mark.parametrize("empty", ["[]", "{}"])
+def test_a_list_or_map_can_be_edited_into_a_string(empty):
+    assert edit_to(Source("c.yaml", f"name: {empty}  # c1\n"), [{"name": "a"}]) == "name: a  # c1\n"

@@ -96,7 +96,7 @@ def old_spellings(document: Document) -> dict[str, str]:
 def _check_convertible(spec: Document) -> None:
     spec.required("compositeTypeRef", "apiVersion")
     spec.required("compositeTypeRef", "kind")
-    if spec.at("pipeline").value and not spec.at("mode").value:
+    if not spec.at("mode").text() and spec.at("pipeline").value:
         raise spec.at("resources").error(
             "this Composition has both resources and a pipeline, and no mode. Crossplane 1 runs the resources, and "
             "Crossplane 2 the pipeline. Remove the one that you do not want."

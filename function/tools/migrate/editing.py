@@ -65,13 +65,13 @@ class _Editor:
         if node.kind == "alias":
             if self._unshare:
                 yield Edit(node.start, node.end, inline(wanted))
-        elif node.kind == "map":
+        elif node.kind == "map" and isinstance(wanted, dict):
             yield from self._map(node, found, wanted)
-        elif node.kind == "list":
+        elif node.kind == "list" and isinstance(wanted, list):
             for each in zip(node.children, found, wanted, strict=True):
                 yield from self.edits(*each)
         else:
-            yield self._scalar(node, wanted)
+            yield self._rewritten(node, wanted)
 
     def _map(self, node: Node, found: dict[str, Json], wanted: dict[str, Json]) -> Iterator[Edit]:
         own = {entry.name: entry for entry in node.entries if not entry.merges}
@@ -127,7 +127,7 @@ class _Editor:
         between = layout.newline + " " * layout.column(start)
         return Edit(start, end, between.join([*layout.comments(start, end, *entry), text]))
 
-    def _scalar(self, node: Node, wanted: Json) -> Edit:
+    def _rewritten(self, node: Node, wanted: Json) -> Edit:
         layout = self._layout
         text = inline(wanted)
         if node.style in ("'", '"') and text == wanted:
