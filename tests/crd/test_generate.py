@@ -94,6 +94,7 @@ def test_the_two_examples_agree():
         ({"spec": "{a: missing}"}, "kind.cue:4:"),
         ({"spec": '{a: string & !=""}'}, "strings.MinRunes"),
         ({"spec": "{a: [...int] & list.MinItems(1)}", "top": 'import "list"'}, "cue:"),
+        ({"spec": "{a: #Port | *80}", "top": "#Port: int & >0"}, "int & #Port | *80"),
         ({"spec": "{a: bool, if a {b: int}}"}, "cue:"),
         ({"settings": 'group: "a.io", current: "v2"'}, "the versions are v1"),
         ({"settings": 'group: "a.io"'}, "current is missing"),
@@ -110,6 +111,24 @@ def test_what_the_server_will_not_check_or_store_is_a_warning(tmp_path):
         assert text in result.stderr
     assert "v2: a write through this version erases spec.narrowed" in result.stderr
     assert [each["storage"] for each in definitions(result)[0]["spec"]["versions"]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("top", "written", "default", "dropped"),
+    [
+        ('import "time"', "time.Duration", "1h", True),
+        ('import "time"', "time.Duration()", "1h", True),
+        ('import t "time"', "t.Duration", "1h", True),
+        ('import "time"', "time.Time", "2024-01-01T00:00:00Z", False),
+        ('import (\n\t"net"\n)', "net.IPv4", "10.0.0.1", True),
+        ('import "encoding/json"', "json.Valid", "{}", True),
+        ("#Port: int & >0", "int & #Port", 80, False),
+    ],
+)
+def test_a_validator_keeps_its_default_and_warns_if_it_is_dropped(tmp_path, top, written, default, dropped):
+    result = run(cue_kind(tmp_path, f"{{a: {written} | *{json.dumps(default)}}}", top), cue=True)
+    assert fields(definitions(result)[0])["spec"]["properties"]["a"]["default"] == default
+    assert (f"cue leaves {written.removesuffix('()')} out" in result.stderr) == dropped == bool(result.stderr)
 
 
 def test_a_kind_without_an_api_resource_and_metadata_are_left_out(tmp_path):
@@ -176,3 +195,23 @@ def test_every_name_that_a_model_reads_or_writes_is_kept(tmp_path):
     assert spec["homePage"]["properties"].keys() == {"url"}
     for name in ("data", "typed"):
         assert (spec[name]["properties"].keys(), spec[name].get("required")) == ({"maxSize", "max_size"}, None)
+
+
+SECRETS = """
+from pydantic import BaseModel, Secret, SecretBytes, SecretStr
+class Login(BaseModel):
+    password: SecretStr = SecretStr("hunter2")
+class Gadget(BaseModel):
+    text: SecretStr = SecretStr("hunter2")
+    raw: SecretBytes = SecretBytes(b"hunter2")
+    pin: Secret[int] = Secret(1234)
+    many: dict[str, list[SecretStr]] = {"a": [SecretStr("hunter2")]}
+    login: Login = Login()
+"""
+
+
+def test_a_default_that_holds_a_secret_is_left_out(tmp_path):
+    (crd,) = definitions(run(model(tmp_path, SECRETS), *NAMED))
+    spec = fields(crd)["spec"]
+    assert (len(spec["properties"]), spec.get("required")) == (5, None)
+    assert "default" not in json.dumps(spec)

@@ -26,13 +26,13 @@ class Names:
         self.ambiguous = {name for name in counts if name[0] != "#" and counts[name] > 1}
 
     def renamed(self, file: Path, text: str) -> str:
-        imports = {alias or name or Path(path).name: self._find(path) for alias, path, name in _IMPORT.findall(text)}
+        packages = {name: self._find(path) for name, path in imports(text).items()}
         found, numbers = tokens(text), {package: number for number, package in enumerate(self._tops)}
         for index, token in reversed(list(enumerate(found))):
             if token.text in self._clashing:
                 package = _package(file)
                 if found[index - 1].text == ".":
-                    package = imports.get(found[index - 2].text) or package
+                    package = packages.get(found[index - 2].text) or package
                 if token.text in self._tops.get(package, ()):
                     text = f"{text[: token.end]}_patchwork{numbers[package]}{text[token.end :]}"
         return text
@@ -41,6 +41,11 @@ class Names:
         if "." not in path.partition("/")[0]:
             return None
         return max((each for each in self._tops if f"/{path}".endswith(f"/{each}")), key=len, default=".")
+
+
+def imports(text: str) -> dict[str, str]:
+    """The paths of the packages that a file seems to import, by what it calls them."""
+    return {alias or name or Path(path).name: path for alias, path, name in _IMPORT.findall(text)}
 
 
 def _package(file: Path) -> str:

@@ -4,7 +4,6 @@ import glob
 import json
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,24 +11,17 @@ from function.schema.combining import EXTRA
 from function.schema.keywords import Schema
 from function.tools.crd.cue_names import Names
 from function.tools.crd.cue_program import Cue, CueError
-from function.tools.crd.cue_text import (
-    CONDITION_MARK,
-    KEYS_MARK,
-    OPEN_MARK,
-    has_union_of_lists,
-    list_names,
-    marked,
-    tokens,
-)
+from function.tools.crd.cue_text import CONDITION_MARK, KEYS_MARK, OPEN_MARK, has_union_of_lists, list_names, marked
+from function.tools.crd.cue_validators import dropped_validators, with_validators_called
 from function.tools.problems import Location, Problem
 from function.values import Json
 
 _WRAPPER = "PatchworkKind"
 _ADVICE = (
     '\n  cue cannot write all of CUE as OpenAPI. Look for !="" (use strings.MinRunes(1)), list.MinItems, [T, ...T], '
-    "an `if` on a field (use a union), a hidden field (use a definition), or a union that holds a list of itself."
+    "an `if` on a field (use a union), a hidden field (use a definition), a default beside a named integer with "
+    "bounds (use int & #Port | *80), or a union that holds a list of itself."
 )
-_VALIDATOR = re.compile(r"MaxItems|UniqueItems|Contains\w*|MatchN|IsSorted\w*|HasPrefix|HasSuffix")
 
 
 class Schemas:
@@ -51,10 +43,10 @@ class Schemas:
             copy = scratch / file.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
             if file.parent.name != "cue.mod":
-                text = marked(self._names.renamed(file.relative_to(root), text))
+                text = marked(with_validators_called(self._names.renamed(file.relative_to(root), text)))
             copy.write_text(text, encoding="utf-8")
         self._cue, self._marked = cue, replace(cue, folder=scratch / folder.relative_to(root))
-        self.warnings = [each for file in used for each in _dropped(os.path.relpath(file), texts[file])]
+        self.warnings = [each for file in used for each in dropped_validators(os.path.relpath(file), texts[file])]
         # Modules from a registry are outside the copy, so their structs have no marks.
         modules = re.findall(r'"([^"@]+)@v\d+"\s*:', texts.get(root / "cue.mod/module.cue", ""))
         self._unmarked = any(f'"{module}' in texts[file] for module in modules for file in used)
@@ -140,12 +132,3 @@ def _in_use(texts: dict[Path, str], folder: Path, target: str) -> list[Path]:
         imported = set(re.findall(r'/([\w.-]+)(?:@v\d+)?(?::\w+)?"', texts[file]))
         used.extend([other for other in texts if other.parent.name in imported and other not in used])
     return used
-
-
-def _dropped(file: str, text: str) -> Iterator[Problem]:
-    found = tokens(text)
-    for package, dot, name in zip(found, found[1:], found[2:], strict=False):
-        if package.text in ("list", "strings") and dot.text == "." and _VALIDATOR.fullmatch(name.text):
-            line, column = text.count("\n", 0, package.start) + 1, package.start - text.rfind("\n", 0, package.start)
-            message = f"cue leaves {package.text}.{name.text} out of the schema, so the server will not check it"
-            yield Problem(Location(file, line, column), message, "warning")

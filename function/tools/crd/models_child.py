@@ -3,6 +3,7 @@
 It imports nothing of ours, since the user's package may be called `function` too.
 """
 
+import dataclasses
 import importlib
 import importlib.util
 import json
@@ -14,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pydantic import BaseModel, PydanticInvalidForJsonSchema
+from pydantic import BaseModel, PydanticInvalidForJsonSchema, Secret, SecretBytes, SecretStr
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import PydanticOmit, core_schema
 
@@ -59,6 +60,26 @@ class _EveryName(GenerateJsonSchema):
         return described
 
 
+class _Schemas(_EveryName):
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        """pydantic masks a secret default, and the server would store the mask in every object."""
+        if _holds_secret(schema.get("default")):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+
+def _holds_secret(value: object) -> bool:
+    if isinstance(value, BaseModel):
+        value = dict(value)
+    elif dataclasses.is_dataclass(value):
+        value = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
+    if isinstance(value, Mapping):
+        value = list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return any(map(_holds_secret, value))
+    return isinstance(value, Secret | SecretStr | SecretBytes)
+
+
 def _add_names(described: JsonSchemaValue, name: str, field: Mapping[str, Any], by_name: bool) -> None:
     fields, alias = described["properties"], field.get("validation_alias") or name
     # An alias is a name, a path, or a list of paths.
@@ -100,7 +121,7 @@ def _describe(source: str, keys: list[str]) -> dict[str, Any]:
     model = getattr(_import(module), name, None)
     if not (isinstance(model, type) and issubclass(model, BaseModel)):
         raise _WrongModelError(f"{module} has no pydantic model called {name}")
-    schema = model.model_json_schema(schema_generator=_EveryName)
+    schema = model.model_json_schema(schema_generator=_Schemas)
     settings = {"kind": name}
     if "spec" in model.model_fields:
         defaults = {field.alias or key: field.default for key, field in model.model_fields.items()}
