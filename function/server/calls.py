@@ -54,7 +54,7 @@ class CallLoop:
         for method in methods:
             self._core.register_method(method)
 
-    def start(self, on_failure: Callable[[], None]) -> None:
+    def start(self, on_failure: Callable[[], object]) -> None:
         """Call once the server has started. The loop never ends, unless by a fault of its own."""
 
         def run() -> None:

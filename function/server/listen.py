@@ -1,8 +1,8 @@
 """Running the gRPC server until it is told to stop."""
 
+import os
 import signal
 import ssl
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,9 +46,12 @@ def serve(settings: Settings) -> None:
     logging.configure(logging.Level.DEBUG if settings.debug else logging.Level.INFO)
     log = logging.get_logger()
     tune_memory()
-    stop = threading.Event()
+    # A wait on a lock sleeps through a signal that comes just before it, or to another thread. A pipe keeps it.
+    told_to_stop, tell_to_stop = os.pipe()
+    os.set_blocking(tell_to_stop, False)
+    signal.set_wakeup_fd(tell_to_stop)
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop_signal, lambda *_: stop.set())
+        signal.signal(stop_signal, lambda *_: None)
 
     server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
     service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug)
@@ -61,7 +64,7 @@ def serve(settings: Settings) -> None:
     _bind(server, settings)
     server.start()
     # If calls can no longer be answered, ending the process has Kubernetes start another.
-    calls.start(on_failure=stop.set)
+    calls.start(on_failure=lambda: os.write(tell_to_stop, b"!"))
     if settings.metrics_address:
         try:
             service.metrics.serve(settings.metrics_address)
@@ -69,7 +72,7 @@ def serve(settings: Settings) -> None:
             log.warning("Cannot serve metrics", address=settings.metrics_address, error=str(error))
     log.info("Listening", address=settings.address, mtls=not settings.insecure)
 
-    stop.wait()
+    os.read(told_to_stop, 1)
     log.info("Stopping")
     checks.enter_graceful_shutdown()
     # A call that crosses our goodbye is cancelled, and each answer brings a new call. So none is answered meanwhile.

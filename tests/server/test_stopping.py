@@ -1,5 +1,10 @@
 """Health, and stopping on SIGTERM without losing a call."""
 
+import os
+import signal
+import sys
+from pathlib import Path
+
 import grpc
 import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
@@ -60,3 +65,14 @@ def test_sigterm_under_steady_load_fails_no_call(serve, tmp_path):
         wait_until("the load to resume", lambda: load.errors or len(load.answers) > answered + 50)
     assert load.errors == []
     assert all(Outcome(answer).spec == {"a": 1} for answer in load.answers)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a signal be sent to another process's thread")
+def test_sigterm_stops_it_whichever_thread_takes_the_signal(serve):
+    function = serve()
+    wait_until("it to settle", lambda: "Listening" in function.log)
+    pid = function.process.pid
+    newest = max(int(thread.name) for thread in Path(f"/proc/{pid}/task").iterdir())
+    assert newest != pid
+    os.kill(newest, signal.SIGTERM)
+    assert function.process.wait(timeout=30) == 0
