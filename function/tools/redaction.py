@@ -1,7 +1,7 @@
 """Hiding secrets in what the tools print."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from function.compose.objects import holds_secret
@@ -28,12 +28,17 @@ class Redactor:
         self._outcomes = list(outcomes)
         self._given = list(given)
         self._verdicts: dict[str, bool] = {}
+        self._fields: dict[str, set[tuple[Segment, ...]]] = {}
 
-    def resource(self, obj: dict[str, Json]) -> dict[str, Json]:
-        """A copy without secrets. The keys of a Secret's data stay."""
+    @property
+    def knows_secrets(self) -> bool:
+        return not self.show and bool(self._texts)
+
+    def resource(self, obj: dict[str, Json], name: str = "") -> dict[str, Json]:
+        """A copy without secrets. The keys of a Secret's data stay. `name` is as `learn_field` was given it."""
         if self.show:
             return obj
-        document = Document(self.value(obj))
+        document = Document(self.value(_masked(obj, self._fields.get(name, ()))))
         for holder in HOLDERS if holds_secret(document) else ():
             data = document.peek(holder)
             if isinstance(data, dict):
@@ -69,6 +74,10 @@ class Redactor:
             self._texts.add(value)
             self._verdicts.clear()
 
+    def learn_field(self, name: str, path: tuple[Segment, ...]) -> None:
+        """Hides this field of an object whatever it holds, since a number made of a secret cannot be recognised."""
+        self._fields.setdefault(name, set()).add(path)
+
     def _holds(self, text: str) -> bool:
         if not self._texts:
             return False
@@ -103,6 +112,19 @@ class Redactor:
                 yield from answer.response.desired.composite.connection_details.values()
                 if answer.trace:
                     yield from secrets_of(answer.trace.run)
+
+
+def _masked(value: Json, paths: Collection[tuple[Segment, ...]]) -> Json:
+    def inside(key: Segment) -> list[tuple[Segment, ...]]:
+        return [path[1:] for path in paths if path[0] == key]
+
+    if () in paths:
+        return HIDDEN
+    if paths and isinstance(value, dict):
+        return {key: _masked(each, inside(key)) for key, each in value.items()}
+    if paths and isinstance(value, list):
+        return [_masked(each, inside(index)) for index, each in enumerate(value)]
+    return value
 
 
 def reaches_data(obj: dict[str, Json], path: Sequence[Segment]) -> bool:

@@ -1,13 +1,26 @@
-"""Hides the secrets in an explanation, and whatever transforms and expressions made of them."""
+"""Finds what transforms and expressions made of secrets, and hides it with them in an explanation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from function.tools.explain.account import account_for
 from function.tools.explain.model import ENVIRONMENT, Field, Note, Origin, Path, Reading, Subject
+from function.tools.pipeline.runner import Outcome
 from function.tools.redaction import HIDDEN, Redactor, is_type
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.fieldpath import format_path
+
+
+def redactor_of(outcomes: Sequence[Outcome], *, show: bool = False, given: Iterable[Json] = ()) -> Redactor:
+    """One that hides all that an explanation would, in those of the outcomes that are traced."""
+    redactor = Redactor(outcomes, show=show, given=given)
+    for outcome in outcomes:
+        if any(answer.trace for _, answer in outcome.steps) and redactor.knows_secrets:
+            subjects = account_for(outcome)
+            for name, path in Hider(redactor, subjects).secret_fields(subjects):
+                redactor.learn_field(name, path)
+    return redactor
 
 
 class Hider:
@@ -50,6 +63,9 @@ class Hider:
 
     def _holds_secret(self, value: Json) -> bool:
         return value is not ABSENT and bool(self._redactor.value(value) != value)
+
+    def secret_fields(self, subjects: list[Subject]) -> list[tuple[str, Path]]:
+        return [(each.name, field.path) for each in subjects for field in each.fields if self._is_secret(field.origin)]
 
     def subject(self, subject: Subject) -> Subject:
         fields = [

@@ -1,11 +1,13 @@
 """Holds the last pass of a test to what the test expects."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from function.compose.state import ENVIRONMENT_KEY
 from function.compose.tracked import track
 from function.expressions.model import EvaluationError, Expression
 from function.tools.diff.fields import ABSENT, FieldChange, FieldPath, same
+from function.tools.explain.model import ENVIRONMENT, XR
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
 from function.tools.problems import FatalError
@@ -55,7 +57,7 @@ def judge_fatal(case: Case, last: LastPass, error: FatalError) -> Iterator[Failu
             yield Failure(part.location, f"the fatal result comes before resource {quote(name)} is ever observed")
 
 
-def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Redactor) -> Iterator[Failure]:
+def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Callable[[], Redactor]) -> Iterator[Failure]:
     expect = case.expect
     if fatal := expect.at("fatal").value:
         yield Failure(expect.at("fatal").location, f"expected a fatal result that says {quote(fatal)}, and got none")
@@ -65,7 +67,7 @@ def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Redactor) -> I
     for name in expect.at("resources").mapping():
         part = expect.at("resources", name)
         if name in outcome.resources:
-            yield from _compare(f"resource {quote(name)}", part, outcome.resources[name], redactor)
+            yield from _compare(part, outcome, name, redactor)
         else:
             yield Failure(part.location, f"resource {quote(name)} is not rendered.{_why_missing(name, outcome)}")
     for item in expect.at("absent").items():
@@ -73,7 +75,7 @@ def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Redactor) -> I
             yield Failure(item.location, f"resource {quote(item.value)} is rendered, and should be absent")
     yield from _readiness(expect.at("ready"), outcome)
     if expect.at("status").value:
-        yield from _compare("the XR's status", expect.at("status"), outcome.composite["status"], redactor)
+        yield from _compare(expect.at("status"), outcome, None, redactor)
     for part, expression in case.assertions:
         yield from _assertion(part, expression, outcome, redactor)
 
@@ -102,9 +104,17 @@ def _readiness(wanted: Document, outcome: Outcome) -> Iterator[Failure]:
         yield Failure(wanted.location, f"the XR is not ready. {why}".strip())
 
 
-def _compare(what: str, expected: Document, actual: dict[str, Json], redactor: Redactor) -> Iterator[Failure]:
+def _compare(
+    expected: Document, outcome: Outcome, name: str | None, redactor: Callable[[], Redactor]
+) -> Iterator[Failure]:
+    """With the resource of that name or, for None, with the XR's status."""
+    actual = outcome.composite["status"] if name is None else outcome.resources[name]
     if found := list(_mismatches(expected.value, actual, ())):
-        shown = tuple(_hidden(each, actual, redactor) for each in found)
+        if name is None:
+            what, safe = "the XR's status", redactor().resource({"status": actual}, XR)["status"]
+        else:
+            what, safe = f"resource {quote(name)}", redactor().resource(actual, name)
+        shown = tuple(_hidden(each, safe, redactor()) for each in found)
         yield Failure(expected.at(*found[0].path).location, f"{what} differs", shown)
 
 
@@ -123,15 +133,25 @@ def _mismatches(expected: Json, actual: Json, path: FieldPath) -> Iterator[Field
         yield FieldChange(path, expected, actual)
 
 
-def _hidden(change: FieldChange, whole: dict[str, Json], redactor: Redactor) -> FieldChange:
-    old, new = redactor.value(change.old), redactor.value(change.new)
+def _hidden(change: FieldChange, safe: dict[str, Json], redactor: Redactor) -> FieldChange:
+    """`safe` is the whole object, without its secrets."""
+    old, new = redactor.value(change.old), change.new if change.new is ABSENT else _at(safe, change.path)
     # What is expected in a secret's place is likely a secret too.
-    if not redactor.show and (reaches_data(whole, change.path) or new == HIDDEN):
+    if not redactor.show and (reaches_data(safe, change.path) or new == HIDDEN):
         old, new = (each if each is ABSENT else HIDDEN for each in (old, new))
     return FieldChange(change.path, old, new)
 
 
-def _assertion(part: Document, expression: Expression, outcome: Outcome, redactor: Redactor) -> Iterator[Failure]:
+def _at(safe: Json, path: FieldPath) -> Json:
+    """A field that is rendered is lacking only if its key, or what holds it, is hidden."""
+    for key in path:
+        safe = safe.get(key, HIDDEN) if isinstance(safe, dict) else safe[int(key)] if isinstance(safe, list) else HIDDEN
+    return safe
+
+
+def _assertion(
+    part: Document, expression: Expression, outcome: Outcome, redactor: Callable[[], Redactor]
+) -> Iterator[Failure]:
     values = {
         "resources": outcome.resources,
         "xr": outcome.given | {"status": outcome.composite["status"]},
@@ -144,15 +164,24 @@ def _assertion(part: Document, expression: Expression, outcome: Outcome, redacto
         with Budget():
             result = expression.evaluate({name: track(value, (name,)) for name, value in values.items()})
     except (EvaluationError, LimitError) as error:
-        yield Failure(part.location, f"cannot evaluate {_source(expression, redactor)}\n  {error}")
+        yield Failure(part.location, f"cannot evaluate {_source(expression, redactor())}\n  {error}")
         return
     if result is not True:
-        values["resources"] = {name: redactor.resource(each) for name, each in outcome.resources.items()}
-        shown = Document(redactor.value(values), part.source, ())
+        shown = Document(_without_secrets(values, redactor()), part.source, ())
         paths = dict.fromkeys((each.variable, *each.path) for each in expression.references)
         reads = "".join(f"\n  {format_path(path)} {_described(path, shown.at(*path).value)}" for path in paths)
         verdict = "is false" if result is False else "is neither true nor false"
-        yield Failure(part.location, f"{_source(expression, redactor)} {verdict}{reads}")
+        yield Failure(part.location, f"{_source(expression, redactor())} {verdict}{reads}")
+
+
+def _without_secrets(values: dict[str, Json], redactor: Redactor) -> Json:
+    context = dict(values["context"])
+    if isinstance(context.get(ENVIRONMENT_KEY), dict):
+        context[ENVIRONMENT_KEY] = redactor.resource(context[ENVIRONMENT_KEY], ENVIRONMENT)
+    resources = {name: redactor.resource(each, name) for name, each in values["resources"].items()}
+    return redactor.value(
+        values | {"resources": resources, "xr": redactor.resource(values["xr"], XR), "context": context}
+    )
 
 
 def _source(expression: Expression, redactor: Redactor) -> str:

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
+from function.tools.explain.hiding import redactor_of
 from function.tools.files.documents import Document, Reader
 from function.tools.pipeline.runner import Outcome
 from function.tools.problems import FatalError, ToolError
-from function.tools.redaction import Redactor
 from function.tools.testing.coverage import Coverage
 from function.tools.testing.expectations import check_names, judge, judge_fatal
 from function.tools.testing.passes import reconcile
@@ -69,10 +70,12 @@ class Session:
             result.failures += judge_fatal(case, last, outcome)
             return
         check_names(case, last, compiled)
-        redactor = Redactor([outcome], show=self._show_secrets, given=[each.value for each in case.required])
+        # Finding what was made of a secret is slow, and a test that passes shows no value.
+        given = [each.value for each in case.required]
+        redactor = cache(partial(redactor_of, [outcome], show=self._show_secrets, given=given))
         result.failures += judge(case, last, outcome, redactor)
         if (snapshot := case.expect.at("snapshot")).value:
             path = job.suite.path(snapshot)
             result.failures += self.snapshots.check(snapshot, path, outcome, may_write=not result.failures)
         if result.failures:
-            result.warnings = [replace(each, message=redactor.value(each.message)) for each in outcome.warnings]
+            result.warnings = [replace(each, message=redactor().value(each.message)) for each in outcome.warnings]

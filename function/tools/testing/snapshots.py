@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from function.tools.diff.fields import changes
+from function.tools.explain.hiding import redactor_of
+from function.tools.explain.model import XR
 from function.tools.files.documents import Document, Reader
 from function.tools.files.replacing import replace_file
 from function.tools.pipeline.runner import Outcome
@@ -30,7 +32,9 @@ class Snapshots:
 
     def check(self, reference: Document, path: str, outcome: Outcome, *, may_write: bool) -> Iterator[Failure]:
         """Of several tests that share a snapshot, only the first writes it."""
-        taken = _take(outcome)
+        # A snapshot is committed, and must be the same with and without --show-secrets.
+        redactor = redactor_of([outcome])
+        taken = _take(outcome, redactor)
         real = os.path.realpath(path)
         writes = self._update and may_write and real not in self._seen
         self._seen.add(real)
@@ -54,21 +58,21 @@ class Snapshots:
             yield Failure(reference.location, f"the snapshot {path} does not exist. To write it, {_ADVICE}.")
         else:
             advice = "" if self._update else f" If that is intended, {_ADVICE}."
-            yield Failure(reference.location, f"the snapshot {path} differs.{advice}", tuple(changes(kept, taken)))
+            # The file may hold in plain text what has since become a secret.
+            shown = tuple(each._replace(old=redactor.value(each.old)) for each in changes(kept, taken))
+            yield Failure(reference.location, f"the snapshot {path} differs.{advice}", shown)
 
 
-def _take(outcome: Outcome) -> dict[str, Json]:
-    # A snapshot is committed, and must be the same with and without --show-secrets.
-    redactor = Redactor([outcome])
+def _take(outcome: Outcome, redactor: Redactor) -> dict[str, Json]:
     resources = {}
     for name, resource in outcome.resources.items():
         metadata = dict(resource["metadata"])
         if len(metadata["ownerReferences"]) == 1:
             del metadata["ownerReferences"]
         resource = resource | {"metadata": metadata}
-        resources[name] = _digested(resource, redactor.resource(resource))
-    status = outcome.composite["status"]
-    return {"resources": resources, "status": _digested(status, redactor.value(status))}
+        resources[name] = _digested(resource, redactor.resource(resource, name))
+    xr = {"status": outcome.composite["status"]}
+    return {"resources": resources, "status": _digested(xr["status"], redactor.resource(xr, XR)["status"])}
 
 
 def _digested(value: Json, hidden: Json) -> Json:
