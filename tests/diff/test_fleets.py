@@ -76,3 +76,28 @@ def test_an_old_composition_that_fails_hides_no_deletion(diff):
     assert diff(old, new, "--fail-on=delete").exit_code == 1
     assert "- db (Database) DELETED" in diff(old, new, observed_resources=[live("db", "shop")]).stdout
     assert "OLD fails in the same way" in diff(old, old).stdout
+
+
+def named(name):
+    return composition(template()) | {"metadata": {"name": name}}
+
+
+def test_an_xr_whose_composition_is_dropped_fails(diff):
+    old = {"kind": "List", "items": [named("aws"), named("gcp")]}
+    fleet = [xr(name, compositionRef={"name": name}) for name in ("aws", "gcp")]
+    result = diff(old, named("aws"), "--fail-on=delete", xrs=fleet)
+    assert 'NEW has no Composition "gcp"' in result.stdout
+    assert (result.exit_code, "1 of 2 XRs affected" in result.stdout) == (1, True)
+
+
+def test_a_composition_is_not_paired_with_one_of_another_name_in_silence(diff):
+    assert '"aws" is taken to become "gcp"' in diff(named("aws"), named("gcp")).stdout
+
+
+def test_a_composition_for_another_version_is_a_difference(diff):
+    old, new, version = composition(template()), composition(template()), {"apiVersion": "example.org/v2"}
+    new["spec"]["compositeTypeRef"] = new["spec"]["compositeTypeRef"] | version
+    result = diff(old, new, "--fail-on=delete")
+    assert (result.exit_code, "NEW is for example.org/v2" in result.stdout) == (1, True)
+    assert "? the XR not fully compared" in diff(old, new, xrs=[xr() | version]).stdout
+    assert diff(new, new).exit_code == 0

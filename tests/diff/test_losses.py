@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from function.main import patchwork
-from tests.diff.manifests import composition, live, template, with_spec
+from tests.diff.manifests import composition, live, template, with_spec, xr
 
 VPC = template("vpc", "VPC")
 WAITS = {"vpc": "${resources.vpc.status.id}"}
@@ -99,3 +99,46 @@ def test_a_legacy_composition_does_not_differ_from_its_migration(diff, tmp_path)
     result = CliRunner().invoke(patchwork, ["diff", "old", "new", "xrs"])
     assert result.stdout.startswith("No difference for 1 XR.")
     assert result.exit_code == 0
+
+
+def reporting(field, condition="has(xr.status.vpcId)", **settings):
+    """The XR's status has the VPC's id, and the database depends on that."""
+    patch = {"type": "ToCompositeFieldPath", "fromFieldPath": "status.id", "toFieldPath": f"status.{field}"}
+    return composition(VPC | {"patches": [patch]}, template(condition=condition, allowDeletion=True), **settings)
+
+
+RUNNING = {
+    "xrs": [xr() | {"status": {"vpcId": "a", "echo": True, "theirs": 1}}],
+    "observed_resources": [live("vpc", "shop", "VPC", spec={"big": True}, status={"id": "a"}), live("db", "shop")],
+}
+IF_BIG = template(condition="has(resources.vpc.spec.big)", allowDeletion=True)
+LATER = {
+    "status": (reporting("vpcId"), reporting("id")),
+    "two reconciles later": tuple(
+        reporting(field, "xr.status.echo", status={"echo": "${has(xr.status.vpcId)}"}) for field in ("vpcId", "id")
+    ),
+    "spec": tuple(composition(template("vpc", "VPC", spec={key: True}), IF_BIG) for key in ("big", "large")),
+}
+
+
+@pytest.mark.parametrize(("old", "new"), LATER.values(), ids=LATER)
+def test_a_deletion_in_a_later_reconcile_is_flagged(diff, old, new):
+    result = diff(old, new, "--fail-on=delete", **RUNNING)
+    assert "- db (Database) DELETED\n      in a later reconcile" in result.stdout
+    assert result.exit_code == 1
+
+
+def test_a_failure_in_a_later_reconcile_is_flagged(diff):
+    old, new = (reporting(field, "xr.status.vpcId != ''") for field in ("vpcId", "id"))
+    result = diff(old, new, "--fail-on=delete", **RUNNING)
+    assert (result.exit_code, "NEW fails" in result.stdout, "in a later reconcile" in result.stdout) == (1, True, True)
+
+
+@pytest.mark.parametrize("files", [RUNNING, {"xrs": RUNNING["xrs"]}])
+def test_a_status_field_that_neither_writes_stays(diff, files):
+    old, new = (reporting(field, "has(xr.status.theirs)") for field in ("vpcId", "id"))
+    assert diff(old, new, "--fail-on=delete", **files).exit_code == 0
+
+
+def test_without_live_resources_an_edit_to_the_status_may_delete_what_reads_it(diff):
+    assert "? db MAY BE DELETED" in diff(*LATER["status"], xrs=RUNNING["xrs"]).stdout

@@ -3,7 +3,7 @@
 import pytest
 
 from function.tools.diff.fields import ABSENT, changes
-from tests.diff.manifests import composition, template
+from tests.diff.manifests import composition, template, xr
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,30 @@ def test_a_changed_secret_is_shown_without_its_value(diff, form):
     assert "spec.url" in printed
     assert "hunter2" not in printed
     assert "hunter2-new" in diff(old, new, f"--format={form}", "--show-secrets").stdout
+
+
+@pytest.mark.parametrize("name", ["db", "created"])
+@pytest.mark.parametrize(
+    ("made", "plain"),
+    [
+        ("required.login.data.pin.upperAscii()", "OTG3NJU0"),
+        ("int(string(base64.decode(required.login.data.pin))) + 1", "987655"),
+        ("xr.spec.password", "hunter2"),
+    ],
+)
+def test_what_is_made_of_a_secret_or_goes_into_one_is_hidden(diff, name, made, plain):
+    secret = {"apiVersion": "v1", "kind": "Secret"}
+    url = {"name": "url", "template": secret | {"stringData": {"url": "sql://${xr.spec.password}@host"}}}
+    required, value = [secret | {"name": "login", "matchName": "login"}], {"auth": f"${{{made}}}", "size": 3}
+    old = composition(url, template(), required=required)
+    new = composition(url, template(name, spec=value), required=required, status=value)
+    files = {
+        "xrs": [xr(each, password=f"hunter2-{each}") for each in "ab"],
+        "required_resources": [secret | {"metadata": {"name": "login"}, "stringData": {"pin": "987654"}}],
+    }
+    printed = diff(old, new, **files).stdout
+    assert (printed.count("(hidden)"), printed.count(" 3\n"), plain in printed) == (2, 2, False)
+    assert plain in diff(old, new, "--show-secrets", **files).stdout
 
 
 def test_text_stays_text(diff):

@@ -1,146 +1,138 @@
-"""Finds edits that rendering cannot show, because they read a status that is not given.
+"""Finds edits that rendering cannot show, mostly because they read data that is not given.
 
-Such parts are compared as they are written. A part that only looks as if it read a status counts too.
+Such parts are compared as they are written.
 """
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-from function.values import Json
+from function.compose.objects import TEMPLATE_ANNOTATION
+from function.tools.diff import outside
+from function.tools.diff.model import Action, Change
+from function.tools.diff.outline import Outline
+from function.tools.diff.parts import RESOURCES, VARIABLES, Part, Source
+from function.tools.diff.side import Live, waits
+from function.tools.pipeline.runner import Outcome
 
-_READS_LIVE = re.compile(r"\b(?:status|resources|observed)\b")
-# In a resource that waits, these may be what it waits for.
-_MAY_WAIT = re.compile(r"\b(?:status|resources|observed|required|environment|item)\b|Environment")
-_READS_OUTSIDE = re.compile(r"\b(?:required|environment|context)\b")
-_NAMES = ("name", "namespace")
-_VARIABLE = re.compile(r"\bvariables\b(?:\.\??(\w+))?")
-_GATES = ("condition", "forEach", "resourceName")
-_PATCH_SOURCES = ("type", "fromFieldPath", "combine", "expression", "condition")
-
-
-@dataclass
-class Outline:
-    """A template, as written. The one with no name is the XR's status."""
-
-    single: bool = True
-    allows_deletion: bool = False
-    # What decides which resources there are, and of what type.
-    gates: list[str] = field(default_factory=list)
-    types: list[Json] = field(default_factory=list)
-    # What gives a new object its name and namespace. A live one keeps its own, so rendering hides these.
-    naming: list[str] = field(default_factory=list)
-    # For each patch and expression: what it reads, and all of it.
-    parts: list[tuple[str, str]] = field(default_factory=list)
+_RENAMED = "a new object may get another name or namespace; one that exists keeps its own"
+_REORDERED = "its dependsOn is edited, which shows only while it is new"
+_LIVE = "live data that is not given"
+_OUTSIDE = "an environment, context or required resource that is not given: pass it with -e or --context-values"
 
 
-class Doubt(NamedTuple):
-    template: str
+@dataclass(frozen=True)
+class _Edit:
+    """What the edited parts of one template read, in OLD and in NEW."""
+
+    old: frozenset[Source] = frozenset()
+    new: frozenset[Source] = frozenset()
+
+    @classmethod
+    def between(cls, old: list[Part], new: list[Part]) -> "_Edit":
+        def reading(source: Source, parts: list[Part]) -> list[str]:
+            return [part.text for part in parts if source in part.reads]
+
+        one, two = (Part.joined(each).reads for each in (old, new))
+        edited = {each for each in one | two if each.root != VARIABLES and reading(each, old) != reading(each, new)}
+        return cls(one & edited, two & edited)
+
+
+@dataclass(frozen=True)
+class _Edits:
+    existence: _Edit
     may_delete: bool
-    # Whether it only matters while the template waits.
-    if_waiting: bool
+    fields: _Edit
+    gated: _Edit
 
 
-def outlines(inputs: Iterable[Json]) -> dict[str, Outline]:
-    found = {"": Outline()}
-    for given in inputs:
-        step = _map(given)
-        variables = {str(each.get("name")): json.dumps(each.get("expression")) for each in _maps(step.get("variables"))}
-        sets = {str(each.get("name")): _maps(each.get("patches")) for each in _maps(step.get("patchSets"))}
-        environment = _maps(_map(step.get("environment")).get("patches"))
-        found[""].parts += [*_expressions(step.get("status"), "", variables), *_patches(environment, sets, variables)]
-        for template in _maps(step.get("resources")):
-            outline = found.setdefault(str(template.get("name")), Outline())
-            body = _map(template.get("base") or template.get("template"))
-            gates = [step.get("condition"), *map(template.get, _GATES)]
-            outline.single &= not (template.get("forEach") or template.get("resourceName"))
-            outline.allows_deletion |= bool(template.get("allowDeletion"))
-            if body:
-                outline.gates += [_spelt_out(gate, variables) for gate in gates if gate is not None]
-                outline.types += [str(body.get("apiVersion")).rpartition("/")[0], body.get("kind")]
-            outline.parts += _expressions(template.get("template"), "", variables)
-            outline.parts += _patches(_maps(template.get("patches")), sets, variables)
-            metadata = _map(body.get("metadata"))
-            outline.naming += [f"{key}={_spelt_out(metadata[key], variables)}" for key in _NAMES if metadata.get(key)]
-            if not outline.single:
-                # A loop that waits renders nothing, so none of it can be compared.
-                outline.parts += [(gate, json.dumps(template, sort_keys=True)) for gate in outline.gates]
-    return found
+class Runs:
+    """One XR's runs through OLD and NEW, and what they had to do without."""
+
+    def __init__(self, before: Outcome, after: Outcome, given: Live, live: Live, context: Collection[str]) -> None:
+        self._before, self._after, self._given, self._live, self._context = before, after, given, live, context
+
+    def template_of(self, name: str) -> str:
+        resource = self._after.resources.get(name) or self._before.resources.get(name)
+        return str(resource["metadata"]["annotations"].get(TEMPLATE_ANNOTATION, name)) if resource else name
+
+    @cached_property
+    def rendered(self) -> set[str]:
+        """The templates that both render."""
+        return set(map(self.template_of, self._before.resources.keys() & self._after.resources.keys()))
+
+    def may_exist(self, template: str) -> bool:
+        return not self._given or template in self._existing or template in self._waiting
+
+    def lacking(self, template: str, edit: _Edit, *, fate_only: bool = False) -> str:
+        """What the edit reads and is not given, in words. With the live resources, OLD has no say in their fate."""
+        sides = [(edit.new, self._after)] + ([] if fate_only and self._given else [(edit.old, self._before)])
+        if any(each.root not in outside.ROOTS and self._lacks_live(template, each) for each in edit.old | edit.new):
+            return _LIVE
+        for reads, outcome in sides:
+            if any(each.root in outside.ROOTS and outside.is_missing(each, outcome, self._context) for each in reads):
+                return _OUTSIDE
+        return _LIVE if template in self._waiting and edit.old | edit.new else ""
+
+    def _lacks_live(self, template: str, source: Source) -> bool:
+        if not self._given or template in self._unseen:
+            return True
+        return any(not template or source.overlaps(Source(RESOURCES, each)) for each in self._unseen)
+
+    @cached_property
+    def _existing(self) -> set[str]:
+        return set(map(self.template_of, self._live))
+
+    @cached_property
+    def _waiting(self) -> set[str]:
+        return {self.template_of(wait["resource"]) for each in (self._before, self._after) for wait in waits(each)}
+
+    @cached_property
+    def _unseen(self) -> set[str]:
+        names = self._before.resources.keys() | self._after.resources.keys()
+        return set(map(self.template_of, names - self._given.keys()))
 
 
-def doubts(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[Doubt]:
-    """For each template that OLD has, the gravest doubt first."""
-    found = []
-    for name, before in old.items():
-        after = new.get(name, Outline())
-        regated = (before.gates, before.types) != (after.gates, after.types)
-        for pattern in (_READS_LIVE, _MAY_WAIT):
-            if regated and any(map(pattern.search, before.gates + after.gates)):
-                found.append(Doubt(name, may_delete=True, if_waiting=pattern is _MAY_WAIT))
-        for pattern in (_READS_LIVE, _MAY_WAIT):
-            one, two = ([whole for reads, whole in each.parts if pattern.search(reads)] for each in (before, after))
-            if one != two and name in new:
-                found.append(Doubt(name, may_delete=False, if_waiting=pattern is _MAY_WAIT))
-    return found
+class BlindSpots:
+    def __init__(self, old: Mapping[str, Outline], new: Mapping[str, Outline]) -> None:
+        kept = [name for name in old if name in new]
+        self._added = new.keys() - old.keys()
+        self._renamed = [name for name in kept if old[name].naming != new[name].naming]
+        self._reordered = [name for name in kept if old[name].depends_on != new[name].depends_on]
+        edited = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+        self._edits = {name: _edits(old.get(name), new.get(name)) for name in edited}
+
+    def of(self, runs: Runs, found: list[Change]) -> Iterator[Change]:
+        yield from (Change(Action.CHANGED, name, detail=_RENAMED) for name in self._renamed)
+        told = {runs.template_of(change.name) for change in found if change.action.loses}
+        told |= self._added & {runs.template_of(change.name) for change in found}
+        for name, edits in self._edits.items():
+            if name not in told and (doubt := self._doubt(name, edits, runs)):
+                yield doubt
+
+    def _doubt(self, name: str, edits: _Edits, runs: Runs) -> Change | None:
+        if edits.may_delete and runs.may_exist(name) and (lack := runs.lacking(name, edits.existence, fate_only=True)):
+            return Change(Action.MAYBE_DELETED, name, detail=f"whether it exists depends on {lack}")
+        if lack := runs.lacking(name, edits.existence):
+            return Change(Action.UNSURE, name, detail=f"whether it is created depends on {lack}")
+        gated = _Edit() if name in runs.rendered else edits.gated
+        if lack := runs.lacking(name, edits.fields) or runs.lacking(name, gated):
+            return Change(Action.UNSURE, name, detail=f"an edited part reads {lack}")
+        return Change(Action.UNSURE, name, detail=_REORDERED) if name in self._reordered else None
 
 
-def renamed(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[str]:
-    """The templates whose base or template gives a new object another name or namespace."""
-    return [name for name, before in old.items() if name in new and before.naming != new[name].naming]
+def _edits(old: Outline | None, new: Outline | None) -> _Edits:
+    one, two = ([each.existence] if each else [] for each in (old, new))
+    if not (old and new):
+        return _Edits(_Edit.between(one, two), bool(old), _Edit(), _Edit())
+    # Allowing deletion lets a gate act that was held back until now.
+    if new.allows_deletion and not old.allows_deletion:
+        two.append(new.existence)
+    fields, gated = _Edit.between(old.fields, new.fields), _Edit.between(old.gated, new.gated)
+    return _Edits(_Edit.between(one, two), not _keeps(old, new), fields, gated)
 
 
-def regated_from_outside(old: Mapping[str, Outline], new: Mapping[str, Outline]) -> list[str]:
-    """The edited templates whose resources depend on the environment or on required resources."""
-    pairs = ((name, before, new.get(name, Outline())) for name, before in old.items())
-    return [
-        name
-        for name, before, after in pairs
-        if (before.gates, before.types) != (after.gates, after.types)
-        and any(map(_READS_OUTSIDE.search, before.gates + after.gates))
-        and not _keeps(before, after)
-    ]
-
-
-def _keeps(before: Outline, after: Outline) -> bool:
-    """Whether it is the same resource, and the deletion rules hold every one of its new gates back."""
-    same = before.single and after.single and before.types == after.types
-    return same and not after.allows_deletion and all(map(_READS_OUTSIDE.search, after.gates))
-
-
-def _expressions(value: Json, path: str, variables: dict[str, str]) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict | list):
-        for key, item in sorted(value.items()) if isinstance(value, dict) else enumerate(value):
-            yield from _expressions(item, f"{path}/{key}", variables)
-    elif isinstance(value, str) and "${" in value:
-        text = _spelt_out(value, variables)
-        yield text, f"{path}={text}"
-
-
-def _patches(
-    patches: list[dict[str, Json]], sets: dict[str, list[dict[str, Json]]], variables: dict[str, str]
-) -> Iterator[tuple[str, str]]:
-    for written in patches:
-        for patch in sets.get(str(written.get("patchSetName")), [written]):
-            whole = {"type": "FromCompositeFieldPath"} | patch
-            reads = _spelt_out([*map(whole.get, _PATCH_SOURCES)], variables)
-            # A patch to the XR reads the live object, whatever the path.
-            yield reads + " observed" * ("ToComposite" in str(whole["type"])), _spelt_out(whole, variables)
-
-
-def _spelt_out(value: Json, variables: dict[str, str]) -> str:
-    """As text, followed by each variable that it uses."""
-    texts, unused = [json.dumps(value, sort_keys=True)], dict(variables)
-    for text in texts:
-        for name in _VARIABLE.findall(text):
-            texts += [unused.pop(each) for each in list(unused) if name in ("", each)]
-    return " ".join(texts).replace("\\n", " ")
-
-
-def _map(value: Json) -> dict[str, Json]:
-    return value if isinstance(value, dict) else {}
-
-
-def _maps(value: Json) -> list[dict[str, Json]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+def _keeps(old: Outline, new: Outline) -> bool:
+    """Whether it is the same resource, and no gate of NEW can delete it."""
+    same = old.single and new.single and old.types == new.types
+    return same and (not new.gates or (new.passing and not new.allows_deletion))

@@ -2,40 +2,33 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.errors import placed
-from function.compose.objects import TEMPLATE_ANNOTATION, group_of
-from function.tools.diff.blind_spots import Doubt, doubts, regated_from_outside, renamed
+from function.compose.objects import group_of
+from function.tools.diff.aftermath import later_outcomes
+from function.tools.diff.blind_spots import BlindSpots, Runs
 from function.tools.diff.fields import FieldChange
 from function.tools.diff.model import Action, Change, Effect
 from function.tools.diff.shown import Shown
-from function.tools.diff.side import Live, Side, waits
+from function.tools.diff.side import Live, Side, own_status, waits
+from function.tools.explain.model import XR
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
 from function.tools.problems import FatalError, Problem, ToolError
 from function.tools.redaction import Redactor
-from function.values import Json
 
 _UNTRACKED = "the old object would go on running, untracked"
-_RENAMED = "a new object would get another name or namespace; one that exists keeps its own"
-_OUTSIDE = "whether it exists depends on the environment or on required resources: pass -o, -e or --context-values"
-_DOUBTS = {
-    Action.MAYBE_DELETED: "whether it exists depends on live data that is not given",
-    Action.UNSURE: "an edited part reads live data that is not given",
-}
+_LATER = "in a later reconcile, once NEW reads what it wrote"
 
 
 class Comparison:
     """Two Compositions. Build it once, and use it for any number of XRs."""
 
-    def __init__(self, old: Side, new: Side, redactor: Redactor, *, outside_given: bool) -> None:
-        """`outside_given` says whether any environment or required resources were passed."""
+    def __init__(self, old: Side, new: Side, redactor: Redactor) -> None:
         self._old, self._new, self._redactor = old, new, redactor
-        self._renamed = renamed(old.outlines, new.outlines)
-        self._unknowable = [] if outside_given else regated_from_outside(old.outlines, new.outlines)
+        self._blind_spots = BlindSpots(old.outlines, new.outlines)
 
     def effect_on(self, xr: Document, given: Live) -> Effect:
         effect = Effect()
@@ -53,14 +46,19 @@ class Comparison:
         if after:
             effect.changes += _fates(before, after, live, shown)
             effect.changes += self._late_arrivals(before, after)
+            effect.changes += _status(before, after, shown) if before else ()
+        if after and (effect.changes or not before) and self._new.may_react and not effect.errors:
+            losses = {each.name: each for each in self._later_losses(xr, live, before, after, effect)}
+            effect.changes = [each for each in effect.changes if each.name not in losses] + [*losses.values()]
         if after and before:
-            effect.changes += _status(before, after, shown)
-            effect.changes += self._blind_spots(before, after, given, effect.changes)
+            effect.changes += self._blind_spots.of(Runs(before, after, given, live, self._new.context), effect.changes)
             effect.warnings += _new_warnings(before, after)
         elif after:
             action = Action.UNSURE if given else Action.MAYBE_DELETED
             detail = "OLD renders nothing to compare with" + ("" if given else ": pass what exists with -o")
             effect.changes.append(Change(action, "", detail=detail))
+        self._new_version(xr, effect)
+        effect.near_secrets = bool(effect.differs or effect.warnings) and shown.knows_secrets
         effect.changes.sort(key=lambda change: (change.action.rank, not change.name, change.name))
         for problems in (effect.errors, effect.warnings):
             problems[:] = [replace(each, message=shown.text(each.message)) for each in problems]
@@ -87,34 +85,28 @@ class Comparison:
             if name not in known:
                 yield Change(Action.CREATED, name, detail=f"waits for {awaited.get(name, 'a required field')}")
 
-    @cached_property
-    def _doubts(self) -> list[Doubt]:
-        return doubts(self._old.outlines, self._new.outlines)
+    def _later_losses(
+        self, xr: Document, live: Live, before: Outcome | None, after: Outcome, effect: Effect
+    ) -> Iterator[Change]:
+        remaining = live.keys() & after.resources.keys()
+        try:
+            for outcome in later_outcomes(self._new, xr, live, before, after):
+                for name in sorted(remaining):
+                    if loss := _loss(name, live[name], outcome):
+                        remaining.remove(name)
+                        yield replace(loss, detail=_LATER)
+        except ToolError as error:
+            effect.errors = [replace(each, message=f"{_LATER}: {each.message}") for each in _errors(error)]
 
-    def _blind_spots(self, before: Outcome, after: Outcome, given: Live, found: list[Change]) -> Iterator[Change]:
-        yield from (Change(Action.CHANGED, name, detail=_RENAMED) for name in self._renamed)
-        if not (self._doubts or self._unknowable):
+    def _new_version(self, xr: Document, effect: Effect) -> None:
+        old, new = self._old.composition, self._new.composition
+        if old.api_version == new.api_version:
             return
-        rendered = before.resources | after.resources
-
-        def template_of(name: str) -> str:
-            annotations = rendered[name]["metadata"]["annotations"] if name in rendered else {}
-            return str(annotations.get(TEMPLATE_ANNOTATION, name))
-
-        waiting = {template_of(wait["resource"]) for outcome in (before, after) for wait in waits(outcome)}
-        unseen = {template_of(name) for name in rendered if name not in given}
-        told = {template_of(change.name) for change in found if change.action.loses}
-        # With the live resources given, one that NEW lacks shows as deleted whatever the reason.
-        for template in [] if given else self._unknowable:
-            if template not in told:
-                told.add(template)
-                yield Change(Action.MAYBE_DELETED, template, detail=_OUTSIDE)
-        for template, may_delete, if_waiting in self._doubts:
-            blind = not given or template in unseen or (not template and bool(unseen))
-            if template not in told and (template in waiting or (blind and not if_waiting)):
-                told.add(template)
-                action = Action.MAYBE_DELETED if may_delete else Action.UNSURE
-                yield Change(action, template, detail=_DOUBTS[action])
+        if (given := xr.at("apiVersion").text()) == new.api_version:
+            effect.changes.append(Change(Action.UNSURE, "", detail=f"OLD is for {old.api_version}, and ran on {given}"))
+        else:
+            message = f"NEW is for {new.api_version}, and the XR is given as {given}. Pass it in NEW's version."
+            effect.errors += new.document.at("spec", "compositeTypeRef", "apiVersion").error(message).problems
 
 
 def _errors(error: ToolError) -> list[Problem]:
@@ -127,22 +119,31 @@ def _old_failure(old: list[Problem], new: list[Problem]) -> list[Problem]:
     return [Problem(each.location, f"OLD fails: {each.message}", "warning") for each in old]
 
 
+def _loss(name: str, live: Document, outcome: Outcome) -> Change | None:
+    if name not in outcome.resources:
+        return Change(Action.DELETED, name, live.kind)
+    was, new = live.value, outcome.resources[name]
+    if was["kind"] != new["kind"]:
+        return Change(Action.KIND, name, f"{was['kind']} → {new['kind']}", _UNTRACKED)
+    if group_of(was["apiVersion"]) != group_of(new["apiVersion"]):
+        return Change(Action.GROUP, name, f"{new['kind']}, {was['apiVersion']} → {new['apiVersion']}", _UNTRACKED)
+    return None
+
+
 def _fates(before: Outcome | None, after: Outcome, live: Live, shown: Shown) -> Iterator[Change]:
     for name in after.deleted:
         stale = before and name in before.deleted
         yield Change(Action.DELETED, name, live[name].kind, "OLD does not desire it either" if stale else "")
     for name, new in after.resources.items():
-        kind, version = new["kind"], new["apiVersion"]
+        kind = new["kind"]
         if name not in live:
-            yield Change(Action.CREATED, name, kind, fields=shown.contents(new))
-        elif (was := live[name].value)["kind"] != kind:
-            yield Change(Action.KIND, name, f"{was['kind']} → {kind}", _UNTRACKED)
-        elif group_of(was["apiVersion"]) != group_of(version):
-            yield Change(Action.GROUP, name, f"{kind}, {was['apiVersion']} → {version}", _UNTRACKED)
+            yield Change(Action.CREATED, name, kind, fields=shown.contents(name, new))
+        elif loss := _loss(name, live[name], after):
+            yield loss
         elif before and name not in before.resources:
             yield Change(Action.CHANGED, name, kind, "OLD would delete it, and NEW keeps it")
         elif before:
-            fields = shown.changes(before.resources[name], new)
+            fields = shown.changes(name, before.resources[name], new)
             if (ready := name not in after.unready) != (name not in before.unready):
                 fields += (FieldChange(("(ready)",), not ready, ready),)
             if fields:
@@ -150,12 +151,7 @@ def _fates(before: Outcome | None, after: Outcome, live: Live, shown: Shown) -> 
 
 
 def _status(before: Outcome, after: Outcome, shown: Shown) -> Iterator[Change]:
-    def status(outcome: Outcome) -> dict[str, Json]:
-        # Conditions only echo what happens to the resources.
-        fields = outcome.composite["status"].items()
-        return {"status": {key: value for key, value in fields if key not in ("conditions", "claimConditionTypes")}}
-
-    if fields := shown.changes(status(before), status(after)):
+    if fields := shown.changes(XR, own_status(before), own_status(after)):
         yield Change(Action.CHANGED, "", fields=fields)
 
 

@@ -51,6 +51,8 @@ class Effect:
     errors: list[Problem] = field(default_factory=list)
     # Those that OLD does not raise.
     warnings: list[Problem] = field(default_factory=list)
+    # Whether a value may have been made of a secret, which only a traced run can tell.
+    near_secrets: bool = False
 
     @property
     def differs(self) -> bool:

@@ -7,9 +7,9 @@ from functools import partial
 from function.tools.diff.effect import Comparison
 from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.grouping import grouped
-from function.tools.diff.model import Report
+from function.tools.diff.model import Effect, Group, Report
 from function.tools.diff.side import Side
-from function.tools.diff.workers import run_all
+from function.tools.diff.workers import Job, run_all
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
 from function.tools.files.kinds import is_composition
@@ -45,26 +45,44 @@ def compare(
     redactor = Redactor((), show=show_secrets, given=[each.value for each in files.cluster.objects.values()])
     comparisons = _Comparisons(files, olds, news, redactor)
     passed_over: Counter[str] = Counter()
-    compared, jobs = [], []
+    compared: list[tuple[Member, Composition]] = []
     for member in fleet:
-        comparison = comparisons.for_xr(member)
-        if isinstance(comparison, str):
-            passed_over[comparison] += 1
+        used = comparisons.composition_of(member)
+        if isinstance(used, str):
+            passed_over[used] += 1
         else:
-            compared.append(member)
-            jobs.append(partial(comparison.effect_on, member.xr, member.live))
+            compared.append((member, used))
     # A gRPC channel does not survive a fork.
-    effects = run_all(jobs, may_fork=not inputs.functions)
-    labels = (member.label for member in track(compared, "Comparing XRs"))
-    report = Report(grouped(zip(labels, effects, strict=True)), len(compared), warnings=warnings)
+    groups = _groups(comparisons, compared, track, may_fork=not inputs.functions)
+    report = Report(groups, len(compared), warnings=warnings)
     report.notes = [f"Passed over {counted(count, 'XR')} {why}." for why, count in passed_over.items()]
+    report.notes += [
+        f"The Composition {quote(was)} is taken to become {quote(now)}. No XR's compositionRef follows by itself."
+        for was, now in comparisons.renamed.items()
+    ]
     if not compared:
         raise UnusableError(Problem(Location(xrs[0]), " ".join(["no XR is left to compare.", *report.notes])))
     if not inputs.observed:
         report.notes.append("Without -o, what OLD renders is taken to exist, with no status.")
-    elif bare := sum(not member.live for member in compared):
+    elif bare := sum(not member.live for member, _ in compared):
         report.notes.append(f"-o has no resource of {counted(bare, 'XR')}: what OLD renders is taken to exist.")
     return report
+
+
+def _groups(
+    comparisons: "_Comparisons", compared: list[tuple[Member, Composition]], track: Track, *, may_fork: bool
+) -> list[Group]:
+    running = run_all([comparisons.job(*each) for each in compared], may_fork=may_fork)
+    labels = (member.label for member in track([member for member, _ in compared], "Comparing XRs"))
+    effects = list(zip(labels, running, strict=True))
+    groups = grouped(effects)
+    # Tracing is slow, and only the values of a group's first XR are shown.
+    origins = {id(effect): each for (_, effect), each in zip(effects, compared, strict=True)}
+    delicate = [group for group in groups if group.effect.near_secrets]
+    traced = [comparisons.job(*origins[id(group.effect)], tracing=True) for group in delicate]
+    for group, effect in zip(delicate, run_all(traced, may_fork=may_fork), strict=True):
+        group.effect = effect
+    return groups
 
 
 class _Files:
@@ -76,14 +94,10 @@ class _Files:
         self.xrds = [load_xrd(document) for document in defining if is_xrd(document)]
         if inputs.xrd and not self.xrds:
             raise missing_document(inputs.xrd, "CompositeResourceDefinition", defining)
-        self._functions = Functions(self.read(inputs.functions), inputs.annotations, inputs.timeout)
+        self._functions = partial(Functions, self.read(inputs.functions), inputs.annotations, inputs.timeout)
         schemas = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
         self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), schemas)
         self._context = inputs.read_context(self._reader)
-
-    @property
-    def outside_given(self) -> bool:
-        return bool(self._context or self._inputs.required)
 
     def read(self, *paths: str | None) -> list[Document]:
         return [
@@ -102,16 +116,17 @@ class _Files:
         """Connection Secrets may come with the live resources."""
         self.cluster = self.cluster.beneath(each for each in observed if (each.group, each.kind) == ("", "Secret"))
 
-    def side(self, composition: Composition, other: Composition) -> Side:
+    def side(self, composition: Composition, other: Composition, *, tracing: bool) -> Side:
+        functions = self._functions(tracing=tracing)
         xrd = next((each for each in self.xrds if (each.group, each.kind) == _type_of(composition)), None)
         # A step to skip may be one that the change adds or removes.
         theirs = {step.name for step in other.steps} - {step.name for step in composition.steps}
         skip = [name for name in self._inputs.skip if name not in theirs]
 
         def build(steps: Composition) -> Pipeline:
-            return Pipeline(steps, xrd=xrd, functions=self._functions, cluster=self.cluster, skip=skip)
+            return Pipeline(steps, xrd=xrd, functions=functions, cluster=self.cluster, skip=skip)
 
-        return Side(composition, self._functions, build, self._context)
+        return Side(composition, functions, build, self._context)
 
 
 class _Comparisons:
@@ -119,15 +134,28 @@ class _Comparisons:
 
     def __init__(self, files: _Files, olds: list[Composition], news: list[Composition], redactor: Redactor) -> None:
         self._files, self._olds, self._news, self._redactor = files, olds, news, redactor
-        self._built: dict[int, Comparison] = {}
+        self._built: dict[tuple[int, bool], Comparison] = {}
+        self.renamed: dict[str, str] = {}
 
-    def for_xr(self, member: Member) -> Comparison | str:
-        """Or why the XR is passed over."""
+    def job(self, member: Member, old: Composition, *, tracing: bool = False) -> Job:
+        new = self._successor(old)
+        if new is None:
+            message = f"NEW has no Composition {quote(old.name)}, which this XR uses"
+            return partial(Effect, errors=list(old.document.at("metadata", "name").error(message).problems))
+        if new.name != old.name:
+            self.renamed[old.name] = new.name
+        if (id(old), tracing) not in self._built:
+            sides = self._files.side(old, new, tracing=tracing), self._files.side(new, old, tracing=tracing)
+            self._built[id(old), tracing] = Comparison(*sides, self._redactor)
+        return partial(self._built[id(old), tracing].effect_on, member.xr, member.live)
+
+    def composition_of(self, member: Member) -> Composition | str:
+        """In OLD. Or why the XR is passed over."""
         if member.xr.at("metadata", "deletionTimestamp").value:
             return "being deleted"
         olds = [each for each in self._olds if _type_of(each) == (member.xr.group, member.xr.kind)]
         if name := member.machinery.at("compositionRef", "name").text():
-            renamed = len(olds) == 1 and self._successor(olds[0]).name == name
+            renamed = len(olds) == 1 and (new := self._successor(olds[0])) and new.name == name
             olds = [each for each in olds if renamed or each.name == name]
             if not olds:
                 return f"on the Composition {quote(name)}"
@@ -136,16 +164,17 @@ class _Comparisons:
             olds = [each for each in olds if wanted <= each.document.at("metadata", "labels").texts().items()]
             if len(olds) != 1:
                 raise member.xr.error(f"{len(olds)} Compositions of OLD fit this XR. Pass one, or set compositionRef.")
-        old = olds[0]
-        if id(old) not in self._built:
-            new = self._successor(old)
-            sides = self._files.side(old, new), self._files.side(new, old)
-            self._built[id(old)] = Comparison(*sides, self._redactor, outside_given=self._files.outside_given)
-        return self._built[id(old)]
+        return olds[0]
 
-    def _successor(self, old: Composition) -> Composition:
-        fitting = [each for each in self._news if _type_of(each) == _type_of(old)]
-        fitting = [each for each in fitting if each.name == old.name] or fitting
+    def _successor(self, old: Composition) -> Composition | None:
+        """Its namesake, or else the one that only NEW has. None if NEW drops it."""
+        olds, news = ([each for each in side if _type_of(each) == _type_of(old)] for side in (self._olds, self._news))
+        fitting = [each for each in news if each.name == old.name]
+        if not fitting and news:
+            fitting = [each for each in news if each.name not in {other.name for other in olds}]
+            gone = {each.name for each in olds} - {each.name for each in news}
+            if not fitting or len(gone) > 1:
+                return None
         if len(fitting) != 1:
             found = counted(len(fitting), "Composition")
             raise old.document.at("metadata", "name").error(f"NEW has {found} for {old.kind} to take this one's place")

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from function.compose.stamp import RESOURCE_NAME
 from function.compose.waiting import WAITING_KEY
-from function.tools.diff.blind_spots import Outline, outlines
+from function.tools.diff.outline import Outline, outlines
+from function.tools.diff.parts import OBSERVED, RESOURCES, STATUS
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
@@ -20,7 +21,7 @@ from function.values.structs import to_struct
 Live = dict[str, Document]
 
 # A resource that exists can bring others about, so finding them all takes rounds.
-_MOST_ROUNDS = 8
+MOST_ROUNDS = 8
 
 
 class Side:
@@ -33,13 +34,20 @@ class Side:
     ) -> None:
         self.composition = composition
         self._ours = {step.name for step in composition.steps if functions.is_ours(step)}
+        self._is_closed = all(step.name in self._ours or functions.is_auto_ready(step) for step in composition.steps)
         self._build = build
         self._guarded = build(composition)
-        self._context = context
+        self.context = context
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
         return outlines(step.document.at("input").value for step in self.composition.steps if step.name in self._ours)
+
+    @cached_property
+    def may_react(self) -> bool:
+        """Whether what it writes may decide which resources it desires next."""
+        roots = {source.root for each in self.outlines.values() for source in each.existence.reads}
+        return not (self._is_closed and roots.isdisjoint((OBSERVED, RESOURCES, STATUS)))
 
     @cached_property
     def _unguarded(self) -> Pipeline:
@@ -47,13 +55,13 @@ class Side:
         return self._build(replace(self.composition, steps=steps))
 
     def run(self, xr: Document, live: Live, *, guarded: bool = True) -> Outcome:
-        return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self._context)
+        return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self.context)
 
     def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
         """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
         live: Live = {name: Reused(each.value, each.source, each.path) for name, each in given.items()}
         stand_ins: set[str] = set()
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(MOST_ROUNDS):
             outcome = self.run(xr, live, guarded=False)
             rendered = [name for name in outcome.resources if name not in live or name in stand_ins]
             held = [name for name in self.held_back(outcome) if name not in live]
@@ -76,6 +84,12 @@ class Side:
 def waits(outcome: Outcome) -> list[dict[str, Json]]:
     by_step = outcome.context.get(WAITING_KEY)
     return [wait for each in by_step.values() for wait in each] if isinstance(by_step, dict) else []
+
+
+def own_status(outcome: Outcome) -> dict[str, Json]:
+    """The XR with only its status, less the conditions, which echo what happens to the resources."""
+    fields = outcome.composite["status"].items()
+    return {"status": {key: value for key, value in fields if key not in ("conditions", "claimConditionTypes")}}
 
 
 def _holds_back(warning: str, name: str) -> bool:

@@ -91,6 +91,9 @@ class Cluster:
         )
         return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(self.objects[each])) for each in found])
 
+    def has(self, selector: fnv1.ResourceSelector) -> bool:
+        return any(self._matches(identity, selector) for identity in self.objects)
+
     def _matches(self, identity: Identity, selector: fnv1.ResourceSelector) -> bool:
         if (identity.api_version, identity.kind) != (selector.api_version, selector.kind):
             return False

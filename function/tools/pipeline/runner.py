@@ -48,6 +48,8 @@ class Outcome:
     warnings: list[Problem] = field(default_factory=list)
     # Each step that ran, with the answer that Crossplane would keep.
     steps: list[tuple[Step, Answer]] = field(default_factory=list)
+    # What the steps could ask for.
+    cluster: Cluster = field(default_factory=Cluster.of)
 
 
 class Pipeline:
@@ -98,7 +100,7 @@ class Pipeline:
         if xr.machinery.at("compositionRef").value != {"name": name}:
             outcome.events.append(Event("Normal", "SelectComposition", f"Successfully selected composition: {name}"))
         outcome.warnings += [warning for each in live.values() for warning in conditions.unreadable(each)]
-        cluster = self._cluster.beneath([xr.document, *live.values()])
+        cluster = outcome.cluster = self._cluster.beneath([xr.document, *live.values()])
         observed = xr.observe(self._composition, live, cluster)
         response = fnv1.RunFunctionResponse(context=to_struct(context))
         custom: list[fnv1.Condition] = []
