@@ -126,7 +126,8 @@ def compose_secret(run: Run) -> None:
     if inherits and (earlier or not plan.templates) and details == run.request.desired.composite.connection_details:
         return
     secret = earlier.desired.whole() if earlier else _new_secret(run)
-    secret["data"] = {key: base64.b64encode(value).decode() for key, value in details.items()}
+    data = {key: base64.b64encode(value).decode() for key, value in details.items()}
+    secret["data"] = secret["data"] | data if type(secret.get("data")) is dict else data
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
     if run.trace:
         run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)

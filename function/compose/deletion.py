@@ -4,7 +4,7 @@ from function.compose.connection import secret_name
 from function.compose.members import Members, Roster, refusal
 from function.compose.nodes import Text
 from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, TEMPLATE_ANNOTATION, WRAPPED_KIND
-from function.compose.plan import Side, Template
+from function.compose.plan import Template
 from function.compose.state import Run
 from function.values.fieldpath import FieldPath
 from function.values.hints import name_some
@@ -17,9 +17,8 @@ _WRAPPED_TEMPLATE = FieldPath.of(*MANIFEST.segments, *_TEMPLATE.segments)
 def refuse_accidental_deletion(run: Run, members: Members) -> None:
     """Call once every template has been rendered."""
     for template in run.plan.templates:
-        if template.for_each or template.resource_name:
-            refuse = _refuse_dropping if template.defines else _refuse_unpatching
-            refuse(run, template, members.roster(template))
+        if template.annotated:
+            _refuse_dropping(run, template, members.roster(template))
 
 
 def _refuse_dropping(run: Run, template: Template, roster: Roster) -> None:
@@ -34,22 +33,15 @@ def _refuse_dropping(run: Run, template: Template, roster: Roster) -> None:
     else:
         problem = f"{name_some(lost)} would be deleted, on the word of data that may be absent for a moment."
         advice = 'If that is meant, write "allowDeletion: true".'
-    raise refusal(template, _setting(template), f"{problem} {advice} If a later step makes them, move that step first.")
+    setting = "forEach" if template.for_each else "resourceName"
+    raise refusal(template, setting, f"{problem} {advice} If a later step makes them, move that step first.")
 
 
-def _refuse_unpatching(run: Run, template: Template, roster: Roster) -> None:
-    """A live resource would lose the fields that a template with no base gave it."""
-    if not (roster.pending and any(patch.target is Side.RESOURCE for patch in template.patches)):
-        return
+def maybe_patched(run: Run, template: Template) -> list[str]:
+    """The live resources that a template with no base could be meant for, while it cannot name them."""
     spend(len(run.live))
-    earlier = (name for name in run.response.desired.resources if name in run.live and name != secret_name(run))
-    if names := sorted(name for name in earlier if _could_name(template, name)):
-        problem = f"it waits for {roster.pending}, so it cannot tell whether to patch {name_some(names)}."
-        raise refusal(template, _setting(template), f"{problem} Nothing is changed until it can.")
-
-
-def _setting(template: Template) -> str:
-    return "forEach" if template.for_each else "resourceName"
+    desired = (name for name in run.live if name in run.composed or name in run.response.desired.resources)
+    return sorted(name for name in desired if name != secret_name(run) and _could_name(template, name))
 
 
 def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:

@@ -114,8 +114,11 @@ def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: 
     conditions = [mutation.condition] if mutation.condition else []
     if earlier and step.pending and not judge(conditions, run.scope, None, step).false:
         for composed in matched:
-            if composed.name in earlier:
+            if composed.name in earlier and composed.observed is not None:
                 _wait(run, mutation, composed, step.pending)
+            elif composed.name in earlier:
+                # Not held back, since it may be what the condition waits for.
+                run.wait(composed.name, mutation.place, step.pending)
     return [each for each in matched if each.name not in earlier]
 
 

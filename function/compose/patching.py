@@ -72,6 +72,8 @@ def apply_patch(  # noqa: C901
             _merge(patch, target, patch.to_path, value)
         else:
             target.set(patch.to_path, value)
+            if run.pending_environment and target is run.environment:
+                _end_waits_within(run, patch.to_path)
         if patch.writes_type or not target.ints:
             _settle(target)
     except PendingError as error:
@@ -101,6 +103,11 @@ def _wait_for_environment(run: Run, patch: Patch) -> None:
     for unwritten, error in run.pending_environment:
         if any(path.key.startswith(unwritten.key) or unwritten.key.startswith(path.key) for path in patch.from_paths):
             raise error.with_traceback(None)
+
+
+def _end_waits_within(run: Run, written: FieldPath) -> None:
+    spend(len(run.pending_environment))
+    run.pending_environment = [each for each in run.pending_environment if not each[0].key.startswith(written.key)]
 
 
 def patcher(run: Run) -> Callable[[Run, Patch, Readable, Document, str, Scope], Absence | None]:

@@ -1,6 +1,8 @@
 """Rendering one resource: base or template, live name, connection details and readiness, then patches."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
@@ -12,7 +14,7 @@ from function.compose.formulas import Scope, evaluate
 from function.compose.formulas import holds as is_true
 from function.compose.holds import Hold
 from function.compose.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
-from function.compose.patching import SWITCHED_OFF, Absence, describe_patch, patcher
+from function.compose.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch, patcher
 from function.compose.plan import Patch, Side, Template, WhenAbsent
 from function.compose.readiness import readiness
 from function.compose.state import Composed, Run
@@ -20,7 +22,7 @@ from function.compose.trace import NOT_OBSERVED, Cause, PatchRun
 from function.compose.tracked import WaitError
 from function.compose.waiting import held_back_earlier
 from function.expressions.model import PendingError
-from function.values.document import Document
+from function.values.document import Document, Readable
 from function.values.errors import LimitError
 from function.values.fieldpath import FieldPath
 from function.values.hints import did_you_mean, quote
@@ -35,6 +37,14 @@ def render(run: Run, template: Template, name: str, scope: Scope, undecided: Pen
         _render(run, template, name, scope, undecided)
     except LimitError as error:
         raise FatalError(template.place, placed(template.place, f"resource {quote(name)}: {error}")) from None
+
+
+def keep_patched(run: Run, template: Template, name: str, undecided: PendingError) -> None:
+    """Keep what the template's patches may have given a live resource, while it cannot tell whether they apply."""
+    spend(template.work)
+    if composed := run.desired(name):
+        _patch(run, template, composed, run.scope, [], undecided)
+        run.composed[name] = composed
 
 
 def _render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None) -> None:
@@ -132,14 +142,14 @@ def _patch(
     name, desired = composed.name, composed.desired
     sources = (run.xr, run.environment, composed.observed)
     targets: Any = (run.desired_xr, run.environment, desired)
-    apply = patcher(run)
+    apply = partial(_wait_unless_idle, undecided) if undecided else patcher(run)
     for patch in template.patches:
         source = sources[patch.source]
         if source is None:
             if run.trace:
                 run.trace.patches.append(PatchRun(patch, name, skipped=NOT_OBSERVED))
             continue
-        absent = undecided or apply(run, patch, source, targets[patch.target], name, scope)
+        absent = apply(run, patch, source, targets[patch.target], name, scope)
         if absent is None:
             if holds and patch.target is Side.RESOURCE and patch.merge is None:
                 holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
@@ -153,6 +163,17 @@ def _patch(
     for hold in holds:
         hold.apply(run, desired, name)
     return True
+
+
+def _wait_unless_idle(
+    undecided: PendingError, run: Run, patch: Patch, source: Readable, target: Document, name: str, scope: Scope
+) -> Absence:
+    """A patch that would write nothing either way has nothing to wait for. A failure may be what a condition guards."""
+    with suppress(FatalError):
+        absent = apply_patch(run, patch, source, Document(target.whole(), ints=target.ints), name, scope)
+        if absent and (absent is SWITCHED_OFF or patch.when_absent is WhenAbsent.SKIP):
+            return absent
+    return undecided
 
 
 def _wait(run: Run, patch: Patch, composed: Composed, holds: list[Hold], error: PendingError) -> None:

@@ -3,12 +3,12 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.connection import published
-from function.compose.deletion import refuse_accidental_deletion
+from function.compose.deletion import maybe_patched, refuse_accidental_deletion
 from function.compose.errors import FatalError, placed
 from function.compose.members import Member, Members, Roster
 from function.compose.plan import Template
 from function.compose.readiness import readiness
-from function.compose.rendering import render
+from function.compose.rendering import keep_patched, render
 from function.compose.state import Run
 from function.compose.tracked import WaitError, shown
 from function.expressions.model import PendingError
@@ -32,6 +32,8 @@ def render_templates(run: Run, members: Members | None) -> None:
         if roster.pending:
             run.wait(template.name, template.place, roster.pending)
             run.hold_back(template.name, unnamed=True)
+            for name in () if template.defines else maybe_patched(run, template):
+                keep_patched(run, template, name, roster.pending)
         for member in roster.members:
             if template.defines:
                 _claim_name(run, makers, template, member.name)

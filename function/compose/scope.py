@@ -211,7 +211,7 @@ class _Environment(LazyMap):
             self._tracked = environment, track(entries, ("environment",))
         now = self._tracked[1]
         if unwritten := self._run.pending_environment:
-            return _Unfinished(now, ("environment",), [(path.segments, error) for path, error in unwritten])
+            return _Unfinished(now, [(path.segments, error) for path, error in unwritten])
         return now
 
     def get(self, key: str) -> Json:
@@ -230,19 +230,22 @@ class _Environment(LazyMap):
 class _Unfinished(LazyMap):
     """A map of the environment, below which waiting patches have yet to write. To read those places is to wait."""
 
-    def __init__(self, written: Json, at: Path, unwritten: list[tuple[Path, PendingError]]) -> None:
-        self._written: LazyMap = written if isinstance(written, LazyMap) else track({}, at)
-        self._at = at
+    def __init__(self, written: LazyMap, unwritten: list[tuple[Path, PendingError]]) -> None:
+        self._written = written
         self._unwritten = unwritten
 
-    def get(self, key: str) -> Json:
+    def _below(self, key: Segment) -> list[tuple[Path, PendingError]]:
         spend(len(self._unwritten))
-        below = [(path[1:], error) for path, error in self._unwritten if not path or path[0] in (key, WILDCARD)]
+        return [(path[1:], error) for path, error in self._unwritten if not path or path[0] in (key, WILDCARD)]
+
+    def get(self, key: str) -> Json:
+        value, below = self._written.get(key), self._below(key)
+        if value is ABSENT or not below:
+            return value
         for rest, error in below:
-            if not rest or isinstance(rest[0], int) or rest[0] == WILDCARD:
+            if not rest or not isinstance(value, LazyMap):
                 raise error.with_traceback(None)
-        value = self._written.get(key)
-        return _Unfinished(value, (*self._at, key), below) if below else value
+        return _Unfinished(value, below)
 
     def keys(self) -> list[str]:
         raise self._unwritten[0][1].with_traceback(None)
@@ -251,4 +254,5 @@ class _Unfinished(LazyMap):
         raise self._unwritten[0][1].with_traceback(None)
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
-        return self._written.missing(*path, computed=computed)
+        below = self._below(path[0])
+        return below[0][1].with_traceback(None) if below else self._written.missing(*path, computed=computed)

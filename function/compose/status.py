@@ -1,6 +1,6 @@
 """Writing the input's `status` to the XR."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from function.compose.filling import Filler, Keys
 from function.compose.holds import Hold
@@ -8,6 +8,7 @@ from function.compose.members import Verdict
 from function.compose.nodes import Constant, MapOf, Node
 from function.compose.state import Run
 from function.compose.trace import Cause
+from function.expressions.model import PendingError
 from function.values.fieldpath import FieldPath
 from function.values.merge import overlay
 
@@ -15,11 +16,10 @@ _STATUS = FieldPath.of("status")
 
 
 def write_status(run: Run, template: Node, step: Verdict) -> None:
-    """`step` is what the input's own condition says."""
-    if step.false:
-        return
-    if step.pending:
-        waiting = [(keys, step.pending) for keys in _fields(template, ("status",))]
+    """`step` is what the input's own condition says. Unless that is true, the fields stay as they are observed."""
+    waiting: Sequence[tuple[Keys, PendingError | None]]
+    if step.false or step.pending:
+        waiting = [(keys, None if step.false else step.pending) for keys in _fields(template, ("status",))]
     else:
         filler = Filler(run.scope)
         if status := filler.fill(template, ("status",)):
@@ -28,7 +28,8 @@ def write_status(run: Run, template: Node, step: Verdict) -> None:
                 run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
         waiting = filler.waiting
     for keys, error in waiting:
-        run.wait("", keys, error)
+        if error:
+            run.wait("", keys, error)
         Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
 
 

@@ -58,7 +58,7 @@ def test_a_wait_passes_through_the_environment():
 
 
 @pytest.mark.parametrize("defaults", [{}, {"net": {"id": "default"}}])
-@pytest.mark.parametrize("read", ["environment.net.id", "environment.?net.id", "environment.net", "size(environment)"])
+@pytest.mark.parametrize("read", ["environment.net.id", "environment.net", "size(environment)"])
 def test_an_expression_waits_for_what_a_waiting_patch_would_put_in_the_environment(defaults, read):
     patches = [patch("kind", "net.id", {"type": "cel", "cel": VPC_ID}), patch("kind", "net.cidr")]
     out = step(
@@ -68,6 +68,14 @@ def test_an_expression_waits_for_what_a_waiting_patch_would_put_in_the_environme
         observed={NAME: obj(spec={"id": "v1"})},
     )
     assert (out.spec, list(out.resources["vpc"]["spec"])) == ({"id": "v1"}, ["cidr"])
+
+
+def test_a_waiting_patch_to_the_environment_stops_only_what_needs_it():
+    patches = [patch("kind", key, {"type": "cel", "cel": VPC_ID}) for key in ("id", "size")] + [
+        patch("spec.size", "size")
+    ]
+    reader = res(spec={"id": ref("environment.?id.orValue('none')"), "size": ref("environment.size")})
+    assert step(VPC, reader, environment={"patches": patches}, spec={"size": 2}).spec == {"id": "none", "size": 2}
 
 
 def test_held_metadata_leaves_out_what_the_server_writes():

@@ -77,7 +77,7 @@ def _merge(base: Json, over: Json, depth: int = 1) -> dict[Json, Json]:
     for key, written in over.items():
         if written is not NONE:
             below, value = _held(base.get(key)), _held(written)
-            merged[key] = _merge(below, value, depth + 1) if kind(below) == "map" == kind(value) else value
+            merged[key] = _merge(below, value, depth + 1) if kind(below) == "map" == kind(value) else written
     return merged
 
 
