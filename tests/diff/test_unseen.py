@@ -166,3 +166,25 @@ def test_live_resources_do_not_stand_for_the_environment(diff):
 def test_a_new_order_is_not_fully_compared(diff):
     result = diff(composition(KEY, template()), composition(KEY, template(dependsOn=["key"])), observed_resources=LIVE)
     assert "? db not fully compared" in result.stdout
+
+
+@pytest.mark.parametrize(("edited", "at_risk"), [("on", True), ("size", False)])
+def test_a_default_concerns_only_what_reads_its_key(diff, edited, at_risk):
+    defaults = {"on": 1, "size": 1}
+    old, new = (deletable("environment.on > 0", environment={"defaultData": defaults | {edited: n}}) for n in (1, 2))
+    assert may_delete(diff(old, new, "--fail-on=delete")) is at_risk
+
+
+def test_a_new_item_is_no_missing_live_data(diff):
+    old, new = (
+        composition(KEY, template(forEach={"items": items}))
+        for items in ("[resources.key.status.id]", "[resources.key.status.id, 'j']")
+    )
+    result = diff(old, new, "--fail-on=delete", observed_resources=[live("db-i", "shop"), LIVE[1]])
+    assert not may_delete(result) and "+ db-j" in result.stdout
+
+
+def test_the_status_is_compared_once_what_it_reads_is_given(diff):
+    old, new = (composition(KEY, template(), status={"id": f"${{resources.key.status.id}}{end}"}) for end in "ab")
+    assert "not fully compared" not in diff(old, new, observed_resources=LIVE[1:]).stdout
+    assert "not fully compared" in diff(old, new, observed_resources=LIVE[:1]).stdout

@@ -75,9 +75,11 @@ class Runs:
         return _LIVE if template in self._waiting and edit.old | edit.new else ""
 
     def _lacks_live(self, template: str, source: Source) -> bool:
-        if not self._given or template in self._unseen:
+        if not self._given or template in self._withheld:
             return True
-        return any(not template or source.overlaps(Source(RESOURCES, each)) for each in self._unseen)
+        if not template and source.root != RESOURCES:
+            return bool(self._unseen)
+        return any(source.overlaps(Source(RESOURCES, each)) for each in self._unseen)
 
     @cached_property
     def _existing(self) -> set[str]:
@@ -88,9 +90,13 @@ class Runs:
         return {self.template_of(wait["resource"]) for each in (self._before, self._after) for wait in waits(each)}
 
     @cached_property
+    def _withheld(self) -> set[str]:
+        """The templates with a resource that OLD renders, and that is not given."""
+        return set(map(self.template_of, self._before.resources.keys() - self._given.keys()))
+
+    @cached_property
     def _unseen(self) -> set[str]:
-        names = self._before.resources.keys() | self._after.resources.keys()
-        return set(map(self.template_of, names - self._given.keys()))
+        return self._withheld | set(map(self.template_of, self._after.resources.keys() - self._given.keys()))
 
 
 class BlindSpots:

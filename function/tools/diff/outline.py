@@ -72,8 +72,10 @@ class _Step:
 
     def read(self) -> None:
         xr, environment = self._pipeline.outlines[""], a_map(self._written.get("environment"))
-        if loading := {key: value for key, value in environment.items() if key != "patches"}:
+        if loading := {key: value for key, value in environment.items() if key not in ("patches", "defaultData")}:
             self._share(Source(parts.ENVIRONMENT), Part.of(loading), self._conditions)
+        for key, value in sorted(a_map(environment.get("defaultData")).items()):
+            self._share(Source(parts.ENVIRONMENT, key), Part.of({key: value}), self._conditions)
         self._add_patches(xr, environment, None, self._conditions)
         status = a_map(self._written.get("status"))
         xr.fields += map(self._spelt_out, parts.computed_fields(status))
