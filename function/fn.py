@@ -16,7 +16,7 @@ from function.compose.plan import Plan
 from function.compose.run import run_plan
 from function.compose.state import Mutated, Run
 from function.compose.trace import Trace
-from function.values.errors import LimitError
+from function.values.errors import BadValueError, LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES, WORK
 from function.values.work import Budget
 
@@ -123,6 +123,9 @@ class FunctionRunner:
             return refused(request, str(error), error.place)
         except LimitError as error:
             return refused(request, str(error))
+        except BadValueError as error:
+            # Protobuf can carry NaN and infinity, though no Kubernetes object can.
+            return refused(request, f"the request is damaged: a value in it {error.reason}")
         except (DecodeError, EncodeError):
             return refused(request, f"the request is damaged, or is nested too deeply: the limit is {NESTING} levels")
         except Exception as error:

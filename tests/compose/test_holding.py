@@ -105,3 +105,12 @@ def test_held_annotations_do_not_keep_a_resource_paused():
 def test_a_resource_that_is_kept_and_cannot_render_says_why():
     guarded = res(spec={"size": ref("environment.db.size")}, condition="has(environment.db)")
     assert "Its condition is false" in step(guarded, observed={NAME: obj()}).fatal
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [res(spec={"a": ref(VPC_ID)}), res(connectionDetails=[{"name": "a", "fromFieldPath": "spec"}])],
+    ids=["held", "published"],
+)
+def test_a_live_number_that_json_cannot_hold_is_a_damaged_request(reader):
+    assert step(VPC, reader, observed={NAME: obj(spec={"a": float("inf")})}).fatal.startswith("the request is damaged")
