@@ -40,8 +40,7 @@ def _refuse_dropping(run: Run, template: Template, roster: Roster) -> None:
 def maybe_patched(run: Run, template: Template) -> list[str]:
     """The live resources that a template with no base could be meant for, while it cannot name them."""
     spend(len(run.live))
-    desired = (name for name in run.live if name in run.composed or name in run.response.desired.resources)
-    return sorted(name for name in desired if name != secret_name(run) and _could_name(template, name))
+    return sorted(name for name in run.live if name != secret_name(run) and _could_name(template, name))
 
 
 def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """The kind guard. Given a new kind under an old name, Crossplane creates the new object and forgets the old one."""
 
 from function.compose.errors import FatalError
-from function.compose.objects import API_VERSION, KIND, WRAPPED_KIND, group_of
+from function.compose.objects import API_VERSION, KIND, group_of
 from function.compose.state import Composed, Run
 from function.values.document import Readable
 from function.values.hints import printable, quote
@@ -12,14 +12,6 @@ def keeps_type(composed: Composed) -> bool:
     return observed is None or (
         desired.get("kind") == observed.text(KIND) and desired.get("apiVersion") == observed.text(API_VERSION)
     )
-
-
-def is_wrapped(composed: Composed) -> bool:
-    """Whether a later step puts this resource inside a provider-kubernetes Object, which is then what is observed."""
-    if composed.observed is None:
-        return False
-    kind = composed.desired.text(KIND)
-    return bool(kind) and kind != composed.observed.text(KIND) and kind == composed.observed.text(WRAPPED_KIND)
 
 
 def guard_kind(run: Run, composed: Composed) -> None:

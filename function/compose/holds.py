@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from function.compose.errors import Place
-from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, METADATA, WRAPPED_KIND
+from function.compose.objects import ANNOTATIONS, KIND, MANIFEST, METADATA, wraps
 from function.compose.pause import PAUSE_MARKERS
 from function.compose.state import Run
 from function.compose.trace import Cause
@@ -46,8 +46,7 @@ class Hold:
             with suppress(ShapeError):
                 target.set(path, value)
             for each in unwanted:
-                if target.peek(each) is not ABSENT:
-                    target.remove(each)
+                target.remove(each)
         elif self.or_remove and self.path is not ROOT:
             target.remove(self.path)
         if run.trace:
@@ -63,9 +62,7 @@ class Hold:
         return self.path, value
 
     def _live(self, target: Document, path: FieldPath) -> Json:
-        kind = target.text(KIND)
-        if kind and kind != self.live.text(KIND) and kind == self.live.text(WRAPPED_KIND):
-            # A later step wraps the resource in a provider-kubernetes Object.
+        if wraps(self.live, target):
             return self.live.peek(FieldPath.of(*MANIFEST.segments, *path.segments))
         return self.live.peek(path)
 

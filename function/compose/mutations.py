@@ -110,15 +110,15 @@ def matches(mutation: Mutation, composed: Composed) -> bool:
 
 def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: Verdict) -> list[Composed]:
     """A step that is not known to be on runs only to keep its own resources whole. Returns those."""
-    earlier = {each.name for each in matched if not each.ours and each.name in run.response.desired.resources}
+    earlier = {each.name: each for each in matched if not each.ours and each.name in run.response.desired.resources}
     conditions = [mutation.condition] if mutation.condition else []
     if earlier and step.pending and not judge(conditions, run.scope, None, step).false:
-        for composed in matched:
-            if composed.name in earlier and composed.observed is not None:
-                _wait(run, mutation, composed, step.pending)
-            elif composed.name in earlier:
+        for composed in earlier.values():
+            if composed.observed is None:
                 # Not held back, since it may be what the condition waits for.
                 run.wait(composed.name, mutation.place, step.pending)
+            else:
+                _wait(run, mutation, composed, step.pending)
     return [each for each in matched if each.name not in earlier]
 
 

@@ -39,3 +39,9 @@ def group_of(api_version: str) -> str:
 
 def holds_secret(document: Readable) -> bool:
     return "Secret" in (document.text(KIND), document.text(WRAPPED_KIND))
+
+
+def wraps(live: Readable, desired: Readable) -> bool:
+    """Whether a later step puts the resource inside a provider-kubernetes Object, which is then what is live."""
+    kind = desired.text(KIND)
+    return bool(kind) and kind != live.text(KIND) and kind == live.text(WRAPPED_KIND)

@@ -41,8 +41,8 @@ def render(run: Run, template: Template, name: str, scope: Scope, undecided: Pen
 
 def keep_patched(run: Run, template: Template, name: str, undecided: PendingError) -> None:
     """Keep what the template's patches may have given a live resource, while it cannot tell whether they apply."""
-    spend(template.work)
     if composed := run.desired(name):
+        spend(template.work)
         _patch(run, template, composed, run.scope, [], undecided)
         run.composed[name] = composed
 

@@ -6,11 +6,12 @@ from function.compose.connection import compose_secret, secret_name
 from function.compose.crdguard import GUARDED_KINDS, guard_definition
 from function.compose.deletion import live_of
 from function.compose.environment import load_environment
-from function.compose.guards import guard_kind, is_wrapped, keeps_type
+from function.compose.guards import guard_kind, keeps_type
 from function.compose.holds import Hold
 from function.compose.members import Members, Verdict, judge
 from function.compose.mutations import mutate
 from function.compose.nodes import Reads
+from function.compose.objects import wraps
 from function.compose.patching import SWITCHED_OFF, patcher, require
 from function.compose.plan import Side, WhenAbsent
 from function.compose.requirements import Requirements
@@ -110,7 +111,7 @@ def _guard_and_stamp(run: Run) -> None:
         if composed.desired.data.get("kind") in GUARDED_KINDS:
             guard_definition(run, composed)
         if not keeps_type(composed):
-            if is_wrapped(composed):
+            if composed.observed is not None and wraps(composed.observed, composed.desired):
                 continue
             guard_kind(run, composed)
         if composed.ours and run.plan.stamps:

@@ -1,6 +1,6 @@
 """Writing the input's `status` to the XR."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from function.compose.filling import Filler, Keys
 from function.compose.holds import Hold
@@ -17,20 +17,23 @@ _STATUS = FieldPath.of("status")
 
 def write_status(run: Run, template: Node, step: Verdict) -> None:
     """`step` is what the input's own condition says. Unless that is true, the fields stay as they are observed."""
-    waiting: Sequence[tuple[Keys, PendingError | None]]
     if step.false or step.pending:
-        waiting = [(keys, None if step.false else step.pending) for keys in _fields(template, ("status",))]
-    else:
-        filler = Filler(run.scope)
-        if status := filler.fill(template, ("status",)):
-            run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
-            if run.trace:
-                run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
-        waiting = filler.waiting
-    for keys, error in waiting:
-        if error:
-            run.wait("", keys, error)
-        Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
+        for keys in _fields(template, ("status",)):
+            _keep(run, keys, None if step.false else step.pending)
+        return
+    filler = Filler(run.scope)
+    if status := filler.fill(template, ("status",)):
+        run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
+        if run.trace:
+            run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
+    for keys, error in filler.waiting:
+        _keep(run, keys, error)
+
+
+def _keep(run: Run, keys: Keys, awaited: PendingError | None) -> None:
+    if awaited:
+        run.wait("", keys, awaited)
+    Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
 
 
 def _fields(node: Node, at: Keys) -> Iterator[Keys]:
