@@ -70,6 +70,12 @@ def test_an_expression_waits_for_what_a_waiting_patch_would_put_in_the_environme
     assert (out.spec, list(out.resources["vpc"]["spec"])) == ({"id": "v1"}, ["cidr"])
 
 
+def test_an_optional_read_waits_rather_than_take_an_older_value_of_the_environment():
+    environment = {"defaultData": {"id": "default"}, "patches": [patch("kind", "id", {"type": "cel", "cel": VPC_ID})]}
+    reader = res(spec={"id": ref("environment.?id")})
+    assert step(VPC, reader, environment=environment, observed={NAME: obj(spec={"id": "v1"})}).spec == {"id": "v1"}
+
+
 def test_a_waiting_patch_to_the_environment_stops_only_what_needs_it():
     patches = [patch("kind", key, {"type": "cel", "cel": VPC_ID}) for key in ("id", "size")] + [
         patch("spec.size", "size")
