@@ -37,7 +37,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 generate: .venv/.dev
-	$(BIN)/python -m function.tools.generate
+	$(BIN)/python -m function.tools.input_schema.generate
 	$(BIN)/python -m tests.picture
 
 bench: .venv/.dev

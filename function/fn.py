@@ -9,13 +9,13 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import Struct
 
-from function.compose.compile import compile_input
-from function.compose.envelope import Request, add_result, parse_request, unchanged
-from function.compose.errors import FatalError, Notice, Place, placed
-from function.compose.plan import Plan
-from function.compose.run import run_plan
-from function.compose.state import Mutated, Run
-from function.compose.trace import Trace
+from function.compose.compiler.compile import compile_input
+from function.compose.plan.plan import Plan
+from function.compose.runtime.run import run_plan
+from function.compose.runtime.state import Mutated, Run
+from function.compose.runtime.trace import Trace
+from function.step.envelope import Request, add_result, parse_request, unchanged
+from function.step.notices import FatalError, Notice, Place, placed
 from function.values.errors import BadValueError, LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, RESPONSE_BYTES, WORK
 from function.values.work import Budget

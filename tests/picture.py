@@ -5,14 +5,13 @@ import pty
 import subprocess
 from contextlib import suppress
 from html import escape
-from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 
-ROOT = Path(__file__).parent.parent
 PICTURE = ROOT / "docs/explain.svg"
 ARGUMENTS = ["explain", "xr.yaml", "composition.yaml", "--xrd", "xrd.yaml", "--resource", "bucket"]
 COLOURS = {1: "#f47067", 2: "#8ddb8c", 3: "#daaa3f", 6: "#6cb6ff"}

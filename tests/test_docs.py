@@ -17,9 +17,9 @@ from function.input.resources import OUR_HEADER
 from function.tools.files.documents import Source
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.inputs import Inputs
-from function.tools.problems import FatalError
+from function.tools.report.problems import FatalError
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 XR_TYPE = {"apiVersion": "example.org/v1", "kind": "App"}

@@ -2,7 +2,6 @@
 
 import shutil
 from itertools import takewhile
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,9 @@ from function.tools.files.documents import Reader
 from function.tools.files.writer import to_yaml
 from function.tools.testing.report import UNLIMITED, text_report
 from function.tools.testing.running import Session
+from tests.paths import ROOT
 
-FOLDERS = sorted(path.parent for path in (Path(__file__).parent.parent / "example").glob("*/composition.yaml"))
+FOLDERS = sorted(path.parent for path in (ROOT / "example").glob("*/composition.yaml"))
 each_example = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 

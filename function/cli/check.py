@@ -5,8 +5,8 @@ import sys
 import click
 
 from function.cli import progress, terminal
-from function.tools import reports
 from function.tools.check.files import check_files
+from function.tools.report import formats as reports
 
 _SCHEMAS = "--schemas"
 

@@ -10,11 +10,11 @@ import click
 from function.cli import terminal
 from function.cli.pipeline_options import pipeline_flags
 from function.cli.progress import track
-from function.tools.diff.markdown import as_markdown
+from function.tools.diff.output.markdown import as_markdown
+from function.tools.diff.output.text import as_text
 from function.tools.diff.run import compare
-from function.tools.diff.text import as_text
 from function.tools.pipeline.inputs import Inputs
-from function.tools.problems import ToolError
+from function.tools.report.problems import ToolError
 
 _WIDTH_OF_A_PIPE = 120
 # A fleet's documents live to the end, and by default the collector goes through them again and again.

@@ -11,10 +11,10 @@ from function.cli.pipeline_options import pipeline_options
 from function.tools.explain.as_graph import as_graph
 from function.tools.explain.as_json import as_json
 from function.tools.explain.as_text import Style, as_text
-from function.tools.explain.model import Path, Subject
 from function.tools.explain.question import explain
 from function.tools.pipeline.inputs import Inputs
-from function.tools.problems import ToolError
+from function.tools.provenance.model import Path, Subject
+from function.tools.report.problems import ToolError
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import parse_path
 

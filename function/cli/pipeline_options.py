@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from function.tools.pipeline.inputs import Inputs
-from function.values.duration import SECOND, parse_duration
 from function.values.errors import BadValueError
+from function.values.go.duration import SECOND, parse_duration
 
 # Scripts pass these to choose and build containers, of which we have none.
 _IGNORED_FLAGS = (

@@ -10,9 +10,9 @@ from function.cli.pipeline_options import pipeline_options
 from function.tools.files.documents import STDIN
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.inputs import Inputs
-from function.tools.problems import ToolError
-from function.tools.render import documents
-from function.tools.watch import saves
+from function.tools.render.documents import documents
+from function.tools.render.watch import saves
+from function.tools.report.problems import ToolError
 
 
 @click.command("render")

@@ -5,7 +5,7 @@ import json
 import click
 
 from function.cli import terminal
-from function.tools.editor_schema import composition_schema
+from function.tools.input_schema.editor import composition_schema
 
 
 @click.command("schema")

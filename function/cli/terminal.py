@@ -7,8 +7,8 @@ from typing import TextIO
 
 import click
 
-from function.tools.findings import Finding
-from function.tools.problems import FatalError, Location, Problem, ToolError
+from function.tools.report.findings import Finding
+from function.tools.report.problems import FatalError, Location, Problem, ToolError
 from function.values.hints import printable
 
 _COLOURS = {"error": "red", "breaking": "red", "warning": "yellow", "note": "cyan"}

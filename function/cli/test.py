@@ -7,7 +7,7 @@ import click
 
 from function.cli import terminal
 from function.cli.progress import track
-from function.tools.problems import ToolError
+from function.tools.report.problems import ToolError
 from function.tools.testing.junit import write_junit
 from function.tools.testing.report import UNLIMITED, text_report
 from function.tools.testing.results import exit_status

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from function.expressions.kinds import SECOND, Duration, Timestamp
 from function.expressions.model import EvaluationError
-from function.values.duration import parse_duration as parse_nanoseconds
 from function.values.errors import BadValueError
+from function.values.go.duration import parse_duration as parse_nanoseconds
 from function.values.work import spend
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

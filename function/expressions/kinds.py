@@ -5,7 +5,7 @@ from enum import Enum
 
 from function.expressions.model import EvaluationError, LazyList, LazyMap
 from function.values import Json
-from function.values.strconv import INT64_MAX, INT64_MIN
+from function.values.go.strconv import INT64_MAX, INT64_MIN
 from function.values.work import spend
 
 UINT64_MAX = 2**64 - 1

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from pydantic.alias_generators import to_camel
 
 from function.values import Json
-from function.values.gojson import whole_as_int
+from function.values.go.json import whole_as_int
 
 
 class Model(BaseModel):

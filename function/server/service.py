@@ -6,14 +6,14 @@ from contextlib import suppress
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
 
-from function.compose.envelope import parse_request
-from function.compose.objects import KIND, NAME
 from function.fn import Answer, FunctionRunner, refused
+from function.kube.objects import KIND, NAME
 from function.server.metrics import METHOD, SERVICES, Calls, Metrics
+from function.step.envelope import parse_request
 from function.values.errors import LimitError
 from function.values.fieldpath import format_path
 from function.values.limits import MIB
-from function.values.wire import WireDocument
+from function.values.proto.wire import WireDocument
 
 
 class Service:

@@ -7,8 +7,8 @@ from typing import Final
 from function.values import Json
 from function.values.errors import BadValueError, ShapeError
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
-from function.values.gojson import whole_as_int
-from function.values.gostrings import valid_utf8
+from function.values.go.json import whole_as_int
+from function.values.go.strings import valid_utf8
 from function.values.hints import describe_type
 from function.values.merge import Merge
 from function.values.work import spend

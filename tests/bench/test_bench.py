@@ -3,13 +3,13 @@
 import itertools
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from tests.bench import workloads
 from tests.bench.sections import SECTIONS
+from tests.paths import ROOT
 
 
 def test_the_templated_workload_composes_what_the_typical_one_does(serve, monkeypatch):
@@ -24,7 +24,7 @@ def test_every_section_prints_a_table_and_the_chart_shows_the_peer(serve, tmp_pa
     peer, chart = serve(), tmp_path / "chart.svg"
     flags = ["--quick", f"--peer={peer.process.pid}@{peer.address}", "--peer-name=<twin>", f"--svg={chart}"]
     command = [sys.executable, "-m", "tests.bench", *flags]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     printed = done.stdout.split("## ")[1:]
     assert [section.split()[0] for section in printed] == list(SECTIONS)

@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from function.values.encode import Encoder
+from function.values.proto.encode import Encoder
 from tests.compose.harness import combine, convert, patch, step_input, string, transform
 
 SIZES = {"small": (1, 3), "typical": (10, 8), "large": (60, 10)}

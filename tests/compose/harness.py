@@ -7,11 +7,11 @@ assert out.spec == {"gb": 5}
 import pytest
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.state import ENVIRONMENT_KEY
 from function.fn import FunctionRunner
 from function.input.resources import GO_HEADER as GO
 from function.input.resources import OUR_HEADER as OURS
-from function.values.structs import from_struct, to_struct
+from function.kube.crossplane import ENVIRONMENT_KEY
+from function.values.proto.structs import from_struct, to_struct
 
 both_headers = pytest.mark.parametrize("header", [GO, OURS], ids=["go", "ours"])
 

@@ -2,7 +2,7 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.objects import TEMPLATE_ANNOTATION
+from function.kube.objects import TEMPLATE_ANNOTATION
 from tests.compose.harness import NAME, OURS, ask, composite, given, obj, request
 
 VPC_ID = "resources.vpc.status.id"

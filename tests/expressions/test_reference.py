@@ -2,15 +2,15 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from function.expressions.library import FUNCTIONS
 from function.expressions.macros import MACROS
 from tests.expressions.evaluating import evaluate
+from tests.paths import ROOT
 
-PAGE = (Path(__file__).parents[2] / "docs" / "functions.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "functions.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", PAGE, re.MULTILINE)
 
 

@@ -9,17 +9,17 @@ from google.protobuf.message import DecodeError
 from google.protobuf.struct_pb2 import Struct
 
 from function.fn import FunctionRunner
-from function.values import gojson
-from function.values.encode import Encoder
 from function.values.errors import BadSyntaxError, BadValueError, LimitError
 from function.values.fieldpath import parse_path
-from function.values.gofmt import compile_sprintf
-from function.values.gostrings import from_bytes, to_bytes
+from function.values.go import json as gojson
+from function.values.go.fmt import compile_sprintf
+from function.values.go.quantity import parse_quantity
+from function.values.go.regexp import Regexp
+from function.values.go.strconv import format_float, parse_float
+from function.values.go.strings import from_bytes, to_bytes
 from function.values.limits import NESTING, RESPONSE_BYTES, STRING_BYTES
-from function.values.quantity import parse_quantity
-from function.values.regexp import Regexp
-from function.values.strconv import format_float, parse_float
-from function.values.structs import from_struct
+from function.values.proto.encode import Encoder
+from function.values.proto.structs import from_struct
 from function.values.work import Budget
 from tests.compose.harness import NAME, obj, patch, request, string, template
 from tests.fuzz.draw import Draw

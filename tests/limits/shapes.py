@@ -1,6 +1,6 @@
 """Builders for requests that are large, deep or repetitive."""
 
-from function.compose.envelope import parse_request
+from function.step.envelope import parse_request
 from tests.compose.harness import NAME, patch, request, template
 
 STRUCT, LIST = 5, 6

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from function.cli.crd.check import command
-from function.tools.crd import cluster
-from tests.crd.upgrades import INT, TEXT, crd, version, with_spec, xrd
+from function.tools.cluster import client as cluster
+from tests.schema.upgrades import INT, TEXT, crd, version, with_spec, xrd
 from tests.testbed.kubernetes import ApiError, manifest
 
 

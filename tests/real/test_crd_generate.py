@@ -1,16 +1,14 @@
 """What `crd generate` writes is accepted by a real API server and by Crossplane, and loses no data there."""
 
-from pathlib import Path
-
 import pytest
 
 from function.schema.keywords import OPEN
 from function.tools.files.documents import Reader
-from tests.crd.generate_sources import CUE_DATA, DEEP, MODEL_DATA, cue_kind, definitions, fields, model, run
+from tests.paths import ROOT
 from tests.testbed.api_server import ApiServer
 from tests.testbed.kubernetes import ApiError, manifest
+from tests.tools.crd.generate_sources import CUE_DATA, DEEP, MODEL_DATA, cue_kind, definitions, fields, model, run
 
-ROOT = Path(__file__).parents[2]
 GRAFANA = list(ROOT.parent.glob("shared/cases/crd/grafana-2024"))
 TYPE2 = {"group": "g", "details": DEEP}
 GRAFANA_DATA = {

@@ -1,7 +1,7 @@
 """The CRD guard on a real control plane."""
 
 from tests.compose.harness import OURS, step_input, template
-from tests.crd.upgrades import crd, version, xrd
+from tests.schema.upgrades import crd, version, xrd
 from tests.testbed.kubernetes import condition, manifest
 
 GROUP = "guarded.example.org"

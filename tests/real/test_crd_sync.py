@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from function.main import patchwork
-from function.tools.crd.cluster import CRDS, Cluster, ClusterError
-from function.tools.crd.sync_source import Original
-from function.tools.crd.sync_target import Target
+from function.tools.cluster.client import CRDS, Cluster, ClusterError
+from function.tools.crd.sync.source import Original
+from function.tools.crd.sync.target import Target
 from tests.testbed.api_server import ApiServer
 from tests.testbed.daemon import Daemon, free_port
 from tests.testbed.kubernetes import condition, manifest

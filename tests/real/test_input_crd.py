@@ -1,10 +1,7 @@
 """The input's generated CRD, on a real API server."""
 
-from pathlib import Path
-
 from function.tools.files.documents import Reader
-
-ROOT = Path(__file__).parent.parent.parent
+from tests.paths import ROOT
 
 
 def test_the_crd_is_accepted_and_keeps_every_field_of_the_examples(api_server):

@@ -10,12 +10,12 @@ import pytest
 import yaml
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 from tests.testbed.parts import system_program
 
 pytestmark = pytest.mark.online
 
-ROOT = Path(__file__).parents[2]
 RENDER = ["render", "xr.yaml", "composition.yaml", "--xrd", "xrd.yaml"]
 
 

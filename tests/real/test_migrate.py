@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +10,10 @@ from function.tools.files.documents import Reader
 from function.tools.files.kinds import is_composition
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.xrd import is_xrd, load_xrd
+from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 from tests.tools.manifests import function
 
-ROOT = Path(__file__).parents[2]
 PUBLIC = [
     path.parent
     for path in sorted(ROOT.parent.glob("shared/cases/files/*/composition.yaml"))
@@ -38,7 +37,7 @@ def environment_configs(composite):
     return [header | {"metadata": {"name": name, "labels": each}, "data": {}} for name, each in labels.items()]
 
 
-@pytest.mark.parametrize("folder", [ROOT / "tests/migrate/sample", *PUBLIC], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", [ROOT / "tests/tools/migrate/sample", *PUBLIC], ids=lambda folder: folder.name)
 def test_crossplane_renders_a_migrated_composition(crossplane, serve, tmp_path, folder):
     def save(name, *documents):
         (tmp_path / name).write_text(to_yaml(documents))

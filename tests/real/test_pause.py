@@ -3,7 +3,7 @@
 import pytest
 
 from function.input.resources import OUR_HEADER
-from tests.policy.building import PAUSED
+from tests.compose.runtime.policy.building import PAUSED
 from tests.testbed.kubernetes import condition
 
 MARKER = "crossplane.io/paused"

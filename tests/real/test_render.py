@@ -1,7 +1,6 @@
 """The real `crossplane composition render`, calling `patchwork serve`, prints what `patchwork render` prints."""
 
 import subprocess
-from pathlib import Path
 
 import pytest
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
@@ -10,11 +9,11 @@ from function.input.resources import HEADERS
 from function.tools.files.documents import Reader
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.xrd import load_xrd
+from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 from tests.tools import manifests
 from tests.tools.manifests import composition, function, live, ours, parsed, patch, step, template, thing, xr, xrd
 
-ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted(path.parent for path in ROOT.glob("example/*/composition.yaml"))
 PUBLIC = [
     path.parent

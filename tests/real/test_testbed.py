@@ -3,14 +3,12 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from tests.paths import ROOT
 from tests.testbed.daemon import Daemon
 from tests.testbed.kubernetes import manifest
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_api_servers_on_one_etcd_keep_their_own_objects_across_a_restart(api_server):

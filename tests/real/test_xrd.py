@@ -2,15 +2,14 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from function.schema.xrd import XRD_KIND, derive_crds
 from function.tools.files.documents import Reader, Source
+from tests.paths import ROOT
 from tests.schema.definitions import CLAIM, xrd
 
-ROOT = Path(__file__).parents[2]
 POLICIES = {"defaultCompositionUpdatePolicy": "Manual", "defaultCompositeDeletePolicy": "Foreground"}
 XRDS = {
     "v1": xrd(),

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.paths import ROOT
 from tests.testbed.parts import conda_program, part, system_program
 
-ROOT = Path(__file__).parents[2]
 BASE = "localhost/stand-in"
 # What works where containers cannot be nested.
 BUILD_FLAGS = "--isolation chroot --pull=never --ulimit nofile=4096:4096 --ulimit nproc=4096:4096"

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from function.values.document import ABSENT, Document
 from function.values.errors import BadValueError, ShapeError
 from function.values.fieldpath import FieldPath, parse_path
-from function.values.structs import to_struct
-from function.values.wire import WireDocument
+from function.values.proto.structs import to_struct
+from function.values.proto.wire import WireDocument
 from tests.values.strategies import json_objects, json_values, keys
 
 paths = st.builds(lambda first, rest: (first, *rest), keys, st.lists(keys | st.integers(0, 2), max_size=2))

@@ -5,9 +5,9 @@ import sys
 import click
 
 from function.cli import terminal
-from function.tools import reports
-from function.tools.crd.check import check_upgrade
-from function.tools.problems import ToolError
+from function.tools.crd.check.compare import check_upgrade
+from function.tools.report import formats as reports
+from function.tools.report.problems import ToolError
 
 
 @click.command("check")

@@ -5,10 +5,10 @@ import sys
 import click
 
 from function.cli import terminal
-from function.tools.crd import generate_files
-from function.tools.crd.generate import Options, generate
-from function.tools.crd.kinds import SCOPES
-from function.tools.problems import ToolError
+from function.tools.crd.generate import files as generate_files
+from function.tools.crd.generate.definitions import Options, generate
+from function.tools.crd.generate.kinds import SCOPES
+from function.tools.report.problems import ToolError
 
 
 @click.command("generate")

@@ -7,11 +7,11 @@ import sys
 import click
 
 from function.cli import terminal
-from function.tools.crd.sync import Sync
-from function.tools.crd.sync_report import Report
-from function.tools.crd.sync_source import Selection
-from function.tools.crd.watch import follow
-from function.tools.problems import ToolError
+from function.tools.crd.sync.report import Report
+from function.tools.crd.sync.rounds import Sync
+from function.tools.crd.sync.source import Selection
+from function.tools.crd.sync.watch import follow
+from function.tools.report.problems import ToolError
 
 # PLURAL.GROUP, and a group has a dot of its own.
 _CRD_NAME = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+){2,}")

@@ -6,9 +6,9 @@ from function.expressions.clock import duration_text, parse_duration, parse_time
 from function.expressions.kinds import SECOND, TYPE_OF_KIND, Timestamp, UInt, checked_int, checked_uint, kind
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
-from function.values.gostrings import byte_length, to_bytes
+from function.values.go.strconv import format_general, parse_bool, parse_float, parse_int
+from function.values.go.strings import byte_length, to_bytes
 from function.values.limits import check_string_size
-from function.values.strconv import format_general, parse_bool, parse_float, parse_int
 
 _DIGITS = re.compile("[0-9]++")
 

@@ -5,10 +5,11 @@ import hashlib
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.expressions.result import encode_base64, to_json
-from function.values import Json, gojson
+from function.values import Json
 from function.values.document import ABSENT
-from function.values.gostrings import decode_base64, to_bytes, valid_utf8
-from function.values.strconv import INT64_MAX
+from function.values.go import json as gojson
+from function.values.go.strconv import INT64_MAX
+from function.values.go.strings import decode_base64, to_bytes, valid_utf8
 from function.values.work import spend
 
 define("base64.encode(bytes)")(encode_base64)
@@ -32,14 +33,14 @@ def _from_json(text: str) -> Json:
 
 @define("toYaml(any)")
 def _to_yaml(value: Json) -> str:
-    from function.values import yamlwriter  # PyYAML is slow to import, and most inputs never need it.
+    from function.values.yaml import writer as yamlwriter  # PyYAML is slow to import, and most inputs never need it.
 
     return yamlwriter.dumps(_present(value))
 
 
 @define("fromYaml(string)")
 def _from_yaml(text: str) -> Json:
-    from function.values import yamlreader
+    from function.values.yaml import reader as yamlreader
 
     try:
         documents = yamlreader.Builder().build(valid_utf8(text))

@@ -9,9 +9,9 @@ from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.expressions.result import key_text
 from function.values import Json
-from function.values.gostrings import Builder, from_bytes, to_bytes, valid_utf8
+from function.values.go.strconv import format_float
+from function.values.go.strings import Builder, from_bytes, to_bytes, valid_utf8
 from function.values.limits import check_string_size
-from function.values.strconv import format_float
 from function.values.work import enter, spend, spend_on_text
 
 MAX_PRECISION = 100

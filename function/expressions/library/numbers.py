@@ -9,7 +9,7 @@ from function.expressions.kinds import NUMBERS, UINT64_MAX, UInt, a_kind, checke
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
-from function.values.strconv import wrap_int64
+from function.values.go.strconv import wrap_int64
 from function.values.work import spend
 
 

@@ -11,7 +11,7 @@ from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
 from function.values.document import ABSENT
-from function.values.gostrings import byte_length
+from function.values.go.strings import byte_length
 from function.values.limits import check_string_size
 from function.values.work import spend
 

@@ -10,8 +10,8 @@ from function.expressions.kinds import NONE, Optional
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values.errors import BadSyntaxError
-from function.values.gostrings import Builder, from_bytes, valid_utf8
-from function.values.regexp import Regexp
+from function.values.go.regexp import Regexp
+from function.values.go.strings import Builder, from_bytes, valid_utf8
 from function.values.work import spend
 
 PATTERN_TAKERS = frozenset(("matches", "regex.extract", "regex.extractAll", "regex.replace"))

@@ -4,7 +4,7 @@ from function.expressions.kinds import a_kind
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
-from function.values.gostrings import byte_length, from_bytes, rewrite, to_bytes, valid_utf8
+from function.values.go.strings import byte_length, from_bytes, rewrite, to_bytes, valid_utf8
 from function.values.limits import check_string_size
 from function.values.work import spend, spend_on_text
 

@@ -11,7 +11,7 @@ from function.expressions.kinds import Duration, Timestamp
 from function.expressions.library.operators import quotient
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
-from function.values.duration import UNITS
+from function.values.go.duration import UNITS
 from function.values.work import spend
 
 _OFFSET = re.compile(r"([-+]?)([01]?[0-9]|2[0-3]):([0-5][0-9])")

@@ -8,16 +8,16 @@ from itertools import groupby
 from pathlib import Path
 
 from function.schema.xrd import CRD_KIND
-from function.tools.check.composition import check_composition
-from function.tools.check.ignoring import without_ignored
-from function.tools.check.rules import RULES
-from function.tools.check.schemas import Schemas
-from function.tools.check.skimming import Piece, Skimmed
+from function.tools.analysis.composition import check_composition
+from function.tools.analysis.ignoring import without_ignored
+from function.tools.analysis.rules import RULES
 from function.tools.files.documents import Document, Reader, files_at
 from function.tools.files.kinds import is_composition
 from function.tools.files.templated import blaming_template
-from function.tools.findings import Finding
-from function.tools.problems import Problem, ToolError, UnusableError
+from function.tools.report.findings import Finding
+from function.tools.report.problems import Problem, ToolError, UnusableError
+from function.tools.schemas.catalog import Schemas
+from function.tools.schemas.skimming import Piece, Skimmed
 from function.values.hints import counted
 
 _RENDER_FIRST = "Check the result: helm template CHART | patchwork check -"

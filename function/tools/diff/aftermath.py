@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from function.tools.diff.fields import same
 from function.tools.diff.side import MOST_ROUNDS, Live, Side, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
+from function.tools.report.field_changes import same
 from function.values import Json
 
 

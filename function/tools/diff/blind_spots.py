@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from function.compose.objects import TEMPLATE_ANNOTATION
+from function.kube.objects import TEMPLATE_ANNOTATION
 from function.tools.diff import outside
 from function.tools.diff.model import Action, Change
 from function.tools.diff.outline import Outline

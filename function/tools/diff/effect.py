@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.errors import placed
-from function.compose.objects import group_of
+from function.kube.objects import group_of
+from function.step.notices import placed
 from function.tools.diff.aftermath import later_outcomes
 from function.tools.diff.blind_spots import BlindSpots, Runs
-from function.tools.diff.fields import FieldChange
 from function.tools.diff.model import Action, Change, Effect
 from function.tools.diff.shown import Shown
 from function.tools.diff.side import Live, Side, own_status, waits
-from function.tools.explain.model import XR
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import FatalError, Problem, ToolError
-from function.tools.redaction import Redactor
+from function.tools.provenance.model import XR
+from function.tools.provenance.redaction import Redactor
+from function.tools.report.field_changes import FieldChange
+from function.tools.report.problems import FatalError, Problem, ToolError
 
 _UNTRACKED = "the old object would go on running, untracked"
 _LATER = "in a later reconcile, once NEW reads what it wrote"

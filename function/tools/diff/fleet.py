@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from function.compose.stamp import CLAIM_LABELS, NAME_PREFIX, RESOURCE_NAME
+from function.kube.crossplane import CLAIM_LABELS, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.xrd import Xrd
-from function.tools.problems import Problem
+from function.tools.report.problems import Problem
 from function.values import Json
 
 _PAUSED = "crossplane.io/paused"

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
 
-from function.tools.diff.fields import FieldChange
-from function.tools.problems import Problem
+from function.tools.report.field_changes import FieldChange
+from function.tools.report.problems import Problem
 
 
 class Action(Enum):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from function.compose.objects import group_of
+from function.kube.objects import group_of
 from function.tools.diff import parts
 from function.tools.diff.parts import Definition, Part, Source, a_map, expression, interpolated, maps
 from function.values import Json

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from function.compose.state import ENVIRONMENT_KEY
+from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.diff.parts import CONTEXT, ENVIRONMENT, REQUIRED, Source
 from function.tools.pipeline.runner import Outcome
 

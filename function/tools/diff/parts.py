@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from function.compose.interpolation import IF
-from function.compose.state import ENVIRONMENT_KEY
+from function.compose.compiler.interpolation import IF
 from function.input.patches import DEFAULT_PATCH_TYPE
+from function.kube.crossplane import ENVIRONMENT_KEY
 from function.values import Json
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import Segment, parse_path

@@ -6,8 +6,8 @@ from functools import partial
 
 from function.tools.diff.effect import Comparison
 from function.tools.diff.fleet import Member, hand_out, members
-from function.tools.diff.grouping import grouped
 from function.tools.diff.model import Effect, Group, Report
+from function.tools.diff.output.grouping import grouped
 from function.tools.diff.side import Side
 from function.tools.diff.workers import Job, run_all
 from function.tools.files.documents import Document, Reader
@@ -19,8 +19,8 @@ from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
-from function.tools.problems import Location, Problem, UnusableError
-from function.tools.redaction import Redactor
+from function.tools.provenance.redaction import Redactor
+from function.tools.report.problems import Location, Problem, UnusableError
 from function.values.hints import counted, quote
 
 Track = Callable[[Sequence[Member], str], Iterable[Member]]

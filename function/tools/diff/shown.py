@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from function.compose.objects import TEMPLATE_ANNOTATION
-from function.compose.stamp import CLAIM_LABELS, NAME_PREFIX, RESOURCE_NAME
-from function.tools.diff.fields import ABSENT, FieldChange, FieldPath, changes
-from function.tools.explain.hiding import redactor_of
+from function.kube.crossplane import CLAIM_LABELS, NAME_PREFIX, RESOURCE_NAME
+from function.kube.objects import TEMPLATE_ANNOTATION
 from function.tools.pipeline.runner import Outcome
-from function.tools.redaction import HIDDEN, Redactor
+from function.tools.provenance.hiding import redactor_of
+from function.tools.provenance.redaction import HIDDEN, Redactor
+from function.tools.report.field_changes import ABSENT, FieldChange, FieldPath, changes
 from function.values import Json
 
 _STAMPED = {

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from function.compose.stamp import RESOURCE_NAME
-from function.compose.waiting import WAITING_KEY
+from function.compose.runtime.waiting.report import WAITING_KEY
+from function.kube.crossplane import RESOURCE_NAME
 from function.tools.diff.outline import Outline, outlines
 from function.tools.diff.parts import OBSERVED, RESOURCES, STATUS
 from function.tools.files.documents import Document
@@ -16,7 +16,7 @@ from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.values import Json
 from function.values.hints import quote
-from function.values.structs import to_struct
+from function.values.proto.structs import to_struct
 
 Live = dict[str, Document]
 

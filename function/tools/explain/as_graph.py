@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from function.tools.explain.model import XR, Path, Subject
+from function.tools.provenance.model import XR, Path, Subject
 from function.values.hints import printable
 
 _MOST_LABELS = 3

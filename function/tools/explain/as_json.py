@@ -2,12 +2,12 @@
 
 import json
 
-from function.tools.explain.model import Note, Origin, Reading, Subject
-from function.tools.problems import Location
+from function.tools.provenance.model import Note, Origin, Reading, Subject
+from function.tools.report.problems import Location
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.fieldpath import format_path
-from function.values.gojson import whole_as_int
+from function.values.go.json import whole_as_int
 
 
 def as_json(subjects: list[Subject]) -> str:

@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Literal, TypeAlias
 
-from function.compose.trace import Cause
-from function.tools.explain.model import CROSSPLANE, GIVEN, Field, Note, Origin, Reading, Subject
-from function.tools.problems import Location
-from function.tools.redaction import HIDDEN
+from function.compose.runtime.trace import Cause
+from function.tools.provenance.model import CROSSPLANE, GIVEN, Field, Note, Origin, Reading, Subject
+from function.tools.provenance.redaction import HIDDEN
+from function.tools.report.problems import Location
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.fieldpath import format_path
-from function.values.gojson import whole_as_int
+from function.values.go.json import whole_as_int
 from function.values.hints import printable, quote
 
 Style: TypeAlias = Literal["", "title", "path", "value", "faint", "good", "warning", "bad"]

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from function.tools.explain.account import account_for
-from function.tools.explain.hiding import Hider
-from function.tools.explain.model import Note, Path, Subject, node_of, overlap, within
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import Problem, UnusableError
-from function.tools.redaction import Redactor
+from function.tools.provenance.account import account_for
+from function.tools.provenance.hiding import Hider
+from function.tools.provenance.model import Note, Path, Subject, node_of, overlap, within
+from function.tools.provenance.redaction import Redactor
+from function.tools.report.problems import Problem, UnusableError
 from function.values.fieldpath import format_path
 from function.values.hints import did_you_mean, quote, suggest
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import describe_type, did_you_mean
-from function.values.yamlreader import Builder, Marks, YamlError, position_after
+from function.values.yaml.reader import Builder, Marks, YamlError, position_after
 
 STDIN = "-"
 SUFFIXES = (".yaml", ".yml", ".json")

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path, PurePosixPath
 
 from function.tools.files.documents import SUFFIXES, Document, Source, unlisted
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 
 PREFIX = "git:"
 _TIMEOUT = 60

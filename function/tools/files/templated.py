@@ -3,7 +3,7 @@
 import re
 
 from function.tools.files.documents import Source
-from function.tools.problems import Problem
+from function.tools.report.problems import Problem
 
 _TEMPLATE_ACTION = re.compile(r"(^|:\s|-\s)\s*\{\{", re.MULTILINE)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from function.values import Json
-from function.values.yamlwriter import dumps
+from function.values.yaml.writer import dumps
 
 
 def to_yaml(documents: Iterable[Json]) -> str:

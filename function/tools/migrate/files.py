@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from function.tools.check.composition import check_composition
-from function.tools.check.ignoring import without_ignored
-from function.tools.check.rules import RULES, WRITE_OUTSIDE_STATUS
-from function.tools.check.schemas import Schemas
+from function.tools.analysis.composition import check_composition
+from function.tools.analysis.ignoring import without_ignored
+from function.tools.analysis.rules import RULES, WRITE_OUTSIDE_STATUS
 from function.tools.files.documents import STDIN, Reader, Source, files_at
 from function.tools.files.templated import blaming_template
 from function.tools.migrate.kustomize import stale_patches
 from function.tools.migrate.rewrite import Rewrite, rewrite
 from function.tools.migrate.saving import save
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
+from function.tools.schemas.catalog import Schemas
 from function.values.hints import counted
 
 _SEVERITIES: dict[str, Literal["error", "warning"]] = {"error": "error", "warning": "warning"}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from function.tools.files.documents import Source
-from function.tools.migrate.convert import MOVED
-from function.tools.problems import Location, Problem
+from function.tools.legacy.convert import MOVED
+from function.tools.report.problems import Location, Problem
 
 # Found in the text, since a kustomization holds its patches as strings.
 _POINTER = re.compile(rf"""\b(?:path|from)["']?\s*:\s*["']?(/spec/({"|".join(MOVED)}))(?![\w.~-])""")

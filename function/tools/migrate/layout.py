@@ -11,7 +11,7 @@ import yaml
 
 from function.tools.files.documents import Key
 from function.values import Json
-from function.values.yamlscalars import read_plain, write_plain
+from function.values.yaml.scalars import read_plain, write_plain
 
 # The line breaks that libyaml counts.
 _BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")

@@ -3,7 +3,7 @@
 import re
 
 from function.input.resources import OUR_HEADER
-from function.tools.migrate.convert import FUNCTION, MOVED, STEP
+from function.tools.legacy.convert import FUNCTION, MOVED, STEP
 from function.tools.migrate.editing import remove_entry
 from function.tools.migrate.layout import Edit, Entry, Layout, Node
 

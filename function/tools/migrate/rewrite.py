@@ -10,12 +10,12 @@ import yaml
 
 from function.tools.files.documents import Document, Source, unlisted
 from function.tools.files.kinds import is_composition
-from function.tools.migrate.convert import is_legacy, old_spellings, revise, with_pipeline
+from function.tools.legacy.convert import is_legacy, old_spellings, revise, with_pipeline
 from function.tools.migrate.editing import edit_to
 from function.tools.migrate.layout import Edit, Layout
 from function.tools.migrate.moving import move
 from function.tools.migrate.switching import switch
-from function.tools.problems import Problem, UnusableError
+from function.tools.report.problems import Problem, UnusableError
 from function.values import Json
 
 _JSON_INDENT = re.compile(r"\n([ \t]*)\S")

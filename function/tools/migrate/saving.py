@@ -5,7 +5,7 @@ from pathlib import Path
 
 from function.tools.files.documents import Source
 from function.tools.files.replacing import replace_file
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 
 
 def save(source: Source, text: str) -> None:

@@ -4,8 +4,8 @@ from copy import deepcopy
 from dataclasses import replace
 
 from function.tools.files.documents import Document
-from function.tools.migrate.convert import FUNCTION, MOVED
-from function.tools.migrate.draft import Draft, maps
+from function.tools.legacy.convert import FUNCTION, MOVED
+from function.tools.legacy.draft import Draft, maps
 
 _GO_GROUP = "pt.fn.crossplane.io"
 

@@ -12,7 +12,7 @@ from google.protobuf.struct_pb2 import Struct
 from function.tools.files.documents import Document
 from function.values import Json
 from function.values.limits import NESTING
-from function.values.structs import to_struct
+from function.values.proto.structs import to_struct
 
 
 class Identity(NamedTuple):

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 
-from function.compose.stamp import CLAIM_NAME, CLAIM_NAMESPACE, NAME_PREFIX, RESOURCE_NAME
+from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.composite import Composite
 from function.values import Json

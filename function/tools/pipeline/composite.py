@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.stamp import NAME_PREFIX, RESOURCE_NAME
+from function.kube.crossplane import NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster, Identity, Reused, as_stored, identify
 from function.tools.pipeline.composition import Composition
 from function.tools.pipeline.conditions import condition, with_conditions
 from function.values import Json
 from function.values.hints import quote
-from function.values.structs import to_struct
+from function.values.proto.structs import to_struct
 
 
 @dataclass(frozen=True)

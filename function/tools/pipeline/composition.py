@@ -6,10 +6,10 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.tools.files.documents import Document
-from function.tools.migrate.convert import as_pipeline, is_legacy
-from function.tools.problems import Problem
+from function.tools.legacy.convert import as_pipeline, is_legacy
+from function.tools.report.problems import Problem
 from function.values.hints import did_you_mean, quote
-from function.values.structs import to_struct
+from function.values.proto.structs import to_struct
 
 _STEP_FIELDS = ("step", "functionRef", "input", "credentials", "requirements")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.files.documents import Document
-from function.tools.problems import Problem
+from function.tools.report.problems import Problem
 from function.values import Json
 from function.values.hints import quote
 

@@ -6,14 +6,14 @@ from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.errors import Notice
-from function.compose.trace import Trace
+from function.compose.runtime.trace import Trace
 from function.fn import FunctionRunner
 from function.input.resources import HEADERS
+from function.step.notices import Notice
 from function.tools.files.documents import Document
 from function.tools.pipeline.composition import Step
 from function.values.hints import did_you_mean, quote
-from function.values.structs import from_struct
+from function.values.proto.structs import from_struct
 
 RUNTIME = "render.crossplane.io/runtime"
 TARGET = "render.crossplane.io/runtime-development-target"

@@ -10,7 +10,7 @@ from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
-from function.tools.problems import FatalError, Location, Problem, UnusableError
+from function.tools.report.problems import FatalError, Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import quote
 

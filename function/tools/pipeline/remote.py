@@ -4,7 +4,7 @@ import grpc
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.pipeline.composition import Step
-from function.tools.problems import FatalError, Problem
+from function.tools.report.problems import FatalError, Problem
 from function.values.hints import quote
 
 # The two versions have the same messages, and old functions serve only the second.

@@ -13,13 +13,13 @@ from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Answer, Functions
 from function.tools.pipeline.steps import is_fatal, problems_of, run_step
-from function.tools.pipeline.unpacking import as_object
 from function.tools.pipeline.xrd import Xrd
-from function.tools.problems import FatalError, Problem
+from function.tools.report.problems import FatalError, Problem
 from function.values import Json
 from function.values.errors import LimitError
 from function.values.hints import did_you_mean, quote
-from function.values.structs import from_struct, to_struct
+from function.values.proto.structs import from_struct, to_struct
+from function.values.proto.unpacking import as_object
 
 _COMPOSE = "ComposeResources"
 

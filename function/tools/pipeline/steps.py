@@ -6,7 +6,7 @@ from google.protobuf.struct_pb2 import Struct
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import Answer, Function
-from function.tools.problems import FatalError, Problem
+from function.tools.report.problems import FatalError, Problem
 from function.values.hints import quote
 
 MAX_CALLS = 6

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from function.compose.stamp import CLAIM_NAME, CLAIM_NAMESPACE
+from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE
 from function.tools.files.documents import Document
 from function.tools.files.kinds import GROUP
 from function.values import Json

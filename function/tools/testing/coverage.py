@@ -4,20 +4,21 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from function.compose.errors import Place
-from function.compose.interpolation import IF
-from function.compose.plan import Patch, Plan
-from function.compose.plan import Step as PatchStep
-from function.compose.trace import Cause, Trace
+from function.compose.compiler.interpolation import IF
+from function.compose.plan.patches import Patch
+from function.compose.plan.patches import Step as PatchStep
+from function.compose.plan.plan import Plan
+from function.compose.runtime.trace import Cause, Trace
 from function.input.transforms import MatchPattern
+from function.step.notices import Place
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import Location
+from function.tools.report.problems import Location
 from function.tools.testing.subject import Compiled
 from function.values import Json
-from function.values.gofmt import plain_text
+from function.values.go.fmt import plain_text
+from function.values.go.regexp import Regexp
 from function.values.hints import quote
-from function.values.regexp import Regexp
 
 KINDS = ("resources", "patches", "branches", "mutations")
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 
-from function.compose.state import ENVIRONMENT_KEY
-from function.compose.tracked import track
+from function.compose.runtime.expressions.tracked import track
 from function.expressions.model import EvaluationError, Expression
-from function.tools.diff.fields import ABSENT, FieldChange, FieldPath, same
-from function.tools.explain.model import ENVIRONMENT, XR
+from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import FatalError
-from function.tools.redaction import HIDDEN, Redactor, reaches_data
+from function.tools.provenance.model import ENVIRONMENT, XR
+from function.tools.provenance.redaction import HIDDEN, Redactor, reaches_data
+from function.tools.report.field_changes import ABSENT, FieldChange, FieldPath, same
+from function.tools.report.problems import FatalError
 from function.tools.testing.passes import LastPass
 from function.tools.testing.results import Failure
 from function.tools.testing.subject import Compiled

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from click import unstyle
 
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.testing.report import details
 from function.tools.testing.results import Result
 from function.values.hints import printable

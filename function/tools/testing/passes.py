@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from function.compose.stamp import RESOURCE_NAME
-from function.compose.state import ENVIRONMENT_KEY
+from function.kube.crossplane import ENVIRONMENT_KEY, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import FatalError
+from function.tools.report.problems import FatalError
 from function.tools.testing.subject import Compiled, Subject
 from function.tools.testing.suite import Case, merged
 from function.values import Json

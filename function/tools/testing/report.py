@@ -8,14 +8,14 @@ from itertools import groupby
 
 from click import style
 
-from function.tools.diff.fields import ABSENT, FieldChange
-from function.tools.problems import Location
+from function.tools.report.field_changes import ABSENT, FieldChange
+from function.tools.report.problems import Location
 from function.tools.testing.coverage import KINDS, Coverage
 from function.tools.testing.results import Result
 from function.values import Json
 from function.values.fieldpath import format_path
 from function.values.hints import printable
-from function.values.yamlwriter import dumps
+from function.values.yaml.writer import dumps
 
 UNLIMITED = 1_000_000
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from function.tools.diff.fields import FieldChange
-from function.tools.problems import Location, Problem
+from function.tools.report.field_changes import FieldChange
+from function.tools.report.problems import Location, Problem
 
 
 @dataclass(frozen=True)

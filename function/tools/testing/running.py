@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from function.tools.explain.hiding import redactor_of
 from function.tools.files.documents import Document, Reader
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import FatalError, ToolError
+from function.tools.provenance.hiding import redactor_of
+from function.tools.report.problems import FatalError, ToolError
 from function.tools.testing.coverage import Coverage
 from function.tools.testing.expectations import check_names, judge, judge_fatal
 from function.tools.testing.passes import reconcile

@@ -6,19 +6,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from function.tools.diff.fields import changes
-from function.tools.explain.hiding import redactor_of
-from function.tools.explain.model import XR
 from function.tools.files.documents import Document, Reader
 from function.tools.files.replacing import replace_file
 from function.tools.pipeline.runner import Outcome
-from function.tools.problems import UnusableError
-from function.tools.redaction import Redactor
+from function.tools.provenance.hiding import redactor_of
+from function.tools.provenance.model import XR
+from function.tools.provenance.redaction import Redactor
+from function.tools.report.field_changes import changes
+from function.tools.report.problems import UnusableError
 from function.tools.testing.results import Failure
 from function.tools.testing.suite import SUFFIXES
 from function.values import Json
 from function.values.hints import quote
-from function.values.yamlwriter import dumps
+from function.values.yaml.writer import dumps
 
 _HEADER = "# A snapshot. `patchwork test --update` writes it.\n"
 _ADVICE = "run `patchwork test --update`"

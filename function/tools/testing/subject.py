@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from function.compose.errors import FatalError
-from function.compose.nodes import Constant, Text
-from function.compose.plan import Plan, Template
+from function.compose.plan.expressions import Constant, Text
+from function.compose.plan.plan import Plan
+from function.compose.plan.resources import Template
 from function.fn import PlanCache
+from function.step.notices import FatalError
 from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.cluster import Cluster
@@ -16,7 +17,7 @@ from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
-from function.tools.problems import Problem, UnusableError
+from function.tools.report.problems import Problem, UnusableError
 from function.tools.testing.suite import Suite
 from function.values import Json
 from function.values.hints import quote, suggest

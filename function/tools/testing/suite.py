@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from function.compose.formulas import caret
+from function.compose.compiler.expressions import caret
 from function.expressions.compile import compile_expression
 from function.expressions.model import CompileError, Expression
 from function.tools.files.documents import Document, Reader, files_at
-from function.tools.problems import Location, Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.errors import LimitError
 from function.values.hints import describe_type, quote, suggest

@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 
 from function.tools.files.writer import to_yaml
 from tests.bench.section import Table
+from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 
-EXAMPLE = Path(__file__).parents[3] / "example/bucket"
+EXAMPLE = ROOT / "example/bucket"
 # The example composes these, so they are parsed.
 KINDS = ["Bucket", "BucketVersioning", "BucketLifecycleConfiguration"]
 CALLS = {

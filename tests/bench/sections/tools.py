@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from function.input.resources import OUR_HEADER
 from function.tools.files.writer import to_yaml
 from tests.bench.section import Table
+from tests.paths import ROOT
 from tests.testbed import parts
 from tests.testbed.daemon import free_port, listening
 from tests.testbed.function import PATCHWORK
 
-BUCKET = Path(__file__).parents[3] / "example" / "bucket"
+BUCKET = ROOT / "example" / "bucket"
 EXAMPLE = [BUCKET / "xr.yaml", BUCKET / "composition.yaml"]
 XRD = ["--xrd", BUCKET / "xrd.yaml"]
 TYPE = {"apiVersion": "example.org/v1", "kind": "Store"}

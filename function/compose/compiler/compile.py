@@ -1,0 +1,172 @@
+"""Compiling an input into a Plan. Everything that the input alone decides is decided here, once."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from google.protobuf.struct_pb2 import Struct
+
+from function.compose.compiler.connection import compile_secret
+from function.compose.compiler.context import Compiler
+from function.compose.compiler.expressions import compile_condition, compile_formula
+from function.compose.compiler.headers import dialect_of
+from function.compose.compiler.mutations import compile_mutation
+from function.compose.compiler.patches import IN_ENVIRONMENT, compile_patches
+from function.compose.compiler.sources import compile_requirement, compile_sources
+from function.compose.compiler.templates import compile_object, compile_patch_sets, compile_templates
+from function.compose.plan.expressions import Constant, ListOf, MapOf, Node, Reads
+from function.compose.plan.mistakes import Mistake
+from function.compose.plan.patches import PatchSet, Side, WhenAbsent
+from function.compose.plan.plan import Plan
+from function.compose.plan.resources import Template
+from function.compose.plan.sources import Requirement
+from function.input.mutations import CONFLICT_POLICIES
+from function.input.parse import Misfit, parse
+from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resources
+from function.input.sources import Environment
+from function.values import Json
+from function.values.errors import BadValueError
+from function.values.go.duration import parse_duration
+from function.values.hints import quote
+from function.values.proto.encode import Encoder, Entries
+from function.values.proto.structs import from_struct
+from function.values.work import retain
+
+_NO_ENVIRONMENT = Environment.model_construct()
+
+
+def compile_input(struct: Struct) -> Plan:
+    """The Plan, with every mistake that was found. It keeps nothing of the Struct, which would pin its request."""
+    spec, misfits = parse(from_struct(struct))
+    compiler = Compiler(dialect_of(spec.api_version))
+    environment = spec.environment or _NO_ENVIRONMENT
+    building = environment.patches or environment.environment_configs or environment.default_data
+    if not (spec.resources or spec.status or spec.mutations or spec.pause or building):
+        compiler.missing(
+            ("resources",), advice="The step has nothing to do without resources, environment patches or mutations."
+        )
+    kind_guard = spec.guards.kind_change if spec.guards else "Fail"
+    compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
+    crd_guard = spec.guards.crd_upgrade if spec.guards else None
+    if crd_guard is None:
+        crd_guard = "Fail" if compiler.dialect.corrected else "Warn"
+    compiler.choose(("guards", "crdUpgrade"), "guard level", crd_guard, GUARD_LEVELS)
+
+    _declare_names(compiler, spec)
+    required = _required(compiler, spec)
+    condition = compile_condition(compiler, (), spec.condition)
+    sources = compile_sources(compiler, environment)
+    first_patches = compile_patches(compiler, ("environment", "patches"), environment.patches, IN_ENVIRONMENT)
+    sets = compile_patch_sets(compiler, spec.patch_sets)
+    templates = compile_templates(compiler, spec.resources, sets)
+    used_sets = {patch.patch_set_name for resource in spec.resources for patch in resource.patches}
+    status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
+    secret = compile_secret(compiler, spec.write_connection_secret_to_ref)
+    mutations = tuple(compile_mutation(compiler, ("mutations", i), each) for i, each in enumerate(spec.mutations))
+    pause_conflict = spec.pause.on_conflict if spec.pause else "Fail"
+    compiler.choose(("pause", "onConflict"), "policy", pause_conflict, CONFLICT_POLICIES)
+    ttl = _ttl(compiler, spec.ttl)
+
+    patches = list(chain(first_patches, *(template.patches for template in templates)))
+    ordered = any(template.depends_on for template in templates)
+    reads = Reads.union(formula.reads for formula in compiler.formulas)
+    return Plan(
+        mistakes=_all_mistakes(misfits, compiler.mistakes),
+        warnings=_header_warnings(spec.api_version),
+        identity=hashlib.sha256(struct.SerializeToString(deterministic=True)).hexdigest()[:16],
+        corrected=compiler.dialect.corrected,
+        ttl=ttl,
+        condition=condition,
+        variables=compiler.variables,
+        required=required,
+        default_environment=environment.default_data or {},
+        config_sources=sources,
+        environment_patches=first_patches,
+        templates=templates,
+        patch_sets=tuple(
+            PatchSet(("patchSets", index), each.name, sets[each.name], each.name in used_sets)
+            for index, each in enumerate(spec.patch_sets)
+        ),
+        by_name={template.name: template for template in templates},
+        status=status,
+        connection_secret=secret,
+        mutations=mutations,
+        pause_conflict=pause_conflict,
+        formulas=tuple(compiler.formulas),
+        kind_guard=kind_guard,
+        crd_guard=crd_guard,
+        stamps=spec.composed_metadata,
+        is_dynamic=any((compiler.formulas, required, sources, environment.default_data, ordered))
+        or any(template.for_each or template.resource_name for template in templates),
+        can_wait=any((reads & Reads.WAITING, ordered)) or any(each.when_absent is WhenAbsent.WAIT for each in patches),
+        writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
+        encoded=_encode_constants(templates),
+    )
+
+
+def _declare_names(compiler: Compiler, spec: Resources) -> None:
+    compiler.names["resources"] = dict.fromkeys(resource.name for resource in spec.resources)
+    compiler.names["required"] = dict.fromkeys(each.name for each in spec.required)
+    compiler.names["variables"] = compiler.variables
+    for index, variable in enumerate(spec.variables):
+        place = ("variables", index)
+        compiler.corrected().check_name((*place, "name"), variable.name, compiler.variables)
+        if variable.expression is None:
+            compiler.missing((*place, "expression"))
+        source = "null" if variable.expression is None else variable.expression
+        compiler.variables[variable.name] = compile_formula(compiler, (*place, "expression"), source)
+
+
+def _required(compiler: Compiler, spec: Resources) -> dict[str, Requirement]:
+    required: dict[str, Requirement] = {}
+    for index, each in enumerate(spec.required):
+        compiler.corrected().check_name(("required", index, "name"), each.name, required)
+        required[each.name] = compile_requirement(compiler, ("required", index), each)
+    return required
+
+
+def _ttl(compiler: Compiler, text: str | None) -> int | None:
+    try:
+        nanoseconds = None if text is None else parse_duration(text)
+    except BadValueError as error:
+        compiler.invalid(("ttl",), f"{quote(text)} {error.reason}.")
+        return None
+    if nanoseconds is not None and not 0 < nanoseconds < 2**63:
+        compiler.invalid(("ttl",), f"must be more than zero and less than 292 years, not {quote(text)}.")
+    return nanoseconds
+
+
+def _encode_constants(templates: Iterable[Template]) -> Entries:
+    encoder = Encoder()
+    for template in templates:
+        for mapping in [template.base] if template.base else _constant_maps(template.body):
+            encoder.struct(mapping)
+    retain(sum(map(len, encoder.entries.values())))
+    return encoder.entries
+
+
+def _constant_maps(node: Node | None) -> Iterator[dict[str, Json]]:
+    if isinstance(node, Constant) and type(node.value) is dict:
+        yield node.value
+    elif isinstance(node, MapOf):
+        yield node.fixed
+        for _, child in node.fields:
+            yield from _constant_maps(child)
+    elif isinstance(node, ListOf):
+        for item in node.items:
+            yield from _constant_maps(item)
+
+
+def _header_warnings(header: str) -> tuple[Mistake, ...]:
+    if header == OUR_HEADER or not header.lower().startswith("patchwork"):
+        return ()
+    message = f"{quote(header)} is not Patchwork's header, so the Go function's faults are kept. Write {OUR_HEADER}."
+    return (Mistake(("apiVersion",), message),)
+
+
+def _all_mistakes(misfits: list[Misfit], mistakes: list[Mistake]) -> tuple[Mistake, ...]:
+    """A field that did not fit was left out, so whatever its neighbours then lack is not reported as well."""
+    dropped = {misfit.place for misfit in misfits}
+    beside_dropped = {place[:-1] for place in dropped}
+    kept = [m for m in mistakes if m.place[:-1] not in dropped and not (m.absence and m.place[:-1] in beside_dropped)]
+    return tuple(dict.fromkeys([*(Mistake(misfit.place, misfit.message) for misfit in misfits), *kept]))

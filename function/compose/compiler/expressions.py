@@ -1,0 +1,95 @@
+"""Compiling an expression against the names that are in reach."""
+
+from collections.abc import Collection
+
+from function.compose.compiler.context import Compiler
+from function.compose.plan.expressions import Formula, Reads
+from function.expressions.model import CompileError, Expression, Reference
+from function.step.notices import Place
+from function.values.hints import printable, quote, suggest
+
+_VARIABLES = ("xr", "environment", "context", "variables", "resources", "required")
+# Those of function-conditional-patch-and-transform, a fork of the Go function.
+_FORK_VARIABLES = ("observed", "desired")
+_READS = {
+    "environment": Reads.ENVIRONMENT,
+    "context": Reads.ENVIRONMENT,
+    "resources": Reads.RESOURCES,
+    "required": Reads.REQUIRED,
+    "desired": Reads.STATUS,
+}
+_FORK_XR = ("composite", "resource")
+_SHOWN_EACH_SIDE = 50
+
+
+def compile_formula(compiler: Compiler, place: Place, source: str, *extra: str) -> Formula:
+    """`extra` names the variables that only this expression has, such as `value`."""
+    # The library is large, and most inputs never need it.
+    from function.expressions.compile import compile_expression
+
+    source = _unwrapped(source)
+    variables = (
+        *_VARIABLES,
+        *(() if compiler.dialect.corrected else _FORK_VARIABLES),
+        *compiler.loop_variables,
+        *extra,
+    )
+    try:
+        if (source, variables) not in compiler.expressions:
+            compiler.expressions[source, variables] = compile_expression(source, variables)
+        expression = compiler.expressions[source, variables]
+        reads = Reads.NOTHING
+        for reference in expression.references:
+            reads |= _reads(compiler, reference)
+    except CompileError as error:
+        fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}")
+        return Formula(place, Expression(source, (), fail, fail))
+    formula = Formula(place, expression, reads)
+    compiler.formulas.append(formula)
+    return formula
+
+
+def compile_condition(compiler: Compiler, place: Place, source: str | None) -> Formula | None:
+    return None if source is None else compile_formula(compiler, (*place, "condition"), source)
+
+
+def _unwrapped(source: str) -> str:
+    """No expression starts with `${`, so one written as in a template can only mean what is inside."""
+    text = source.strip()
+    return text[2:-1] if text.startswith("${") and text.endswith("}") else text
+
+
+def _reads(compiler: Compiler, reference: Reference) -> Reads:
+    variable, path = reference.variable, reference.path
+    known = compiler.names.get(variable)
+    if known is not None and path and path[0] not in known:
+        raise CompileError(_unknown_name(variable, str(path[0]), known), reference.offset)
+    if variable == "variables":
+        used = [compiler.variables[str(path[0])]] if path else list(compiler.variables.values())
+        return Reads.union(formula.reads for formula in used)
+    if variable == "observed":
+        if path[: len(_FORK_XR)] != _FORK_XR:
+            return Reads.STATUS
+        variable, path = "xr", path[len(_FORK_XR) :]
+    if variable == "xr":
+        return Reads.STATUS if path[:1] in ((), ("status",)) else Reads.NOTHING
+    return Reads.ITEM if variable in compiler.loop_variables else _READS.get(variable, Reads.NOTHING)
+
+
+def _unknown_name(variable: str, name: str, known: Collection[str]) -> str:
+    hyphenated = next((each for each in known if each.startswith(f"{name}-")), None)
+    if hyphenated:
+        return f"there is no {variable}.{name}. A name with a hyphen is written {variable}[{quote(hyphenated)}]."
+    rule = " A variable can read only those above it." if variable == "variables" else ""
+    return f"there is no {variable}.{printable(name)}.{suggest(name, known)}{rule}"
+
+
+def caret(source: str, offset: int) -> str:
+    """The line of the source around the offset, and a line that points at it."""
+    before = printable(source[:offset].rpartition("\n")[2][-_SHOWN_EACH_SIDE:])
+    after = printable(source[offset:].partition("\n")[0][:_SHOWN_EACH_SIDE])
+    return f"  {before}{after}\n  {' ' * len(before)}^"
+
+
+def compile_on_live(compiler: Compiler, place: Place, source: str) -> Formula:
+    return compile_formula(compiler, place, source, "self", "connection")

@@ -1,0 +1,97 @@
+"""Compiling a value with `${}` and `$if` in it. `filling` fills it in."""
+
+import re
+
+from function.compose.compiler.context import Compiler
+from function.compose.compiler.expressions import caret, compile_formula
+from function.compose.plan.expressions import Constant, Formula, ListOf, MapOf, Node, Text
+from function.step.notices import Place
+from function.values import Json
+from function.values.hints import describe_type
+
+IF = "$if"
+
+_OPENING = re.compile(r"\$\$\{|\$\{")
+# What an expression's end depends on: braces, and the strings and comments in which they do not count.
+_TOKEN = re.compile(
+    r"""(?<![\w])(?:[bB]?[rR]|[rR][bB])(?P<raw>'''|\"\"\"|'|").*?(?P=raw)"""
+    r"""|(?P<quote>'''|\"\"\"|'|")(?:\\.|[^\\])*?(?P=quote)"""
+    r"""|//[^\n]*\n|(?P<mark>[{}'"])""",
+    re.DOTALL,
+)
+
+
+def compile_node(compiler: Compiler, place: Place, value: Json) -> Node:
+    if type(value) is str:
+        return _string(compiler, place, value)
+    if type(value) is list:
+        items = tuple(compile_node(compiler, (*place, index), item) for index, item in enumerate(value))
+        constants = [item.value for item in items if isinstance(item, Constant)]
+        return Constant(constants) if len(constants) == len(items) else ListOf(items)
+    return _map(compiler, place, value) if type(value) is dict else Constant(value)
+
+
+def _map(compiler: Compiler, place: Place, mapping: dict[str, Json]) -> Node:
+    fixed: dict[str, Json] = {}
+    fields: list[tuple[str | Text, Node]] = []
+    for written in sorted(mapping.keys() - {IF}):
+        key = _text(compiler, (*place, written), written)
+        node = compile_node(compiler, (*place, written), mapping[written])
+        if isinstance(key, str) and isinstance(node, Constant):
+            fixed[key] = node.value
+        else:
+            fields.append((key, node))
+    condition = _if(compiler, (*place, IF), mapping[IF]) if IF in mapping else None
+    return MapOf(fixed, tuple(fields), condition) if fields or condition else Constant(fixed)
+
+
+def _if(compiler: Compiler, place: Place, written: Json) -> Formula | None:
+    if type(written) not in (str, bool):
+        compiler.invalid(place, f"must be an expression, not {describe_type(written)}.")
+        return None
+    return compile_formula(compiler, place, written if type(written) is str else str(written).lower())
+
+
+def _string(compiler: Compiler, place: Place, written: str) -> Node:
+    text = _text(compiler, place, written)
+    if isinstance(text, str):
+        return Constant(text)
+    return text.parts[0] if len(text.parts) == 1 and isinstance(text.parts[0], Formula) else text
+
+
+def compile_text(compiler: Compiler, place: Place, written: str) -> Constant | Text:
+    """For a field that is always a string, even when it is one expression."""
+    text = _text(compiler, place, written)
+    return Constant(text) if isinstance(text, str) else text
+
+
+def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
+    parts: list[str | Formula] = []
+    position = 0
+    while opening := _OPENING.search(written, position):
+        parts.append(written[position : opening.start()])
+        if opening[0] == "$${":
+            parts.append("${")
+            position = opening.end()
+        elif (end := _closing_brace(written, opening.end())) is not None:
+            parts.append(compile_formula(compiler, place, written[opening.end() : end]))
+            position = end + 1
+        else:
+            message = 'this "${" is never closed. For the text itself, write "$${".'
+            compiler.invalid(place, f"{message}\n{caret(written, opening.start())}")
+            return written
+    parts.append(written[position:])
+    if all(isinstance(part, str) for part in parts):
+        return "".join(map(str, parts))
+    return Text(tuple(part for part in parts if part != ""))
+
+
+def _closing_brace(text: str, start: int) -> int | None:
+    depth = 1
+    for token in _TOKEN.finditer(text, start):
+        if token["mark"] in ("'", '"'):
+            return None
+        depth += {"{": 1, "}": -1}.get(token["mark"], 0)
+        if not depth:
+            return token.start()
+    return None

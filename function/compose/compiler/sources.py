@@ -1,0 +1,88 @@
+"""Compiling `required` and `environment.environmentConfigs`."""
+
+from function.compose.compiler.context import Compiler
+from function.compose.compiler.interpolation import compile_text
+from function.compose.plan.expressions import Constant, ListOf, Reads, Text
+from function.compose.plan.sources import ConfigLabel, ConfigSource, Requirement
+from function.input import sources as model
+from function.input.patches import SOURCE_POLICIES
+from function.input.sources import RequiredResource
+from function.step.notices import Place
+from function.values.fieldpath import ROOT, FieldPath
+
+
+def compile_requirement(compiler: Compiler, place: Place, spec: RequiredResource) -> Requirement:
+    for written_as, value in (("apiVersion", spec.api_version), ("kind", spec.kind)):
+        if not value:
+            compiler.missing((*place, written_as))
+    if spec.match_name is None and spec.match_labels is None:
+        compiler.missing((*place, "matchName"), advice="Add it, or matchLabels.")
+    elif spec.match_name is not None and spec.match_labels is not None:
+        compiler.invalid((*place, "matchLabels"), "cannot go with matchName. Remove one of them.")
+    labels = sorted((spec.match_labels or {}).items())
+    written: list[tuple[Place, str]] = [
+        (("apiVersion",), spec.api_version),
+        (("kind",), spec.kind),
+        (("matchName",), spec.match_name or ""),
+        (("namespace",), spec.namespace or ""),
+        *((("matchLabels", key), text) for key, value in labels for text in (key, value)),
+    ]
+    texts = [compile_text(compiler, (*place, *at), text) for at, text in written]
+    return Requirement(
+        place=place,
+        texts=ListOf(tuple(texts)),
+        selects_many=spec.match_labels is not None,
+        has_namespace=spec.namespace is not None,
+        literal_namespace=isinstance(texts[3], Constant),
+        reads=Reads.union(each.reads for text in texts if isinstance(text, Text) for each in text.formulas),
+    )
+
+
+def compile_sources(compiler: Compiler, spec: model.Environment) -> tuple[ConfigSource, ...]:
+    resolution = spec.policy.resolution if spec.policy else "Required"
+    compiler.choose(("environment", "policy", "resolution"), "policy", resolution, SOURCE_POLICIES)
+    return tuple(
+        _source(compiler, ("environment", "environmentConfigs", index), config, optional=resolution == "Optional")
+        for index, config in enumerate(spec.environment_configs)
+    )
+
+
+def _source(compiler: Compiler, place: Place, spec: model.EnvironmentConfig, *, optional: bool) -> ConfigSource:
+    compiler.choose((*place, "type"), "source type", spec.type, model.SOURCE_TYPES)
+    if spec.type != "Selector":
+        if not spec.ref or not spec.ref.name:
+            advice = 'Add it, or write "type: Selector".' if spec.selector else "Add it, with a name."
+            compiler.missing((*place, "ref"), "by a Reference", advice)
+        return ConfigSource(place, name=spec.ref.name if spec.ref else "", least=0 if optional else 1)
+    selector, at = spec.selector, (*place, "selector")
+    if selector is None:
+        compiler.missing(at, "by a Selector")
+        return ConfigSource(place)
+    compiler.choose((*at, "mode"), "mode", selector.mode, model.SELECTOR_MODES)
+    labels = tuple(_label(compiler, (*at, "matchLabels", i), each) for i, each in enumerate(selector.match_labels))
+    if selector.mode == "Single":
+        return ConfigSource(place, labels=labels, least=0 if optional else 1)
+    if (selector.max_match or 0) < 0:
+        compiler.invalid((*at, "maxMatch"), "cannot be negative.")
+    order = _path(compiler, (*at, "sortByFieldPath"), selector.sort_by_field_path)
+    return ConfigSource(place, labels=labels, least=selector.min_match or 0, most=selector.max_match, order=order)
+
+
+def _label(compiler: Compiler, place: Place, spec: model.ConfigLabel) -> ConfigLabel:
+    compiler.choose((*place, "type"), "label type", spec.type, model.LABEL_TYPES)
+    compiler.choose((*place, "fromFieldPathPolicy"), "policy", spec.from_field_path_policy, SOURCE_POLICIES)
+    if not spec.key:
+        compiler.missing((*place, "key"))
+    if spec.type == "Value":
+        if spec.value is None:
+            compiler.missing((*place, "value"), "by a Value label")
+        return ConfigLabel(place, spec.key, spec.value or "")
+    if not spec.value_from_field_path:
+        compiler.missing((*place, "valueFromFieldPath"), advice='Add it, or write "type: Value".')
+    path = _path(compiler, (*place, "valueFromFieldPath"), spec.value_from_field_path or "")
+    return ConfigLabel(place, spec.key, path, optional=spec.from_field_path_policy == "Optional")
+
+
+def _path(compiler: Compiler, place: Place, text: str) -> FieldPath:
+    path = compiler.corrected().path(place, text)
+    return path if isinstance(path, FieldPath) else ROOT

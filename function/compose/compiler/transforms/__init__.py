@@ -1,0 +1,1 @@
+"""Compiles each transform into an operation on one value. Start at `chain`."""

@@ -1,0 +1,1 @@
+"""A compiled input: immutable data, shared by every request with that input, and walked by the tools."""

@@ -1,0 +1,76 @@
+"""The parts of a Plan that hold expressions."""
+
+import enum
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from function.expressions.model import Expression
+from function.step.notices import Place
+from function.values import Json
+
+
+class Reads(enum.IntFlag):
+    """What an expression reads, itself or through variables, besides the XR's metadata and spec."""
+
+    NOTHING = 0
+    RESOURCES = enum.auto()
+    REQUIRED = enum.auto()
+    ENVIRONMENT = enum.auto()
+    """The environment, or the context."""
+    STATUS = enum.auto()
+    ITEM = enum.auto()
+
+    WAITING = RESOURCES | REQUIRED
+    PASSING = RESOURCES | REQUIRED | ENVIRONMENT | STATUS
+    """What may be absent for a moment, and so must not cause a deletion."""
+
+    @classmethod
+    def union(cls, each: Iterable["Reads"]) -> "Reads":
+        together = cls.NOTHING
+        for reads in each:
+            together |= reads
+        return together
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """An expression at its place in the input."""
+
+    place: Place
+    expression: Expression
+    reads: Reads = Reads.NOTHING
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: Json
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string with expressions in it."""
+
+    parts: tuple[str | Formula, ...]
+
+    @cached_property
+    def formulas(self) -> tuple[Formula, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Formula))
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MapOf:
+    fixed: dict[str, Json]
+    fields: tuple[tuple[str | Text, "Node"], ...]
+    """Those with an expression in their key or value."""
+    condition: Formula | None
+
+
+Node: TypeAlias = Constant | Formula | Text | ListOf | MapOf
+"""A value with `${}` or `$if` in it."""

@@ -1,0 +1,86 @@
+"""Compiled patches."""
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from function.compose.plan.expressions import Formula
+from function.input.transforms import Transform
+from function.step.notices import Place
+from function.values import Json
+from function.values.fieldpath import FieldPath
+from function.values.merge import Merge
+
+Operation: TypeAlias = Callable[[Json], Json]
+
+
+class Side(enum.IntEnum):
+    """An object that patches read or write. They read what is observed, and write what is desired."""
+
+    XR = 0
+    ENVIRONMENT = 1
+    RESOURCE = 2
+
+    @property
+    def owner(self) -> str:
+        """What goes before one of its paths in a message."""
+        return ("the XR's ", "the environment's ", "")[self]
+
+
+class WhenAbsent(enum.Enum):
+    """What a patch does when its source is absent."""
+
+    SKIP = enum.auto()
+    REQUIRE = enum.auto()
+    """Warn, and hold back the resource if it is new."""
+    WAIT = enum.auto()
+    """Hold back the resource if it is new. Otherwise warn, and keep the field's live value."""
+    FAIL = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One thing done to a patch's value: combining, a transform, or meeting a deferred mistake."""
+
+    place: Place
+    apply: Operation | Formula
+    transform: Transform | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    place: Place
+    source: Side
+    target: Side
+    conditions: tuple[Formula, ...]
+    from_paths: tuple[FieldPath, ...]
+    expression: Formula | None
+    """The source of a FromExpression patch, which has no paths."""
+    combines: bool
+    """Whether the first step takes the list of all the sources' values, rather than the one source's."""
+    steps: tuple[Step, ...]
+    to_path: FieldPath
+    merge: Merge | None
+    when_absent: WhenAbsent
+    expands: bool
+    """Whether `to_path` has wildcards."""
+    may_match_nothing: bool
+    """Whether a wildcard over an empty or absent list is fine."""
+    writes_type: bool
+    """Whether it may change the target's `apiVersion` or `kind`."""
+
+    @property
+    def formulas(self) -> list[Formula]:
+        steps = (step.apply for step in self.steps)
+        return [each for each in (*self.conditions, self.expression, *steps) if isinstance(each, Formula)]
+
+
+@dataclass(frozen=True, slots=True)
+class PatchSet:
+    """Templates hold its patches already. This is for the tools."""
+
+    place: Place
+    name: str
+    patches: tuple[Patch, ...]
+    used: bool

@@ -1,0 +1,77 @@
+"""Compiled resource templates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from function.compose.plan.expressions import Constant, Formula, Node, Reads, Text
+from function.compose.plan.patches import Patch
+from function.step.notices import Place
+from function.values import Json
+from function.values.fieldpath import FieldPath
+from function.values.proto.wire import WireDocument
+
+
+@dataclass(frozen=True, slots=True)
+class ReadinessCheck:
+    place: Place
+    path: FieldPath | None
+    passes: Callable[[WireDocument], bool] | Formula
+
+
+@dataclass(frozen=True, slots=True)
+class ConnectionDetail:
+    """Exactly one of `key`, `path`, `value` and `formula` is its source."""
+
+    place: Place
+    name: str
+    key: str | None = None
+    path: FieldPath | None = None
+    value: bytes | None = None
+    formula: Formula | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ForEach:
+    items: Node
+    key: Formula | None
+    reads: Reads
+    """What `items` reads."""
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    place: Place
+    name: str
+    base: dict[str, Json] | None
+    body: Node | None
+    """Its `template`."""
+    kind: str | None
+    """None unless it is written out."""
+    condition: Formula | None
+    for_each: ForEach | None
+    resource_name: Constant | Text | None
+    passing_names: bool
+    """Whether its resources' names depend on what may be absent for a moment."""
+    annotated: bool
+    """Whether its resources carry its name, since theirs do not show whose they are."""
+    depends_on: tuple[str, ...]
+    allow_deletion: bool
+    patches: tuple[Patch, ...]
+    readiness_checks: tuple[ReadinessCheck, ...]
+    connection_details: tuple[ConnectionDetail, ...]
+    keeps_readiness: bool
+    """Whether the readiness that an earlier step set stands."""
+    work: int
+    """The least that rendering one of its resources costs."""
+
+    @property
+    def defines(self) -> bool:
+        """False if it only patches an earlier step's resource."""
+        return self.base is not None or self.body is not None
+
+
+@dataclass(frozen=True, slots=True)
+class ConnectionSecret:
+    name: str = ""
+    namespace: str = ""
+    patches: tuple[Patch, ...] = ()

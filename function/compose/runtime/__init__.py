@@ -1,0 +1,1 @@
+"""From a Plan and a request to a response. `run` has the stages, in order."""

@@ -1,0 +1,1 @@
+"""What expressions can read, and evaluating them."""

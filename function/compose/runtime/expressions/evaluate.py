@@ -1,0 +1,49 @@
+"""Evaluating an expression. A failure is fatal, and points at the expression."""
+
+from collections.abc import Mapping
+
+from function.compose.plan.expressions import Formula
+from function.compose.runtime.trace import IN_SCOPE, Evaluation
+from function.expressions.model import EvaluationError, PendingError
+from function.step.notices import FatalError, placed
+from function.values import Json
+from function.values.document import ABSENT
+from function.values.errors import LimitError
+from function.values.hints import describe_type, quote
+
+Scope = Mapping[str, Json]
+
+
+def evaluate(formula: Formula, scope: Scope, owner: str = "") -> Json:
+    """Plain JSON, or ABSENT. PendingError if it waits; any other failure is fatal."""
+    try:
+        result = formula.expression.evaluate(scope)
+    except PendingError as error:
+        result = error
+    except (EvaluationError, LimitError) as error:
+        raise failure(formula, owner, str(error)) from None
+    if IN_SCOPE in scope:
+        scope[IN_SCOPE].evaluations.append(Evaluation(formula, owner, result))
+    if isinstance(result, PendingError):
+        raise result
+    return result
+
+
+def holds(formula: Formula, scope: Scope, owner: str = "") -> bool:
+    return as_boolean(formula, evaluate(formula, scope, owner), owner)
+
+
+def as_boolean(formula: Formula, value: Json, owner: str) -> bool:
+    if type(value) is not bool:
+        advice = " Add .orValue(false)." if value is ABSENT else ""
+        raise failure(formula, owner, f"it must be true or false, and is {describe_result(value)}.{advice}")
+    return value
+
+
+def describe_result(value: Json) -> str:
+    return "an empty optional" if value is ABSENT else describe_type(value)
+
+
+def failure(formula: Formula, owner: str, message: str) -> FatalError:
+    subject = f"resource {quote(owner)}, " if owner else ""
+    return FatalError(formula.place, placed(formula.place, f"{subject}{quote(formula.expression.source)}: {message}"))

@@ -1,0 +1,94 @@
+"""Filling in a compiled template. Values are data: nothing that an expression gives is interpolated again."""
+
+from function.compose.plan.expressions import Constant, Formula, ListOf, MapOf, Node, Text
+from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, holds
+from function.expressions.model import PendingError
+from function.values import Json
+from function.values.document import ABSENT
+from function.values.errors import LimitError
+from function.values.go.fmt import plain_text
+from function.values.go.strings import Builder
+from function.values.work import spend
+
+Keys = tuple[str, ...]
+
+
+class Filler:
+    """Fills in one template. Every expression is tried even after one waits, so that no mistake hides behind it."""
+
+    __slots__ = ("_owner", "_scope", "waiting")
+
+    def __init__(self, scope: Scope, owner: str = "") -> None:
+        self._scope = scope
+        self._owner = owner
+        self.waiting: list[tuple[Keys, PendingError]] = []
+        """The fields that were left out because they wait."""
+
+    def fill(self, node: Node, at: Keys | None = None) -> Json:
+        """The value, or ABSENT. Given its path `at`, a map notes the fields that wait. Anything else waits whole."""
+        if isinstance(node, Formula):
+            return evaluate(node, self._scope, self._owner)
+        if isinstance(node, Constant):
+            return node.value
+        if isinstance(node, MapOf):
+            return self._map(node, at)
+        if isinstance(node, ListOf):
+            return [item for item in self._each(node.items) if item is not ABSENT]
+        return self._text(node)
+
+    def _each(self, nodes: tuple[Node, ...]) -> list[Json]:
+        spend(len(nodes))
+        values, pending = [], None
+        for node in nodes:
+            try:
+                values.append(self.fill(node))
+            except PendingError as error:
+                pending = pending or error
+        if pending:
+            raise pending
+        return values
+
+    def _map(self, node: MapOf, at: Keys | None) -> Json:
+        if node.condition and not holds(node.condition, self._scope, self._owner):
+            return ABSENT
+        spend(1 + len(node.fixed) // 8 + 3 * len(node.fields))
+        filled, pending = dict(node.fixed), None
+        for written, child in node.fields:
+            key = None
+            try:
+                key = written if isinstance(written, str) else self._key(written, node, filled)
+                value = self.fill(child, None if at is None else (*at, key))
+            except PendingError as error:
+                if at is None or key is None:
+                    pending = pending or error
+                else:
+                    self.waiting.append(((*at, key), error))
+            else:
+                if value is not ABSENT:
+                    filled[key] = value
+        if pending:
+            raise pending
+        return filled
+
+    def _key(self, written: Text, node: MapOf, filled: dict[str, Json]) -> str:
+        key = self._text(written)
+        if key in filled or any(key == other for other, _ in node.fields):
+            raise failure(written.formulas[0], self._owner, "it gives a key that this map already has.")
+        return key
+
+    def _text(self, node: Text) -> str:
+        values = iter(self._each(node.formulas))
+        text = Builder()
+        try:
+            for part in node.parts:
+                text.write(part if isinstance(part, str) else self._as_text(part, next(values)))
+            return text.text()
+        except LimitError as error:
+            raise failure(node.formulas[0], self._owner, str(error)) from None
+
+    def _as_text(self, formula: Formula, value: Json) -> str:
+        if isinstance(value, str | int | float):
+            return plain_text(value)
+        advice = " Give it a default, with .orValue()." if value is ABSENT else " Use toJson(), or join() for a list."
+        message = f"text can hold a string, number or boolean, and this is {describe_result(value)}.{advice}"
+        raise failure(formula, self._owner, message)

@@ -1,0 +1,25 @@
+"""Expressions in readiness checks and connection details, which read a live resource as `self` and `connection`."""
+
+from function.compose.plan.expressions import Formula
+from function.compose.runtime.expressions.evaluate import Scope, failure
+from function.compose.runtime.expressions.tracked import track
+from function.compose.runtime.state import Run
+from function.expressions.model import EvaluationError, MissingError
+from function.values import Json
+from function.values.document import ABSENT
+from function.values.errors import LimitError
+from function.values.go.strings import from_bytes
+from function.values.proto.wire import WireMap
+
+
+def evaluate_on_live(run: Run, formula: Formula, name: str, scope: Scope) -> Json:
+    """ABSENT while a field that it reads is."""
+    live = run.live[name]
+    details = {key: from_bytes(value) for key, value in live.connection_details.items()}
+    own = {"self": track(WireMap(live.resource), ("self",)), "connection": track(details, ("connection",))}
+    try:
+        return formula.expression.evaluate({**scope, **own})
+    except MissingError:
+        return ABSENT
+    except (EvaluationError, LimitError) as error:
+        raise failure(formula, name, str(error)) from None

@@ -1,0 +1,104 @@
+"""Objects as expressions see them: read on demand, and knowing their own path, so that what is absent has a name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from function.compose.runtime.state import Run
+from function.expressions.model import LazyList, LazyMap, MissingError, PendingError
+from function.values import Json
+from function.values.document import ABSENT
+from function.values.fieldpath import Segment, format_path
+from function.values.go.json import whole_as_int
+from function.values.hints import did_you_mean
+from function.values.proto.wire import WireMap
+from function.values.work import enter, spend
+
+Path = tuple[Segment, ...]
+
+
+class WaitError(PendingError):
+    """Something under `resources` or `required` is not there yet."""
+
+    def __init__(self, awaited: str, *, resource: str = "", suspicion: str = "") -> None:
+        super().__init__(awaited)
+        self.resource = resource
+        """The live resource that lacks it."""
+        self.suspicion = suspicion
+        """Why waiting may not help."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where an object comes from, which decides what an absent field means."""
+
+    waits: bool = False
+    resource: str = ""
+
+    def missing(self, base: Path, *below: Segment, computed: bool = False) -> MissingError:
+        path = format_path((*base, *below[:-1])) + "[...]" if computed else format_path((*base, *below))
+        if self.waits:
+            return WaitError(path, resource=self.resource)
+        return MissingError(f"{path} is absent.")
+
+
+SETTLED, AWAITED = Origin(), Origin(waits=True)
+
+
+def shown(run: Run, text: str, *, passing: bool) -> str:
+    """A computed text for a message. If it comes from beyond the XR's spec, it may come from a Secret."""
+    return "(hidden, since it may be secret)" if passing and run.observes_secret() else text
+
+
+def track(value: Json, path: Path, origin: Origin = SETTLED) -> Json:
+    if type(value) is dict or type(value) is WireMap:
+        return TrackedMap(value, path, origin)
+    if type(value) is list:
+        enter(len(path), 2 * len(value))
+        items = LazyList(track(item, (*path, index), origin) for index, item in enumerate(value))
+        items.missing = partial(origin.missing, path)
+        return items
+    return whole_as_int(value) if type(value) is float else value
+
+
+class TrackedMap(LazyMap):
+    __slots__ = ("_entries", "_path", "_read", "origin")
+
+    def __init__(self, entries: Mapping[str, Json], path: Path, origin: Origin) -> None:
+        self._entries = entries
+        self._path = path
+        self.origin = origin
+        self._read: dict[str, Json] = {}
+
+    def get(self, key: str) -> Json:
+        if key not in self._read:
+            spend(4)
+            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self.origin)
+        return self._read[key]
+
+    def keys(self) -> list[str]:
+        spend(len(self._entries))
+        return sorted(self._entries)
+
+    def plain(self) -> dict[str, Json]:
+        entries = self._entries
+        whole: dict[str, Json] = whole_as_int(entries.whole() if isinstance(entries, WireMap) else entries)
+        return whole
+
+    def missing(self, *path: Segment, computed: bool = False) -> MissingError:
+        error = self.origin.missing(self._path, *path, computed=computed)
+        if self.origin.waits or computed:
+            return error
+        return _AbsentFieldError(str(error), path[-1], self._entries if len(path) == 1 else {})
+
+
+class _AbsentFieldError(MissingError):
+    """Finds its suggestion only if it is shown: most are absorbed by `||` or a readiness check."""
+
+    def __init__(self, message: str, key: Segment, siblings: Mapping[str, Json]) -> None:
+        super().__init__(message)
+        self._key, self._siblings = str(key), siblings
+
+    def __str__(self) -> str:
+        hint = did_you_mean(self._key, sorted(self._siblings)) or " If it may be, read it with .? and orValue()."
+        return super().__str__() + hint

@@ -1,0 +1,1 @@
+"""The last stage: mutations, pause and the guards, over all desired resources."""

@@ -1,0 +1,153 @@
+"""Enforcing one value at one field of a resource, which mutations and pausing share."""
+
+from dataclasses import dataclass
+
+from function.compose.runtime.secrets import Secrets
+from function.compose.runtime.state import Composed, Mutated, Run
+from function.compose.runtime.trace import Cause
+from function.kube.objects import HIDDEN
+from function.kube.secrets import holds_secret
+from function.step.notices import FatalError, Place, placed
+from function.values import Json
+from function.values.document import ABSENT, Document, Readable
+from function.values.errors import ShapeError
+from function.values.fieldpath import ROOT, WILDCARD, FieldPath
+from function.values.go.json import whole_as_int
+from function.values.hints import describe_type, printable, quote
+from function.values.merge import same_json
+from function.values.work import spend
+
+_FIELD_WORK = 30
+_COMPUTED = "(computed)"
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    place: Place
+    value: Json
+    reason: str
+    on_conflict: str
+    computed: bool = False
+    """Whether an expression gave the value."""
+    reads_cluster: bool = False
+    """Whether that expression reads more than the XR's spec and metadata, and so may have read a secret."""
+
+
+class Enforcer:
+    """Gathers the conflicts, so that their author sees them all at once."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._secrets = Secrets(run)
+        self._conflicts: list[tuple[Place, str]] = []
+
+    def enforce_each(self, composed: Composed, pattern: FieldPath, demand: Demand) -> None:
+        """As `enforce`, at each field that a path with `[*]` stands for."""
+        paths, misfits = expand(composed.desired, pattern)
+        for path in paths:
+            self.enforce(composed, path, demand)
+        # Override cannot help: nothing says which items should be there.
+        for at, found in misfits if demand.on_conflict != "Keep" else ():
+            spend(_FIELD_WORK)
+            problem = f"{at} is {describe_type(found)}, so there are no items to set, even with Override"
+            self._conflicts.append((demand.place, f"{self._required(composed, pattern, demand)}, but {problem}"))
+
+    def enforce(self, composed: Composed, path: FieldPath, demand: Demand, *, live: Readable | None = None) -> bool:
+        """Whether the field now has the value. With `live`, another value on the live object is a conflict too."""
+        spend(_FIELD_WORK)
+        at, found = obstacle(composed.desired, path)
+        if at is path and same_json(found, demand.value):
+            return True
+        subject, outcome = "it" if at is path else str(at), "It is overridden."
+        if found is ABSENT or found is None:
+            by_hand = ABSENT if live is None else live.peek(path)
+            if by_hand is ABSENT or by_hand is None or same_json(by_hand, demand.value):
+                self._write(composed, path, demand)
+                return True
+            found, subject = by_hand, "on the live object it"
+            outcome = "It is overridden, and resuming will not bring it back."
+        if demand.on_conflict == "Keep":
+            return False
+        message = f"{self._required(composed, path, demand)}, but {subject} is {self._shown(composed, found)}"
+        if demand.on_conflict == "Fail":
+            self._conflicts.append((demand.place, message))
+            return False
+        self._run.warn(demand.place, f"{message}. {outcome}")
+        self._write(composed, path, demand)
+        return True
+
+    def refuse_conflicts(self) -> None:
+        if count := len(self._conflicts):
+            lines = "".join(f"\n  {placed(place, message)}" for place, message in self._conflicts)
+            advice = 'Change the resources, or write "onConflict: Override" or "Keep".'
+            summary = f"Incompatible: {count} {'conflict' if count == 1 else 'conflicts'}, so nothing is changed."
+            raise FatalError(self._conflicts[0][0], f"{summary} {advice}{lines}")
+
+    def _write(self, composed: Composed, path: FieldPath, demand: Demand) -> None:
+        # The log holds no values of XRs or resources, only those written in the Composition.
+        logged = _COMPUTED if demand.computed else HIDDEN if holds_secret(composed.desired) else _quote(demand.value)
+        make_way(composed.desired, path)
+        composed.desired.set(path, demand.value)
+        self._run.composed[composed.name] = composed
+        if self._run.trace:
+            self._run.trace.wrote(composed.desired, composed.name, Cause.MUTATION, demand.place, path)
+        self._run.mutated.append(Mutated(composed.name, str(path), logged, demand.reason))
+
+    def _required(self, composed: Composed, path: FieldPath, demand: Demand) -> str:
+        # An expression can change a secret beyond recognition.
+        value = HIDDEN if demand.reads_cluster and self._secrets.exist else self._shown(composed, demand.value)
+        reason = f" ({printable(demand.reason)})" if demand.reason else ""
+        return f"resource {quote(composed.name)}: {path} must be {value}{reason}"
+
+    def _shown(self, composed: Composed, value: Json) -> str:
+        # Any step may have copied a Secret's value into another resource.
+        return HIDDEN if holds_secret(composed.desired) or self._secrets.are_in(value) else _quote(value)
+
+
+def _quote(value: Json) -> str:
+    return quote(whole_as_int(value))
+
+
+def expand(document: Document, pattern: FieldPath) -> tuple[list[FieldPath], list[tuple[FieldPath, Json]]]:
+    """The paths that the pattern stands for, and the values of the wrong shape that keep a `[*]` from any items."""
+    if WILDCARD not in pattern.segments:
+        return [pattern], []
+    paths, misfits = [ROOT], []
+    for segment in pattern.segments:
+        spend(len(paths) * len(pattern.segments))
+        if segment != WILDCARD:
+            paths = [path.child(segment) for path in paths]
+            continue
+        holders, paths = paths, []
+        for holder in holders:
+            at, found = (ROOT, document.data) if holder is ROOT else obstacle(document, holder)
+            if at is holder and type(found) in (dict, list):
+                paths += document.children(holder)
+            elif found is not ABSENT and found is not None:
+                misfits.append((at, found))
+    return paths, misfits
+
+
+def make_way(document: Document, path: FieldPath) -> None:
+    """Replace a null, or a value of the wrong shape, on the way to the path."""
+    at, _ = obstacle(document, path)
+    if at is not path:
+        document.set(at, [] if isinstance(path.segments[len(at.segments)], int) else {})
+
+
+def obstacle(document: Document, path: FieldPath) -> tuple[FieldPath, Json]:
+    """The value at the path; or, with its own path, a null or a value of the wrong shape on the way there."""
+    at = path
+    while at is not ROOT:
+        try:
+            found = document.find(at)
+        except ShapeError:
+            at = at.parent
+            continue
+        if found is not ABSENT:
+            fits = at is not path and type(found) is (
+                list if isinstance(path.segments[len(at.segments)], int) else dict
+            )
+            return (path, ABSENT) if fits else (at, found)
+        at = at.parent
+    return path, ABSENT

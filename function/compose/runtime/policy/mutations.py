@@ -1,0 +1,128 @@
+"""Applying mutations, in order, to the desired resources."""
+
+from function.compose.plan.expressions import Constant
+from function.compose.plan.mutations import Mutation
+from function.compose.runtime.expressions.evaluate import holds
+from function.compose.runtime.expressions.filling import Filler
+from function.compose.runtime.policy.enforcing import Demand, Enforcer, expand, make_way, obstacle
+from function.compose.runtime.policy.pause import PAUSED_ANNOTATION, is_paused, pause
+from function.compose.runtime.resources.instances import Verdict, judge
+from function.compose.runtime.state import Composed, Run
+from function.compose.runtime.waiting.kept_fields import Hold
+from function.expressions.model import PendingError
+from function.kube.objects import API_VERSION, KIND, type_mistake
+from function.step.notices import FatalError, placed
+from function.values.document import ABSENT
+from function.values.hints import quote
+from function.values.work import spend
+
+
+def mutate(run: Run, step: Verdict) -> None:
+    """Apply the mutations, and then the pause if the XR asks for it. `step` is what the input's condition says."""
+    paused = is_paused(run)
+    if not (run.plan.mutations or paused):
+        return
+    own = set(run.composed)
+    resources = [each for name in sorted({*own, *run.response.desired.resources}) if (each := run.desired(name))]
+    enforcer = Enforcer(run)
+    served: set[str] = set()
+    for mutation in run.plan.mutations:
+        spend(4 * len(resources))
+        matched = [
+            each for each in resources if (each.name in own or not mutation.step_only) and matches(mutation, each)
+        ]
+        if step.false or step.pending:
+            matched = _spare_earlier(run, mutation, matched, step)
+        if matched and _apply(run, enforcer, mutation, matched) and _serves_pause(mutation):
+            served.update(each.name for each in matched)
+        resources = [
+            each for each in resources if each.name in run.composed or each.name in run.response.desired.resources
+        ]
+    if paused:
+        pause(run, enforcer, resources, served)
+    enforcer.refuse_conflicts()
+
+
+def matches(mutation: Mutation, composed: Composed) -> bool:
+    desired = composed.desired
+    return bool(
+        mutation.name(composed.name)
+        and mutation.kind(desired.text(KIND))
+        and mutation.api_version(desired.text(API_VERSION))
+    )
+
+
+def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: Verdict) -> list[Composed]:
+    """A step that is not known to be on runs only to keep its own resources whole. Returns those."""
+    earlier = {each.name: each for each in matched if not each.ours and each.name in run.response.desired.resources}
+    conditions = [mutation.condition] if mutation.condition else []
+    if earlier and step.pending and not judge(conditions, run.scope, None, step).false:
+        for composed in earlier.values():
+            if composed.observed is None:
+                # Not held back, since it may be what the condition waits for.
+                run.wait(composed.name, mutation.place, step.pending)
+            else:
+                _wait(run, mutation, composed, step.pending)
+    return [each for each in matched if each.name not in earlier]
+
+
+def _serves_pause(mutation: Mutation) -> bool:
+    return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.expression.source
+
+
+def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Composed]) -> bool:
+    """False if the mutation is skipped, or waits."""
+    try:
+        if mutation.condition and not holds(mutation.condition, run.scope):
+            return False
+        value = Filler(run.scope).fill(mutation.value)
+    except PendingError as error:
+        for composed in matched:
+            _wait(run, mutation, composed, error)
+        return False
+    if value is ABSENT:
+        return False
+    demand = Demand(
+        mutation.place,
+        value,
+        mutation.reason,
+        mutation.on_conflict,
+        computed=not isinstance(mutation.value, Constant),
+        reads_cluster=bool(mutation.reads),
+    )
+    for composed in matched:
+        was_typed = not _type_mistake(composed)
+        enforcer.enforce_each(composed, mutation.path, demand)
+        if was_typed and (mistake := _type_mistake(composed)):
+            message = f"after this mutation, resource {quote(composed.name)} {mistake}."
+            raise FatalError(mutation.place, placed(mutation.place, message))
+    return True
+
+
+def _type_mistake(composed: Composed) -> str:
+    api_version = composed.desired.text(API_VERSION)
+    return type_mistake(api_version, composed.desired.text(KIND)) if api_version else "has no apiVersion"
+
+
+def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError) -> None:
+    name, desired = composed.name, composed.desired
+    paths, _ = expand(desired, mutation.path)
+    if mutation.on_conflict == "Keep":
+        paths = [path for path in paths if obstacle(desired, path)[1] in (ABSENT, None)]
+    if not paths:
+        # No value would change this resource.
+        return
+    run.wait(name, mutation.place, error)
+    if composed.observed is None:
+        # Even an earlier step's: it must not be created without the value.
+        run.hold_back(name)
+        run.composed.pop(name, None)
+        if name in run.response.desired.resources:
+            del run.response.desired.resources[name]
+        return
+    holds = (Hold.of(mutation.place, path, composed.observed, or_remove=True) for path in paths)
+    for hold in {each.path.key: each for each in holds}.values():
+        if composed.observed.peek(hold.path) is not ABSENT:
+            make_way(desired, hold.path)
+        hold.apply(run, desired, name)
+    run.composed[name] = composed

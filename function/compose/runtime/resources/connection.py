@@ -1,0 +1,130 @@
+"""Connection details: gathering them from live resources, and the Secret that holds them for a Crossplane 2 XR."""
+
+import base64
+from collections.abc import Mapping
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.plan.patches import WhenAbsent
+from function.compose.plan.resources import ConnectionDetail, ConnectionSecret, Template
+from function.compose.runtime.expressions.evaluate import Scope
+from function.compose.runtime.expressions.live import evaluate_on_live
+from function.compose.runtime.resources.patching import SWITCHED_OFF, PatchError, patcher, require
+from function.compose.runtime.state import Composed, Run
+from function.compose.runtime.trace import Cause
+from function.expressions.model import PendingError
+from function.kube.objects import NAME, NAMESPACE
+from function.step.notices import FatalError, Place, placed
+from function.values import Json
+from function.values.document import ABSENT, Document
+from function.values.fieldpath import FieldPath
+from function.values.go import json as gojson
+from function.values.go.strings import to_bytes
+from function.values.hints import quote
+from function.values.work import spend_on_text
+
+_CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
+_XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
+_UNNAMED = ConnectionSecret()
+_IDENTITY = ("name", "namespace")
+
+
+def gather_details(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Add the details of a resource that exists to the XR's."""
+    details = run.response.desired.composite.connection_details
+    for detail in template.connection_details:
+        value = _detail(run, detail, name, scope)
+        # Go drops a key whose source is absent, and with the last key a Crossplane 2 XR's Secret.
+        if value is None and (detail.formula or run.plan.corrected) and detail.name not in details:
+            value = published(run, detail.name)
+        if value is not None:
+            spend_on_text(len(value))
+            details[detail.name] = value
+
+
+def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> bytes | None:
+    if detail.key is not None:
+        own: Mapping[str, bytes] = run.live[name].connection_details
+        return own[detail.key] if detail.key in own else None  # noqa: SIM401 - `get` would give empty bytes.
+    if detail.formula:
+        found = evaluate_on_live(run, detail.formula, name, scope)
+    elif detail.path and (observed := run.observed(name)):
+        found = observed.peek(detail.path)
+    else:
+        return detail.value
+    return None if found is ABSENT else to_bytes(found if type(found) is str else gojson.dumps(found))
+
+
+def published(run: Run, key: str) -> bytes | None:
+    details: Mapping[str, bytes] = run.request.observed.composite.connection_details
+    if key in details:
+        return details[key]
+    secret = run.observed(secret_name(run))
+    encoded = secret.peek(FieldPath.of("data", key)) if secret else None
+    try:
+        return base64.b64decode(encoded) if type(encoded) is str else None
+    except ValueError:
+        return None
+
+
+def secret_name(run: Run) -> str:
+    return f"{run.xr.text(NAME)}-connection-secret"
+
+
+def compose_secret(run: Run) -> None:
+    """Crossplane 2 publishes no connection details for its own XRs, so a composed Secret does."""
+    details = run.response.desired.composite.connection_details
+    if not details or run.xr.peek(_CROSSPLANE_2_MARK) is ABSENT:
+        return
+    name, plan = secret_name(run), run.plan
+    place: Place = ("writeConnectionSecretToRef",)
+    if name in run.composed and plan.corrected:
+        place = run.composed[name].place
+        raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
+    # Go makes it anew in every step, and so forgets the name that an earlier one gave it.
+    inherits = not plan.follows_go and plan.connection_secret == _UNNAMED
+    earlier = run.desired(name) if inherits else None
+    if inherits and (earlier or not plan.templates) and details == run.request.desired.composite.connection_details:
+        return
+    secret = earlier.desired.whole() if earlier else _new_secret(run)
+    data = {key: base64.b64encode(value).decode() for key, value in details.items()}
+    secret["data"] = secret["data"] | data if type(secret.get("data")) is dict else data
+    run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
+    if run.trace:
+        run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)
+
+
+def _new_secret(run: Run) -> dict[str, Json]:
+    secret: dict[str, Json] = {"apiVersion": "v1", "kind": "Secret", "type": "connection.crossplane.io/v1alpha1"}
+    if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
+        secret["metadata"] = metadata
+    return secret
+
+
+def _secret_identity(run: Run) -> dict[str, str]:
+    identity = _unpatched_identity(run)
+    reference = Document({"kind": "SecretReference", **identity})
+    for patch in run.plan.connection_secret.patches:
+        try:
+            absent = patcher(run)(run, patch, run.xr, reference, "", run.scope)
+            if isinstance(absent, PendingError):
+                raise FatalError(patch.place, placed(patch.place, f"the Secret's name cannot wait for {absent}."))
+            if absent and absent is not SWITCHED_OFF:
+                raise require(patch, absent)
+        except PatchError:
+            # Go passes over any failure of an optional patch.
+            if patch.when_absent is not WhenAbsent.SKIP:
+                raise
+    patched = {key: reference.get(FieldPath.of(key)) for key in _IDENTITY}
+    return identity | {key: value for key, value in patched.items() if type(value) is str}
+
+
+def _unpatched_identity(run: Run) -> dict[str, str]:
+    own = run.xr.peek(_XR_REFERENCE)
+    own = {} if own is None else own
+    if type(own) is dict and all(isinstance(own.get(key), str | None) for key in _IDENTITY):
+        return {key: own.get(key) or "" for key in _IDENTITY}
+    written = run.plan.connection_secret
+    if written.name or written.namespace:
+        return {"name": written.name, "namespace": written.namespace}
+    return {"name": f"{run.xr.text(NAME)}-connection", "namespace": run.xr.text(NAMESPACE)}

@@ -1,0 +1,206 @@
+"""Which resources a template stands for: its conditions, `forEach` and `resourceName`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from function.compose.plan.expressions import Formula, Reads
+from function.compose.plan.resources import ForEach, Template
+from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, holds
+from function.compose.runtime.expressions.filling import Filler
+from function.compose.runtime.expressions.tracked import AWAITED, SETTLED, Origin, TrackedMap, shown, track
+from function.compose.runtime.state import Run
+from function.expressions.model import PendingError
+from function.step.notices import FatalError, Place, placed
+from function.values import Json, limits
+from function.values.document import ABSENT
+from function.values.go.fmt import plain_text
+from function.values.hints import quote
+from function.values.work import spend
+
+
+@dataclass(slots=True)
+class Member:
+    """One resource that a template desires."""
+
+    name: str
+    scope: Scope
+    key: str = ""
+    pending: PendingError | None = None
+    """What its condition waits for."""
+    kept_despite: Formula | None = None
+    """The condition that is false, if it is desired only because it exists."""
+
+
+@dataclass(slots=True)
+class Roster:
+    members: list[Member] = field(default_factory=list)
+    switched_off: set[str] = field(default_factory=set)
+    """Names that a condition rightly removes."""
+    pending: PendingError | None = None
+    """What the names wait for."""
+    unknown: bool = False
+    """Whether the names could not be worked out."""
+    off: bool = False
+    """Whether a condition rightly removes all of them."""
+    passing: bool = False
+    """Whether some may be left out on the word of data that is absent for a moment."""
+
+
+@dataclass(slots=True)
+class Verdict:
+    """What the conditions say, together."""
+
+    false: Formula | None = None
+    pending: PendingError | None = None
+    final: bool = False
+    """Whether `false` may delete."""
+
+
+def judge(conditions: list[Formula], scope: Scope, template: Template | None, earlier: Verdict) -> Verdict:
+    verdict = Verdict(earlier.false, earlier.pending, earlier.final)
+    for condition in conditions:
+        try:
+            if not holds(condition, scope, template.name if template else ""):
+                reads = condition.reads
+                if reads & Reads.ITEM and template and template.for_each:
+                    reads |= template.for_each.reads
+                verdict.false, verdict.final = condition, verdict.final or not reads & Reads.PASSING
+        except PendingError as error:
+            verdict.pending = verdict.pending or error
+        except FatalError:
+            # It may rely on a condition before it, which has not passed.
+            if not (verdict.false or verdict.pending):
+                raise
+    return verdict
+
+
+class Members:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.step = Verdict()
+        """What the input's own condition says."""
+        self.unmet: dict[str, PendingError | None] = {}
+        """By template: what a resource that depends on it waits for."""
+        self._rosters: dict[Place, Roster | None] = {}
+
+    def roster(self, template: Template, *, afresh: bool = False) -> Roster:
+        if afresh or template.place not in self._rosters:
+            self._rosters[template.place] = None
+            try:
+                self._rosters[template.place] = self._list(template)
+            except Exception:
+                del self._rosters[template.place]
+                raise
+        if roster := self._rosters[template.place]:
+            return roster
+        message = f"which resources {quote(template.name)} stands for depends on those resources themselves."
+        raise FatalError(template.place, placed(template.place, message))
+
+    def desired(self, template: Template) -> list[Member]:
+        """PendingError while that cannot be told."""
+        roster = self.roster(template)
+        for pending in [roster.pending, *(each.pending for each in roster.members if each.name not in self._run.live)]:
+            if pending:
+                raise pending
+        return roster.members
+
+    def _list(self, template: Template) -> Roster:
+        own = [template.condition] if template.condition else []
+        each_item = [condition for condition in own if condition.reads & Reads.ITEM]
+        verdict = judge([] if each_item or self.step.final else own, self._run.scope, template, self.step)
+        if verdict.false and _may_delete(template, verdict):
+            return Roster(off=True, passing=not verdict.final)
+        roster = Roster(passing=template.passing_names)
+        try:
+            candidates = list(self._candidates(template))
+        except PendingError as error:
+            return Roster(pending=None if verdict.false else verdict.pending or error, unknown=True)
+        except FatalError:
+            if not (verdict.false or verdict.pending):
+                raise
+            return Roster(pending=None if verdict.false else verdict.pending, unknown=True)
+        for member in candidates:
+            final = judge(each_item, member.scope, template, verdict) if each_item else verdict
+            if final.false and (_may_delete(template, final) or member.name not in self._run.live):
+                roster.switched_off.add(member.name)
+                roster.passing |= not final.final
+            else:
+                member.pending, member.kept_despite = final.pending, final.false
+                roster.members.append(member)
+        return roster
+
+    def _candidates(self, template: Template) -> Iterator[Member]:
+        loop, scope = template.for_each, self._run.scope
+        if loop is None:
+            yield Member(_name(template, scope) or template.name, scope)
+            return
+        keys: dict[str, int] = {}
+        items = _items(template, loop, scope)
+        for index, ((default_key, item), origin) in enumerate(zip(items, _origins(loop, scope, items), strict=True)):
+            spend(20)
+            inner = {**scope, "item": track(item, ("item",), origin), "index": index}
+            name = _name(template, inner)
+            key = _key(template, loop, inner, default_key, name)
+            if (first := keys.setdefault(key, index)) != index:
+                told = shown(self._run, quote(key), passing=template.passing_names)
+                raise refusal(
+                    template, "forEach", f"items {first} and {index} share the key {told}. Give each its own."
+                )
+            yield Member(name or f"{template.name}-{key}", inner, key)
+
+
+def _may_delete(template: Template, verdict: Verdict) -> bool:
+    """A template with no base only patches, so switching it off deletes nothing."""
+    return verdict.final or template.allow_deletion or not template.defines
+
+
+def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, Json]]:
+    """Each item, after the key that it has unless the template gives one."""
+    items = Filler(scope, template.name).fill(loop.items)
+    if items is ABSENT:
+        return []
+    if type(items) not in (list, dict):
+        raise refusal(template, "forEach", f"items must be a list or a map, and is {describe_result(items)}.")
+    if len(items) > limits.LOOP_ITEMS:
+        raise refusal(template, "forEach", f"there are {len(items):,} items, and the limit is {limits.LOOP_ITEMS:,}.")
+    if type(items) is dict:
+        return [(key, {"key": key, "value": items[key]}) for key in sorted(items)]
+    return [(item, item) for item in items]
+
+
+def _origins(loop: ForEach, scope: Scope, items: list[tuple[Json, Json]]) -> list[Origin]:
+    """An item of the XR's stays one when awaited data picks it, so that a mistyped field of it does not wait."""
+    if not loop.reads & Reads.WAITING:
+        return [SETTLED] * len(items)
+    picked = loop.items.expression.evaluate_lazily(scope) if isinstance(loop.items, Formula) else None
+    if not isinstance(picked, list) or len(picked) != len(items):
+        return [AWAITED] * len(items)
+    return [each.origin if isinstance(each, TrackedMap) else AWAITED for each in picked]
+
+
+def _key(template: Template, loop: ForEach, scope: Scope, default: Json, name: str) -> str:
+    key = evaluate(loop.key, scope, template.name) if loop.key else default
+    if isinstance(key, str | int | float) and key != "":
+        return plain_text(key)
+    found = "empty" if key == "" else describe_result(key)
+    if loop.key:
+        raise failure(loop.key, template.name, f"a key is a string, number or boolean, and this is {found}.")
+    if name:
+        return name
+    raise refusal(
+        template, "forEach", f'item {scope["index"]} is {found}, so it needs a key, such as "key: item.name".'
+    )
+
+
+def _name(template: Template, scope: Scope) -> str:
+    if template.resource_name is None:
+        return ""
+    name: str = Filler(scope, template.name).fill(template.resource_name)
+    if not name:
+        raise refusal(template, "resourceName", "it is empty.")
+    return name
+
+
+def refusal(template: Template, setting: str, message: str) -> FatalError:
+    place = (*template.place, setting)
+    return FatalError(place, placed(place, f"resource {quote(template.name)}: {message}"))

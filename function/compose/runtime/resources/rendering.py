@@ -1,0 +1,209 @@
+"""Rendering one resource: base or template, live name, connection details and readiness, then patches."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.plan.patches import Patch, Side, WhenAbsent
+from function.compose.plan.resources import Template
+from function.compose.runtime.expressions.evaluate import Scope, evaluate
+from function.compose.runtime.expressions.evaluate import holds as is_true
+from function.compose.runtime.expressions.filling import Filler
+from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.resources.connection import gather_details
+from function.compose.runtime.resources.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch, patcher
+from function.compose.runtime.resources.readiness import readiness
+from function.compose.runtime.state import Composed, Run
+from function.compose.runtime.trace import NOT_OBSERVED, Cause, PatchRun
+from function.compose.runtime.waiting.kept_fields import Hold
+from function.compose.runtime.waiting.report import held_back_earlier
+from function.expressions.model import PendingError
+from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
+from function.step.notices import FatalError, placed
+from function.values.document import Document, Readable
+from function.values.errors import LimitError
+from function.values.fieldpath import FieldPath
+from function.values.hints import did_you_mean, quote
+from function.values.proto.wire import WireDocument
+from function.values.work import spend
+
+
+def render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None = None) -> None:
+    """Add the resource to `run.composed`, unless it is held back. With `undecided`, every patch waits for that."""
+    try:
+        spend(template.work)
+        _render(run, template, name, scope, undecided)
+    except LimitError as error:
+        raise FatalError(template.place, placed(template.place, f"resource {quote(name)}: {error}")) from None
+
+
+def keep_patched(run: Run, template: Template, name: str, undecided: PendingError) -> None:
+    """Keep what the template's patches may have given a live resource, while it cannot tell whether they apply."""
+    if composed := run.desired(name):
+        spend(template.work)
+        _patch(run, template, composed, run.scope, [], undecided)
+        run.composed[name] = composed
+
+
+def _render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None) -> None:
+    observed = run.observed(name)
+    holds: list[Hold] = []
+    waits_before = len(run.waits)
+    if template.base is not None:
+        # Go reads a base as Kubernetes would, with ints.
+        composed = Composed(name, template.place, Document(template.base, ints=True), observed)
+        if run.trace:
+            run.trace.wrote(composed.desired, name, Cause.BASE, (*template.place, "base"))
+    elif template.body is not None:
+        composed = Composed(name, template.place, _filled(run, template, name, scope, holds), observed)
+    elif earlier := _from_earlier(run, template, name):
+        composed = earlier
+    else:
+        return
+    if observed is not None:
+        _restore_name(composed.desired, observed)
+        if run.trace:
+            run.trace.wrote(composed.desired, name, Cause.LIVE_NAME, template.place)
+        if template.connection_details:
+            gather_details(run, template, name, scope)
+        composed.ready = composed.ready or readiness(run, template, name, scope)
+    elif len(run.waits) > waits_before:
+        _try_sources(run, template, name, scope)
+        run.hold_back(name)
+        return
+    patched = _patch(run, template, composed, scope, holds, undecided)
+    if patched and (observed is not None or len(run.waits) == waits_before):
+        if template.annotated:
+            composed.member_of = template.name
+        run.composed[name] = composed
+    else:
+        run.hold_back(name)
+
+
+def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[Hold]) -> Document:
+    assert template.body is not None
+    filler, place, observed = Filler(scope, name), (*template.place, "template"), run.observed(name)
+    document = Document(filler.fill(template.body, ()), ints=True)
+    if run.trace:
+        run.trace.wrote(document, name, Cause.TEMPLATE, place)
+    for keys, error in filler.waiting:
+        run.wait(name, (*place, *keys), error)
+        if observed is not None:
+            holds.append(Hold.of((*place, *keys), FieldPath.of(*keys), observed, or_remove=True))
+            holds[-1].apply(run, document, name)
+    mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
+    if mistake and (observed is not None or not filler.waiting):
+        raise FatalError(place, placed(place, f"resource {quote(name)} {mistake}."))
+    return document
+
+
+def _try_sources(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Patches may not fit a template with fields missing, but a mistake in their expressions must not hide."""
+    for patch in template.patches:
+        if patch.expression:
+            try:
+                if all(is_true(condition, scope, name) for condition in patch.conditions):
+                    evaluate(patch.expression, scope, name)
+            except PendingError as error:
+                run.wait(name, patch.place, error)
+
+
+def _from_earlier(run: Run, template: Template, name: str) -> Composed | None:
+    """A copy of the resource that the template patches. None while that is held back."""
+    if earlier := run.desired(name):
+        ready = earlier.ready if template.keeps_readiness else fnv1.READY_UNSPECIFIED
+        desired = Document(earlier.desired.whole(), ints=earlier.desired.ints)
+        return replace(earlier, place=template.place, desired=desired, ready=ready)
+    if name not in run.live and held_back_earlier(run, name):
+        return None
+    hint = did_you_mean(name, sorted(run.response.desired.resources)) or " Add one."
+    message = f"resource {quote(name)} has no base, and no earlier step made a resource of that name.{hint}"
+    raise FatalError(template.place, placed(template.place, message))
+
+
+def _restore_name(desired: Document, observed: WireDocument) -> None:
+    """The live name and namespace stand, unless a patch changes them."""
+    metadata = desired.data.get("metadata", {})
+    if type(metadata) is not dict:
+        return
+    for path in (NAME, NAMESPACE):
+        if value := observed.text(path):
+            desired.set(path, value)
+        elif path.last in metadata:
+            desired.remove(path)
+
+
+def _patch(
+    run: Run, template: Template, composed: Composed, scope: Scope, holds: list[Hold], undecided: PendingError | None
+) -> bool:
+    """Apply the template's patches. False if the resource is held back."""
+    name, desired = composed.name, composed.desired
+    sources = (run.xr, run.environment, composed.observed)
+    targets: Any = (run.desired_xr, run.environment, desired)
+    apply = partial(_wait_unless_idle, undecided) if undecided else patcher(run)
+    for patch in template.patches:
+        source = sources[patch.source]
+        if source is None:
+            if run.trace:
+                run.trace.patches.append(PatchRun(patch, name, skipped=NOT_OBSERVED))
+            continue
+        absent = apply(run, patch, source, targets[patch.target], name, scope)
+        if absent is None:
+            if holds and patch.target is Side.RESOURCE and patch.merge is None:
+                holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
+        elif isinstance(absent, PendingError):
+            _wait(run, patch, composed, holds, absent)
+        elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
+            continue
+        elif not _lacks_required(run, patch, composed, absent, holds):
+            return False
+    # Again, since a patch that appends would otherwise add to the live list on every call.
+    for hold in holds:
+        hold.apply(run, desired, name)
+    return True
+
+
+def _wait_unless_idle(
+    undecided: PendingError, run: Run, patch: Patch, source: Readable, target: Document, name: str, scope: Scope
+) -> Absence:
+    """A patch that would write nothing either way has nothing to wait for. A failure may be what a condition guards."""
+    with suppress(FatalError):
+        absent = apply_patch(run, patch, source, Document(target.whole(), ints=target.ints), name, scope)
+        if absent and (absent is SWITCHED_OFF or patch.when_absent is WhenAbsent.SKIP):
+            return absent
+    return undecided
+
+
+def _wait(run: Run, patch: Patch, composed: Composed, holds: list[Hold], error: PendingError) -> None:
+    run.wait(composed.name if patch.target is Side.RESOURCE else "", patch.place, error)
+    if patch.target is Side.ENVIRONMENT:
+        run.pending_environment.append((patch.to_path, error))
+    _hold(run, patch, composed, holds, or_remove=True)
+
+
+def _hold(run: Run, patch: Patch, composed: Composed, holds: list[Hold], *, or_remove: bool) -> None:
+    if patch.target is Side.XR:
+        Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, run.desired_xr, composed.name)
+    elif patch.target is Side.RESOURCE and composed.observed is not None:
+        holds.append(Hold.of(patch.place, patch.to_path, composed.observed, or_remove=or_remove))
+        holds[-1].apply(run, composed.desired, composed.name)
+
+
+def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, holds: list[Hold]) -> bool:
+    """React to a required source that is absent. False if the resource is held back."""
+    name, waits = composed.name, patch.when_absent is WhenAbsent.WAIT
+    problem = f"{describe_patch(patch, name)}: the required {absent} is absent"
+    if composed.observed is None and waits:
+        run.wait(name, patch.place, WaitError(f"{patch.source.owner}{absent}" if patch.from_paths else str(absent)))
+    elif composed.observed is None:
+        outcome = "stays as an earlier step left it" if name in run.response.desired.resources else "is not created yet"
+        run.warn(patch.place, f"{problem}, so the resource {outcome}.")
+    elif waits and patch.target is not Side.ENVIRONMENT:
+        run.warn(patch.place, f"{problem}, so the field keeps its live value.")
+        _hold(run, patch, composed, holds, or_remove=False)
+    else:
+        run.warn(patch.place, f"{problem}. The resource exists, so the patch is skipped.")
+    return composed.observed is not None

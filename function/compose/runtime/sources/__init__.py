@@ -1,0 +1,1 @@
+"""The first stage: fetching required resources, and building the environment."""

@@ -1,0 +1,7 @@
+"""The labels, annotations and context keys that Crossplane gives a meaning to."""
+
+NAME_PREFIX = "crossplane.io/composite"
+CLAIM_LABELS = CLAIM_NAME, CLAIM_NAMESPACE = "crossplane.io/claim-name", "crossplane.io/claim-namespace"
+RESOURCE_NAME = "crossplane.io/composition-resource-name"
+
+ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment"

@@ -1,0 +1,1 @@
+"""Whether one CRD or XRD can safely replace another. Start at `compare`."""

@@ -1,0 +1,135 @@
+"""Checking one Composition: each of our steps is compiled as the server would, and its Plan is walked."""
+
+from dataclasses import replace
+
+from function.compose.compiler.compile import compile_input
+from function.compose.plan.expressions import Constant
+from function.compose.plan.plan import Plan
+from function.kube.objects import group_of
+from function.step.notices import placed
+from function.tools.analysis import rules
+from function.tools.analysis.context import Kind, StepCheck
+from function.tools.analysis.resources import written_object
+from function.tools.analysis.step import check_step
+from function.tools.files.documents import Document
+from function.tools.legacy.convert import as_pipeline, is_legacy
+from function.tools.pipeline.composition import Composition, Step, load_composition
+from function.tools.pipeline.functions import Functions
+from function.tools.report.findings import Finding, Rule
+from function.tools.report.problems import Problem, UnusableError
+from function.tools.schemas.catalog import Schemas
+from function.tools.schemas.shapes import Shape, of_object
+from function.values import Json
+from function.values.errors import LimitError
+from function.values.hints import name_some, printable, quote
+from function.values.proto.structs import to_struct
+from function.values.work import Budget
+
+# Crossplane 1 gave an XR's spec these too.
+_FORMER_FIELDS: Shape = {"environmentConfigRefs": {}, "publishConnectionDetailsTo": {}}
+
+
+def check_composition(document: Document, schemas: Schemas | None = None, *, migrated: bool = False) -> list[Finding]:
+    """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago."""
+    findings: list[Finding] = []
+    legacy = is_legacy(document)
+    try:
+        if legacy:
+            document, notes = as_pipeline(document)
+            findings += [_finding(rules.LEGACY_DIFFERENCE, note, document) for note in notes]
+        _Checker(load_composition(document), schemas or Schemas(), findings, legacy=legacy or migrated).check()
+    except UnusableError as error:
+        findings += [_finding(rules.INVALID_INPUT, problem, document) for problem in error.problems]
+    if legacy:
+        findings = [each for each in findings if not _is_legacy_write(each)]
+    return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
+
+
+def _is_legacy_write(finding: Finding) -> bool:
+    """A legacy Composition can write an XR's metadata and spec. Migrating it says that a pipeline cannot."""
+    return finding.rule is rules.WRITE_OUTSIDE_STATUS
+
+
+def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:
+    return Finding(rule, problem.location or document.location, problem.message)
+
+
+class _Checker:
+    def __init__(self, composition: Composition, schemas: Schemas, findings: list[Finding], *, legacy: bool) -> None:
+        self._legacy = legacy
+        self._composition = composition
+        self._schemas = schemas
+        self._findings = findings
+
+    def check(self) -> None:
+        functions, steps = Functions(), self._composition.steps
+        plans = [self._compile(step) if functions.is_ours(step) else None for step in steps]
+        xr = self._xr()
+        kinds: dict[str, Kind] = {}
+        for position, (step, plan) in enumerate(zip(steps, plans, strict=True)):
+            if plan is None:
+                continue
+            kinds = kinds | self._kinds(step, plan)
+            required = {name: self._required_kind(step, plan, name) for name in plan.required}
+            check = StepCheck(step.document.at("input"), plan, xr, kinds, required, self._findings, self._legacy)
+            foreign = [each for each, other in zip(steps[position:], plans[position:], strict=True) if other is None]
+            check_step(
+                check,
+                [each for each in plans[:position] if each],
+                [each for each in plans[position:] if each],
+                all_known=all(map(functions.is_auto_ready, foreign)),
+                auto_ready=bool(foreign),
+            )
+
+    def _compile(self, step: Step) -> Plan | None:
+        written = step.document.at("input")
+        try:
+            with Budget():
+                plan = compile_input(step.input or to_struct({}))
+        except LimitError as error:
+            self._findings.append(Finding(rules.INVALID_INPUT, written.location, str(error)))
+            return None
+        for mistake in plan.mistakes:
+            rule = rules.LATENT_ERROR if mistake.deferred else rules.INVALID_INPUT
+            # An index says little without its list's name.
+            field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
+            self._findings.append(Finding(rule, written.at(*mistake.place).location, placed(field, mistake.message)))
+        for warning in plan.warnings:
+            rule = replace(rules.HEADER_DIFFERENCE, severity="warning")
+            self._findings.append(Finding(rule, written.at(*warning.place).location, warning.message))
+        return plan
+
+    def _xr(self) -> Kind:
+        composition = self._composition
+        xr = self._kind(composition.api_version, composition.kind, composition.document.at("spec", "compositeTypeRef"))
+        spec = xr.shape.get("properties", {}).get("spec")
+        if type(spec) is not dict or type(spec.get("properties")) is not dict:
+            return xr
+        spec = spec | {"properties": _FORMER_FIELDS | spec["properties"]}
+        return replace(xr, shape=xr.shape | {"properties": xr.shape["properties"] | {"spec": spec}})
+
+    def _kinds(self, step: Step, plan: Plan) -> dict[str, Kind]:
+        kinds = {}
+        for template in plan.templates:
+            if (written := written_object(template)) is not None:
+                where = step.document.at("input", *template.place, "base" if template.body is None else "template")
+                retyped = any(patch.writes_type for patch in template.patches)
+                kinds[template.name] = (
+                    Kind() if retyped else self._kind(written.get("apiVersion"), written.get("kind"), where)
+                )
+        return kinds
+
+    def _required_kind(self, step: Step, plan: Plan, name: str) -> Kind:
+        requirement = plan.required[name]
+        api_version, kind = (each.value if isinstance(each, Constant) else None for each in requirement.texts.items[:2])
+        return self._kind(api_version, kind, step.document.at("input", *requirement.place))
+
+    def _kind(self, api_version: Json, name: Json, where: Document) -> Kind:
+        if type(api_version) is not str or type(name) is not str:
+            return Kind()
+        schema = self._schemas.of(api_version, name)
+        versions = self._schemas.versions(group_of(api_version), name)
+        if versions and (version := api_version.rpartition("/")[2]) not in versions:
+            message = f"{printable(name)} has no version {quote(version)}. It has {name_some(versions)}."
+            self._findings.append(Finding(rules.UNKNOWN_VERSION, where.at("apiVersion").location, message))
+        return Kind(api_version, name, of_object(schema))

@@ -1,0 +1,28 @@
+"""The rules of `patchwork check`. Users name them in comments and CI settings, so a name never changes."""
+
+from function.tools.report.findings import Rule
+
+RULES: dict[str, Rule] = {}
+
+
+def _rule(name: str, severity: str, summary: str) -> Rule:
+    RULES[name] = Rule(name, severity, summary)
+    return RULES[name]
+
+
+INVALID_INPUT = _rule("invalid-input", "error", "Crossplane or the function refuses it as it is written.")
+LATENT_ERROR = _rule("latent-error", "error", "A mistake that the Go function's header tolerates until it is reached.")
+UNKNOWN_VERSION = _rule("unknown-version", "error", "An apiVersion that the kind's CRD or XRD lacks.")
+UNKNOWN_PATH = _rule("unknown-path", "error", "A path in a patch, expression, check or mutation that the schema lacks.")
+INVALID_BASE = _rule("invalid-base", "error", "A field or value in a base or template that its CRD refuses.")
+MISSING_FIELD = _rule("missing-field", "error", "A field that the CRD requires, and that nothing sets.")
+TYPE_MISMATCH = _rule("type-mismatch", "error", "A value that does not fit a transform, or the field that it goes to.")
+FORMAT_MISMATCH = _rule("format-mismatch", "error", "A format whose verbs do not fit its values.")
+UNMAPPED_VALUE = _rule("unmapped-value", "error", "A value that the schema allows, and that a `map` lacks.")
+DROPPED_WRITE = _rule("dropped-write", "error", "A write to a status field that the XRD lacks.")
+WRITE_OUTSIDE_STATUS = _rule("write-outside-status", "error", "A write to the XR outside `status`.")
+NEVER_READY = _rule("never-ready", "warning", "A kind with no Ready condition, and no readiness check.")
+UNUSED_PATCH_SET = _rule("unused-patch-set", "warning", "A patch set that no resource names.")
+OVERWRITTEN_PATCH = _rule("overwritten-patch", "warning", "A patch that a later one always overwrites.")
+LEGACY_DIFFERENCE = _rule("legacy-difference", "warning", "Part of a legacy Composition that a pipeline cannot keep.")
+HEADER_DIFFERENCE = _rule("header-difference", "note", "A place where Patchwork's header would act differently.")

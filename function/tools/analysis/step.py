@@ -1,0 +1,77 @@
+"""Walking one step's Plan with every rule."""
+
+from function.compose.plan.mutations import Mutation
+from function.compose.plan.plan import Plan
+from function.tools.analysis import rules
+from function.tools.analysis.context import Kind, StepCheck
+from function.tools.analysis.expressions import check_expressions, check_types
+from function.tools.analysis.patches import check_patches
+from function.tools.analysis.resources import check_object, check_observations, check_readiness, matches
+from function.tools.analysis.values import misfits, outline
+from function.tools.schemas.shapes import Lack, follow
+from function.values.fieldpath import WILDCARD, FieldPath
+from function.values.hints import printable, quote
+
+
+def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_known: bool, auto_ready: bool) -> None:
+    """`plans` are this step's and our later ones. `all_known` says that no other function changes a resource."""
+    plan = check.plan
+    check = check.under(plan.condition)
+    # A field that did not compile is missing from the Plan, and may be the one that sets or uses something.
+    sound = not any(each.mistakes for each in plans)
+    check_patches(check, plan.environment_patches, Kind())
+    check_patches(check, plan.connection_secret.patches, Kind())
+    check_expressions(check)
+    for template in plan.templates:
+        kind = check.kind_of(template.name)
+        check_patches(check.under(template.condition), template.patches, kind)
+        check_object(check, template, plans if sound else [plan], all_known=all_known and sound)
+        check_observations(check, template)
+        if template.body is not None:
+            check_types(check.under(template.condition), template.body, kind, ())
+        if all_known and sound:
+            check_readiness(check, template, plans, auto_ready=auto_ready)
+        if not (plan.corrected or template.defines or template.readiness_checks):
+            message = "this forgets the readiness that an earlier step set. Under Patchwork's header it is kept."
+            check.report(rules.HEADER_DIFFERENCE, template.place, message)
+    for source in plan.config_sources:
+        for label in source.labels:
+            if isinstance(label.value, FieldPath):
+                check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
+    for mutation in plan.mutations:
+        if not check.has_mistake(mutation.place):
+            _check_mutation(check, mutation, earlier)
+    _check_status(check)
+    _check_patch_sets(check)
+
+
+def _check_mutation(check: StepCheck, mutation: Mutation, earlier: list[Plan]) -> None:
+    templates = [each for plan in [*([] if mutation.step_only else earlier), check.plan] for each in plan.templates]
+    kinds = [check.kind_of(each.name) for each in templates if matches(mutation, each, check.kind_of(each.name))]
+    path = mutation.path.segments
+    if WILDCARD in path:
+        # Where there is no such list there is nothing to set, which is a mistake only if it is so everywhere.
+        listed = path[: path.index(WILDCARD)]
+        kinds = [kind for kind in kinds if not isinstance(follow(kind.shape, listed), Lack)] or kinds
+    for kind in {(each.api_version, each.name): each for each in kinds}.values():
+        target = check.follow(kind, path, (*mutation.place, "fieldPath"), wildcards=True)
+        check_types(check.under(mutation.condition), mutation.value, kind, path)
+        for _, reason in misfits(target, outline(mutation.value), path):
+            message = f"{printable(kind.name)} refuses this: {reason}"
+            check.report(rules.TYPE_MISMATCH, (*mutation.place, "value"), message)
+
+
+def _check_status(check: StepCheck) -> None:
+    if check.plan.status is None:
+        return
+    check_types(check, check.plan.status, check.xr, ("status",))
+    for at, reason in misfits(check.xr.shape, {"status": outline(check.plan.status)}):
+        check.report(rules.DROPPED_WRITE, at, f"{printable(check.xr.name)} cannot keep this: {reason}")
+
+
+def _check_patch_sets(check: StepCheck) -> None:
+    for each in check.plan.patch_sets:
+        if not each.used:
+            message = f"no resource uses the patch set {quote(each.name)}. Name it in a PatchSet patch, or remove it."
+            check.report(rules.UNUSED_PATCH_SET, (*each.place, "name"), message)
+            check_patches(check, each.patches, Kind())

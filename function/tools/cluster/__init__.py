@@ -1,0 +1,1 @@
+"""Talks to a real cluster. It needs the `cluster` extra."""

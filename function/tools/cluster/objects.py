@@ -1,0 +1,92 @@
+"""Reads a definition's live objects, and names those that an upgrade would refuse, prune or jam."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from function.schema.upgrade.definition import Definition, Version, is_newly_served, read_definition
+from function.schema.upgrade.rules import Change, Site
+from function.schema.xrd import derive_crds
+from function.tools.cluster.client import Cluster
+from function.tools.cluster.object_faults import PRUNED, REFUSED, UNKNOWN, Fault, find_faults
+from function.tools.cluster.object_values import WRONG_TYPE
+from function.tools.files.definitions import Entry
+from function.values import Json
+
+_JAMMED = "managed-fields-version-removed"
+_NAMES_PER_FINDING = 20
+_ADVICE = {
+    REFUSED: "Correct them first, or loosen the schema.",
+    PRUNED: "Keep the field, or move its data first.",
+    UNKNOWN: "Try the rule on a test cluster.",
+    _JAMMED: "Every later server-side apply to them would fail: remove those entries first.",
+}
+
+Found = dict[tuple[str, Fault], dict[str, None]]
+"""The names of objects, in order, by version and fault."""
+
+
+def check_objects(cluster: Cluster, old: Entry, new: Entry) -> Iterator[Change]:
+    # Without a claim on either side, there is no second pair.
+    for before, after in zip(_served_as(old), _served_as(new), strict=False):
+        for (version, fault), names in _find(cluster, before, after).items():
+            place = after.versions[version].place if version in after.versions else ("spec", "versions")
+            site, listed = Site(after.name, version, fault.path, place), list(names)
+            for start in range(0, len(listed), _NAMES_PER_FINDING):
+                some = f"{before.names['kind']} {', '.join(listed[start : start + _NAMES_PER_FINDING])}"
+                yield site.change(fault.rule, f"{fault.complaint}, in the live {some}. {_ADVICE[fault.rule]}")
+
+
+def _served_as(entry: Entry) -> list[Definition]:
+    """The definition, and then its claim's."""
+    claims = derive_crds(entry.document.value)[1:] if entry.definition.xrd else []
+    return [entry.definition, *map(read_definition, claims)]
+
+
+def _find(cluster: Cluster, old: Definition, new: Definition) -> Found:
+    found: Found = defaultdict(dict)
+    removed = old.versions.keys() - new.versions.keys()
+    served = sorted((each for each in old.versions.values() if each.served), key=lambda each: not each.storage)
+    if not served and (old.versions != new.versions):
+        found["", Fault(UNKNOWN, "", "no version is served, so nothing could be checked")]["objects"] = None
+    for version in served:
+        same = new.versions.get(version.name)
+        if same and same.schema == version.schema and old.prunes == new.prunes:
+            same = None
+        is_first = version is served[0]
+        pruners = _new_pruners(old, new) if is_first else []
+        if not (same or pruners or (is_first and removed)):
+            continue
+        for live in cluster.pages(f"/apis/{old.group}/{version.name}/{old.names['plural']}"):
+            faults = [(name, Fault(_JAMMED, "metadata.managedFields", f"names {name}")) for name in _managed(live)]
+            faults = [each for each in faults if each[0] not in new.versions]
+            if same:
+                faults += [(same.name, fault) for fault in _new_faults(live, old, version, new, same)]
+            for other in pruners:
+                harm = _new_faults(live, old, version, new, other)
+                faults += [(other.name, fault) for fault in harm if _costs_data(fault, other)]
+            for key in faults:
+                found[key]["/".join(filter(None, map(live["metadata"].get, ("namespace", "name"))))] = None
+    return found
+
+
+def _new_pruners(old: Definition, new: Definition) -> list[Version]:
+    """The versions whose schemas start to prune writes, with no webhook to convert to them."""
+    if new.conversion != "None":
+        return []
+    moves = len(new.storage) == 1 and new.storage != old.storage
+    return [each for each in new.versions.values() if (moves and each.storage) or is_newly_served(each, old)]
+
+
+def _costs_data(fault: Fault, version: Version) -> bool:
+    return fault.rule == PRUNED or (bool(version.storage) and fault.complaint.startswith(WRONG_TYPE))
+
+
+def _new_faults(live: dict[str, Json], old: Definition, was: Version, new: Definition, now: Version) -> list[Fault]:
+    """What the live schema already objects to is not this upgrade's doing."""
+    faults = find_faults(live, now.schema, prunes=new.prunes)
+    known = set(find_faults(live, was.schema, prunes=old.prunes)) if faults else set()
+    return [fault for fault in faults if fault not in known]
+
+
+def _managed(live: dict[str, Json]) -> list[str]:
+    return [each.get("apiVersion", "").rpartition("/")[2] for each in live["metadata"].get("managedFields") or ()]

@@ -1,0 +1,1 @@
+"""Reads kinds from CUE. Start at `package`."""

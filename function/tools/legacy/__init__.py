@@ -1,0 +1,1 @@
+"""Converts a legacy Composition to a pipeline, in memory. Start at `convert`."""

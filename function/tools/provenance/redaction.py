@@ -1,0 +1,139 @@
+"""Hiding secrets in what the tools print."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from function.compose.runtime.secrets import SHORTEST, secrets_of, spellings
+from function.kube.secrets import HOLDERS, data_of, holds_secret
+from function.tools.pipeline.runner import Outcome
+from function.values import Json
+from function.values.document import Document
+from function.values.fieldpath import Segment
+
+HIDDEN = "(hidden)"
+
+_API_VERSION = re.compile(r"([a-z0-9.-]+/)?v[0-9][a-z0-9]*")
+
+
+class Redactor:
+    """Knows the secrets of some outcomes, and hides them unless `show` is set.
+
+    Only a traced outcome remembers what was observed and required. For any other, pass those objects as `given`.
+    Compare values before hiding them: two hidden values are equal.
+    """
+
+    def __init__(self, outcomes: Iterable[Outcome], *, show: bool = False, given: Iterable[Json] = ()) -> None:
+        self.show = show
+        self._outcomes = list(outcomes)
+        self._given = list(given)
+        self._verdicts: dict[str, bool] = {}
+        self._fields: dict[str, set[tuple[Segment, ...]]] = {}
+
+    @property
+    def knows_secrets(self) -> bool:
+        return not self.show and bool(self._texts)
+
+    def resource(self, obj: dict[str, Json], name: str = "") -> dict[str, Json]:
+        """A copy without secrets. The keys of a Secret's data stay. `name` is as `learn_field` was given it."""
+        if self.show:
+            return obj
+        document = Document(self.value(_masked(obj, self._fields.get(name, ()))))
+        for holder in HOLDERS if holds_secret(document) else ():
+            data = document.peek(holder)
+            if isinstance(data, dict):
+                document.set(holder, dict.fromkeys(data, HIDDEN))
+            elif isinstance(data, str | list):
+                document.set(holder, HIDDEN)
+        return document.whole()
+
+    def value(self, value: Json) -> Json:
+        """A copy in which each string that holds a secret is HIDDEN."""
+        if self.show:
+            return value
+        if isinstance(value, dict):
+            return {self.text(key): each if is_type(key, each) else self.value(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self.value(each) for each in value]
+        return HIDDEN if isinstance(value, str) and self._holds(value) else value
+
+    def text(self, text: str) -> str:
+        """A name, key or message, with only the secrets in it replaced, so that the rest can still be read."""
+        if not self.show and self._holds(text):
+            for secret in sorted(self._inside(text), key=len, reverse=True):
+                text = text.replace(secret, HIDDEN)
+        return text
+
+    def learn(self, value: Json) -> None:
+        """Hides the strings in this value too, such as what a transform made of a secret."""
+        if isinstance(value, dict | list):
+            for each in value.values() if isinstance(value, dict) else value:
+                self.learn(each)
+        elif isinstance(value, str) and value and value not in self._texts:
+            self._by_start.setdefault(value[:SHORTEST], []).append(value)
+            self._texts.add(value)
+            self._verdicts.clear()
+
+    def learn_field(self, name: str, path: tuple[Segment, ...]) -> None:
+        """Hides this field of an object whatever it holds, since a number made of a secret cannot be recognised."""
+        self._fields.setdefault(name, set()).add(path)
+
+    def _holds(self, text: str) -> bool:
+        if not self._texts:
+            return False
+        if text not in self._verdicts:
+            self._verdicts[text] = text in self._texts or any(self._inside(text))
+        return self._verdicts[text]
+
+    def _inside(self, text: str) -> Iterator[str]:
+        # A fleet has thousands of secrets, so a text is not searched for each of them in turn.
+        for start in range(len(text) - SHORTEST + 1):
+            for secret in self._by_start.get(text[start : start + SHORTEST], ()):
+                if text.startswith(secret, start):
+                    yield secret
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for text in self._texts:
+            index.setdefault(text[:SHORTEST], []).append(text)
+        return index
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return spellings(self._gather())
+
+    def _gather(self) -> Iterator[bytes]:
+        for obj in (*self._given, *(each for outcome in self._outcomes for each in outcome.resources.values())):
+            if isinstance(obj, dict):
+                yield from data_of(Document(obj))
+        for outcome in self._outcomes:
+            for _, answer in outcome.steps:
+                yield from answer.response.desired.composite.connection_details.values()
+                if answer.trace:
+                    yield from secrets_of(answer.trace.run)
+
+
+def _masked(value: Json, paths: Collection[tuple[Segment, ...]]) -> Json:
+    def inside(key: Segment) -> list[tuple[Segment, ...]]:
+        return [path[1:] for path in paths if path[0] == key]
+
+    if () in paths:
+        return HIDDEN
+    if paths and isinstance(value, dict):
+        return {key: _masked(each, inside(key)) for key, each in value.items()}
+    if paths and isinstance(value, list):
+        return [_masked(each, inside(index)) for index, each in enumerate(value)]
+    return value
+
+
+def reaches_data(obj: dict[str, Json], path: Sequence[Segment]) -> bool:
+    """Whether the object is a Secret, or wraps one, and the path is at, inside or above its data."""
+    return holds_secret(Document(obj)) and any(
+        all(ours == theirs for ours, theirs in zip(path, holder.segments, strict=False)) for holder in HOLDERS
+    )
+
+
+def is_type(key: Segment, value: Json) -> bool:
+    """An API group is public, so hiding one would give away the password that happens to be a part of it."""
+    return key == "apiVersion" and isinstance(value, str) and bool(_API_VERSION.fullmatch(value))

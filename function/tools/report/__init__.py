@@ -1,0 +1,1 @@
+"""What the tools tell their users: problems, findings, and the formats that programs read."""

@@ -1,0 +1,154 @@
+"""The schemas that `check` knows, from CRDs and XRDs. A definition is parsed only when its kind is asked for."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+
+from function.schema.keywords import DefinitionError, known_keywords
+from function.schema.xrd import CRD_KIND, XRD_KIND, derive_crds
+from function.tools.files.documents import Document, Reader, files_at
+from function.tools.report.problems import Problem, UnusableError
+from function.tools.schemas.skimming import Skimmed
+from function.values import Json
+
+_CRD = ("apiextensions.k8s.io", CRD_KIND)
+_XRD = ("apiextensions.crossplane.io", XRD_KIND)
+
+
+@dataclass(frozen=True)
+class _Definition:
+    # A version without a schema has None.
+    versions: dict[str, dict[str, Json] | None]
+
+
+class Schemas:
+    """`Schemas(documents, paths)`. Documents of other kinds are passed over, and folders are recursive.
+
+    Nothing raises: what cannot be read is noted in `problems`, and defines nothing.
+    """
+
+    def __init__(self, documents: Iterable[Document] = (), paths: Iterable[str] = ()) -> None:
+        self.lacking: set[tuple[str, str]] = set()
+        """Each apiVersion and kind for which `of` had no schema."""
+        self.problems: list[Problem] = []
+        self._parsed: dict[tuple[str, str], list[Document]] = {}
+        self._files: list[Skimmed] = []
+        self._searched: dict[tuple[str, str], list[Skimmed]] = {}
+        self._read: dict[tuple[int, str, str], _Definition | None] = {}
+        self._file: str | None = None
+        for document in documents:
+            self.add(document)
+        reader = Reader()
+        for path in paths:
+            try:
+                for file in files_at(path, recursive=True):
+                    self._add_file(reader, file)
+            except UnusableError as error:
+                self._note(error)
+
+    def add(self, holder: Document | Skimmed) -> None:
+        if isinstance(holder, Document):
+            for defined in _defined_by(holder):
+                self._parsed.setdefault(defined, []).append(holder)
+        elif holder.may_hold(CRD_KIND) or holder.may_hold(XRD_KIND):
+            self._files.append(holder)
+            self._searched.clear()
+
+    def near(self, file: str) -> "Schemas":
+        """The same schemas, `lacking` and `problems`. Of two definitions of a kind, the one nearer to the file wins."""
+        view = copy(self)
+        view._file = file
+        return view
+
+    def of(self, api_version: str, kind: str) -> dict[str, Json] | None:
+        """The openAPIV3Schema of that version. Callers share it, and must not change it."""
+        group, _, version = api_version.rpartition("/")
+        schema = self._definition(group, kind).versions.get(version)
+        if schema is None:
+            self.lacking.add((api_version, kind))
+        return schema
+
+    def versions(self, group: str, kind: str) -> list[str]:
+        """Empty if the kind is unknown."""
+        return list(self._definition(group, kind).versions)
+
+    def _add_file(self, reader: Reader, file: str) -> None:
+        try:
+            self.add(Skimmed(reader, file))
+        except UnusableError as error:
+            self._note(error)
+
+    def _definition(self, group: str, kind: str) -> _Definition:
+        if (group, kind) not in self._searched:
+            self._searched[group, kind] = [file for file in self._files if group and file.may_hold(kind, group)]
+        holders: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *self._searched[group, kind]]
+        for holder in sorted(holders, key=self._distance):
+            key = (id(holder), group, kind)
+            if key not in self._read:
+                self._read[key] = self._first_in(holder, group, kind)
+            if definition := self._read[key]:
+                return definition
+        return _Definition({})
+
+    def _distance(self, holder: Document | Skimmed) -> int:
+        if self._file is None:
+            return 0
+        name = holder.name if isinstance(holder, Skimmed) else holder.source.name
+        pairs = zip(_parts(self._file), _parts(name), strict=False)
+        return -len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    def _first_in(self, holder: Document | Skimmed, group: str, kind: str) -> _Definition | None:
+        try:
+            documents = (
+                [holder]
+                if isinstance(holder, Document)
+                else holder.whole.documents(lambda piece: piece.may_hold(kind, group))
+            )
+            return next((_load(each, kind) for each in documents if (group, kind) in _defined_by(each)), None)
+        except UnusableError as error:
+            self._note(error)
+            return None
+
+    def _note(self, error: UnusableError) -> None:
+        self.problems.extend(problem for problem in error.problems if problem not in self.problems)
+
+
+@cache
+def _parts(file: str) -> tuple[str, ...]:
+    return Path(file).absolute().parts
+
+
+def _defined_by(document: Document) -> list[tuple[str, str]]:
+    if (document.group, document.kind) not in (_CRD, _XRD):
+        return []
+    spec = document.at("spec")
+    kinds = (spec.at(names, "kind").value for names in ("names", "claimNames"))
+    return [(str(spec.at("group").value), kind) for kind in kinds if isinstance(kind, str)]
+
+
+def _load(document: Document, kind: str) -> _Definition:
+    try:
+        if document.kind == CRD_KIND:
+            return _Definition(dict(_crd_versions(document)))
+        crds = derive_crds(document.value)
+    except DefinitionError as error:
+        raise document.at(*error.path).error(str(error)) from None
+    crd = next(crd for crd in crds if crd["spec"]["names"]["kind"] == kind)
+    versions = {version["name"]: version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]}
+    return _Definition(versions)
+
+
+def _crd_versions(crd: Document) -> Iterator[tuple[str, dict[str, Json] | None]]:
+    spec = crd.at("spec")
+    # A v1beta1 CRD may have one version, or one schema for all. It keeps unknown fields unless it says otherwise.
+    old = crd.required("apiVersion").endswith("/v1beta1")
+    prunes = spec.at("preserveUnknownFields").value is False or not (old or spec.at("preserveUnknownFields").value)
+    schemas = {each.required("name"): each.at("schema") for each in spec.at("versions").items()}
+    if not schemas and not old:
+        raise spec.at("versions").error("spec.versions is missing")
+    for name, own in (schemas or {spec.required("version"): spec.at("validation")}).items():
+        schema = (own if own.value else spec.at("validation")).at("openAPIV3Schema")
+        yield name, known_keywords(schema.value, schema.path[len(crd.path) :]) if schema.value and prunes else None

@@ -1,0 +1,167 @@
+"""Reading an object as it came over the wire, parsing one level at a time.
+
+Patches read a few fields of each live object, and most of the rest is `managedFields`. The message types here match
+Struct on the wire, but hold each inner map and list as bytes.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, struct_pb2
+from google.protobuf.descriptor import FileDescriptor
+
+from function.values import Json
+from function.values.document import ABSENT, Readable, dead_end
+from function.values.errors import ShapeError
+from function.values.fieldpath import ROOT, FieldPath
+from function.values.proto.structs import decode_list, decode_map, unpack
+from function.values.work import enter, spend_on_text
+
+
+def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]:
+    """The messages of a .proto file, by name, with every field of the named types left as bytes."""
+    file = descriptor_pb2.FileDescriptorProto.FromString(original.serialized_pb)
+    file.name, file.package = f"patchwork/{original.name}", f"patchwork.{original.package}"
+    file.ClearField("service")
+    for message in file.message_type:
+        for field in [*message.field, *(field for nested in message.nested_type for field in nested.field)]:
+            if field.type_name in type_names:
+                field.type = field.TYPE_BYTES
+                field.ClearField("type_name")
+            elif field.type_name.startswith(f".{original.package}."):
+                field.type_name = f".patchwork{field.type_name}"
+    types = descriptor_pool.Default().AddSerializedFile(file.SerializeToString()).message_types_by_name
+    return {name: message_factory.GetMessageClass(descriptor) for name, descriptor in types.items()}
+
+
+_SHALLOW = with_bytes_for(struct_pb2.DESCRIPTOR, ".google.protobuf.Struct", ".google.protobuf.ListValue")
+parse_shallow = _SHALLOW["Struct"].FromString
+_LARGE = 65536
+_parse_list = _SHALLOW["ListValue"].FromString
+_parse_whole_list = struct_pb2.ListValue.FromString
+
+
+class WireDocument(Readable):
+    """The bytes of a Struct. It remembers what it has parsed and read. Every number is a float."""
+
+    __slots__ = ("_lists", "_maps", "_values", "wire")
+
+    def __init__(self, wire: bytes) -> None:
+        self.wire = wire
+        self._maps: dict[str | None, Any] = {"": parse_shallow(wire).fields}
+        self._lists: dict[str, Any] = {}
+        self._values: dict[str, Json] = {}
+
+    def get(self, path: FieldPath) -> Json:
+        value = self._values.get(path.key)
+        if value is None and path is not ROOT:
+            found = self._find(path)
+            value = self._values[path.key] = ABSENT if found is None else (found.string_value or _decode(found))
+        return value
+
+    def text(self, path: FieldPath) -> str:
+        fields = self._maps.get(path.map_key)
+        if fields is not None:
+            return fields[path.last].string_value if path.last in fields else ""
+        try:
+            found = self._find(path)
+        except ShapeError:
+            return ""
+        text: str = "" if found is None else found.string_value
+        return text
+
+    def list_wire(self, path: FieldPath) -> bytes:
+        """The list at the path, as bytes that are the same for equal lists. Empty if it is empty, or is no list."""
+        try:
+            found = self._find(path)
+        except ShapeError:
+            return b""
+        return b"" if found is None else _parse_whole_list(_list_bytes(found)).SerializeToString(deterministic=True)
+
+    def whole(self) -> dict[str, Json]:
+        return decode_map(self.wire)
+
+    def exists(self, path: FieldPath) -> bool:
+        return path is ROOT or self._find(path) is not None
+
+    def _find(self, path: FieldPath) -> Any:
+        fields = self._maps.get(path.map_key)
+        if fields is None:
+            if path.map_key is None:
+                return self._find_item(path)
+            holder = self._find(path.parent)
+            if holder is None:
+                return None
+            wire = holder.struct_value
+            if not wire and not holder.HasField("struct_value"):
+                dead_end(_decode(holder), path)
+                return None
+            if len(wire) > _LARGE:
+                spend_on_text(len(wire))
+            fields = self._maps[path.map_key] = parse_shallow(wire).fields
+        # Indexing alone would create the key, and `get` is slower than both.
+        return fields[path.last] if path.last in fields else None  # noqa: SIM401
+
+    def _find_item(self, path: FieldPath) -> Any:
+        items = self._lists.get(path.parent.key)
+        if items is None:
+            if path.parent is ROOT:
+                dead_end({}, path)
+            holder = self._find(path.parent)
+            if holder is None:
+                return None
+            if not holder.HasField("list_value"):
+                dead_end(_decode(holder), path)
+            items = self._lists[path.parent.key] = _parse_list(_list_bytes(holder)).values
+        return items[path.last] if int(path.last) < len(items) else None
+
+
+class WireMap(Mapping[str, Json]):
+    """The bytes of a Struct as a mapping, whose own maps are WireMaps in turn. It is parsed when first read."""
+
+    def __init__(self, wire: bytes) -> None:
+        self._wire = wire
+
+    @cached_property
+    def _fields(self) -> Any:
+        spend_on_text(len(self._wire) if len(self._wire) > _LARGE else len(self._wire) // 8)
+        return parse_shallow(self._wire).fields
+
+    def __getitem__(self, key: str) -> Json:
+        if key not in self._fields:
+            raise KeyError(key)
+        return _open(self._fields[key], 1)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._fields
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def whole(self) -> dict[str, Json]:
+        return decode_map(self._wire)
+
+
+def _open(value: Any, depth: int) -> Json:
+    kind = value.WhichOneof("kind")
+    if kind == "list_value":
+        items = _parse_list(_list_bytes(value)).values
+        enter(depth, len(items))
+        return [_open(item, depth + 1) for item in items]
+    return WireMap(value.struct_value) if kind == "struct_value" else unpack(value)
+
+
+def _list_bytes(value: Any) -> bytes:
+    wire: bytes = value.list_value
+    if len(wire) > _LARGE:
+        # A list of small items takes many times its size once parsed.
+        spend_on_text(8 * len(wire))
+    return wire
+
+
+def _decode(value: Any) -> Json:
+    kind = value.WhichOneof("kind")
+    if kind == "struct_value":
+        return decode_map(value.struct_value)
+    return decode_list(value.list_value) if kind == "list_value" else unpack(value)

@@ -1,0 +1,1 @@
+"""JSON values to and from YAML, as Kubernetes reads and writes it."""
