@@ -1,4 +1,4 @@
-"""Compiles an expression's tree to closures. `compile_expression` is the package's entry point."""
+"""Compiles an expression's tree to closures. `compile_program` is the package's entry point."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -10,7 +10,7 @@ from function.expressions.kinds import NONE, Optional, a_kind, kind, stored_key
 from function.expressions.library import FUNCTIONS
 from function.expressions.library.regex import PATTERN_TAKERS, LiteralPattern
 from function.expressions.macros import MACROS
-from function.expressions.model import CompileError, EvaluationError, Expression
+from function.expressions.model import CompileError, EvaluationError, Program
 from function.expressions.parser import parse
 from function.expressions.result import to_json
 from function.expressions.scope import Code, Frame, Scope, run_all
@@ -27,7 +27,7 @@ _COMPARISONS = ("_==_", "_!=_", "@in")
 _PARSING_WORK, _NODE_WORK = 40, 12
 
 
-def compile_expression(source: str, variables: Collection[str]) -> Expression:
+def compile_program(source: str, variables: Collection[str]) -> Program:
     """Raises CompileError, or LimitError when the step has done too much work."""
     scope = Scope(variables, _compile)
     try:
@@ -48,7 +48,7 @@ def compile_expression(source: str, variables: Collection[str]) -> Expression:
             raise LimitError("an expression, with the variables and values that it reads, nests too deeply") from None
 
     references = sorted(set(scope.references), key=lambda reference: (reference.offset, -len(reference.path)))
-    return Expression(source, tuple(references), evaluate, partial(evaluate, lazily=True))
+    return Program(source, tuple(references), evaluate, partial(evaluate, lazily=True))
 
 
 def _compile(scope: Scope, node: Node) -> Code:

@@ -69,7 +69,7 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
-class Expression:
+class Program:
     source: str
     references: tuple[Reference, ...]
     evaluate: Callable[[Mapping[str, Json]], Json]

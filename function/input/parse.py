@@ -32,18 +32,18 @@ _METADATA = {
     **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), "a number"),
 }
 # Past this many, an input is not nearly right, and a suggestion for each would take long.
-_MOST_MISFITS = 200
-_MISFIT_WORK = 20
+_MOST_ERRORS = 200
+_ERROR_WORK = 20
 _FREE_FORM = frozenset(("base", "map", "result", "fallbackValue", "metadata"))
 
 
 @dataclass(frozen=True, slots=True)
-class Misfit:
+class FieldError:
     place: tuple[Segment, ...]
     message: str
 
 
-def parse(data: dict[str, Json]) -> tuple[Resources, list[Misfit]]:
+def parse(data: dict[str, Json]) -> tuple[Resources, list[FieldError]]:
     """The input without the fields that do not fit, so that the rest can still be checked. Takes over `data`."""
     # Reading a part took a unit of work at least, so a small input need not be counted.
     if spent() > INPUT_PARTS and _count_parts(data) > INPUT_PARTS:
@@ -51,16 +51,16 @@ def parse(data: dict[str, Json]) -> tuple[Resources, list[Misfit]]:
             f"it has too many patches, transforms and other parts: the limit is {INPUT_PARTS:,} outside the bases. "
             "Share patches in a patch set, or split the step in two."
         )
-    in_metadata = _metadata_misfits(data.get("metadata"))
+    in_metadata = _metadata_errors(data.get("metadata"))
     try:
         return Resources.model_validate(data), in_metadata
     except ValidationError as error:
-        spend(_MISFIT_WORK * error.error_count())
+        spend(_ERROR_WORK * error.error_count())
         details = error.errors(include_url=False, include_context=False)
-    misfits = [Misfit(detail["loc"], _explain(detail)) for detail in details[:_MOST_MISFITS]]
+    field_errors = [FieldError(detail["loc"], _explain(detail)) for detail in details[:_MOST_ERRORS]]
     for detail in details:
         _discard(data, detail)
-    return Resources.model_validate(data), in_metadata + misfits
+    return Resources.model_validate(data), in_metadata + field_errors
 
 
 def _count_parts(data: dict[str, Json]) -> int:
@@ -76,15 +76,15 @@ def _count_parts(data: dict[str, Json]) -> int:
     return count
 
 
-def _metadata_misfits(metadata: Json) -> list[Misfit]:
+def _metadata_errors(metadata: Json) -> list[FieldError]:
     """Nothing reads the input's own metadata, but a field indented under it by mistake would be lost silently."""
-    misfits = []
-    for key, value in sorted(metadata.items())[:_MOST_MISFITS] if type(metadata) is dict else ():
+    field_errors = []
+    for key, value in sorted(metadata.items())[:_MOST_ERRORS] if type(metadata) is dict else ():
         if key not in _METADATA:
-            misfits.append(Misfit(("metadata", key), f"unknown field {quote(key)}.{suggest(key, _METADATA)}"))
+            field_errors.append(FieldError(("metadata", key), f"unknown field {quote(key)}.{suggest(key, _METADATA)}"))
         elif value is not None and (found := describe_type(value)) != _METADATA[key]:
-            misfits.append(Misfit(("metadata", key), f"must be {_METADATA[key]}, not {found}."))
-    return misfits
+            field_errors.append(FieldError(("metadata", key), f"must be {_METADATA[key]}, not {found}."))
+    return field_errors
 
 
 def _explain(detail: ErrorDetails) -> str:

@@ -8,8 +8,8 @@ from function.input.sources import Environment, RequiredResource
 from function.values import Json
 
 OUR_HEADER = "patchwork.fn.crossplane.io/v1beta1"
-GO_HEADER = "pt.fn.crossplane.io/v1beta1"
-HEADERS = (OUR_HEADER, GO_HEADER)
+PATCH_AND_TRANSFORM_HEADER = "pt.fn.crossplane.io/v1beta1"
+HEADERS = (OUR_HEADER, PATCH_AND_TRANSFORM_HEADER)
 KIND = "Resources"
 
 GUARD_LEVELS = ("Fail", "Warn", "Ignore")

@@ -10,7 +10,6 @@ NAME = METADATA.child("name")
 NAMESPACE = METADATA.child("namespace")
 LABELS = METADATA.child("labels")
 ANNOTATIONS = METADATA.child("annotations")
-HIDDEN = "(hidden, since it may be secret)"
 TEMPLATE_ANNOTATION = "patchwork.fn.crossplane.io/template"
 """On a resource with `forEach` or `resourceName`: its template's name."""
 

@@ -13,17 +13,17 @@ from function.values.fieldpath import ROOT, FieldPath
 from function.values.go.strings import to_bytes
 
 
-def holds_secret(document: Readable) -> bool:
+def is_secret(document: Readable) -> bool:
     return "Secret" in (document.text(KIND), document.text(WRAPPED_KIND))
 
 
-HOLDERS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
+DATA_FIELDS = [FieldPath.of(*root.segments, key) for root in (ROOT, MANIFEST) for key in ("data", "stringData")]
 """Where a Secret, or a wrapped one, has its data."""
 
 
 def data_of(document: Readable) -> Iterator[bytes]:
     """Nothing, unless it is a Secret or wraps one."""
-    for holder in HOLDERS if holds_secret(document) else ():
+    for holder in DATA_FIELDS if is_secret(document) else ():
         data = document.peek(holder)
         for text in data.values() if type(data) is dict else ():
             if type(text) is str:

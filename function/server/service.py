@@ -6,10 +6,12 @@ from contextlib import suppress
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
 
-from function.fn import Answer, FunctionRunner, refused
+from function.fn import FunctionRunner
 from function.kube.objects import KIND, NAME
 from function.server.metrics import METHOD, SERVICES, Calls, Metrics
+from function.step.answer import Answer, refused
 from function.step.envelope import parse_request
+from function.step.notices import FatalError
 from function.values.errors import LimitError
 from function.values.fieldpath import format_path
 from function.values.limits import MIB
@@ -41,11 +43,11 @@ class Service:
     def _answer(self, wire: bytes) -> Answer:
         if len(wire) <= self._request_megabytes * MIB:
             return self._runner.answer_wire(wire)
-        return refused(
-            None,
+        message = (
             f"the request takes {len(wire):,} bytes, and the limit is {self._request_megabytes} MB. "
-            "Raise it with --max-recv-message-size, or MAX_RECV_MESSAGE_SIZE.",
+            "Raise it with --max-recv-message-size, or MAX_RECV_MESSAGE_SIZE."
         )
+        return refused(None, FatalError((), message))
 
     def _log_call(self, wire: bytes, answer: Answer) -> None:
         log = self._log

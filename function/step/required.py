@@ -1,8 +1,16 @@
 """Required resources on the wire: asking Crossplane for objects, and reading those that it sent."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.kube.objects import NAME, NAMESPACE
+from function.step.state import StepRun
 from function.values.hints import printable, quote
+from function.values.proto.wire import WireDocument
+from function.values.work import spend
 
 
 class NotFetchedError(Exception):
@@ -20,3 +28,40 @@ class Selector:
     def __str__(self) -> str:
         which = quote(self.name) if self.labels is None else f"with the labels {quote(self.labels)}"
         return f"{printable(self.kind)} {which}" + (f" in {quote(self.namespace)}" if self.namespace else "")
+
+
+class Fetcher:
+    """What one run asks for. Every answer repeats it, or Crossplane would take the change for a new request."""
+
+    def __init__(self, run: StepRun) -> None:
+        self._request, self._response = run.request, run.response
+        self.complete = True
+        """Whether the request has all that has been asked for."""
+
+    def fetch(self, name: str, selector: Selector) -> list[WireDocument]:
+        """The objects, by namespace and name. NotFetchedError until Crossplane has been asked for them."""
+        request, asked = self._request, self._response.requirements
+        # Crossplane 2.4 fills a key in advance from its last selector, so another selector must have another key.
+        described = json.dumps(
+            [selector.api_version, selector.kind, selector.name, selector.labels, selector.namespace]
+        )
+        key = f"{name}-{hashlib.sha256(described.encode()).hexdigest()[:16]}"
+        modern = fnv1.CAPABILITY_REQUIRED_RESOURCES in request.meta.capabilities
+        wire = (asked.resources if modern else asked.extra_resources)[key]
+        wire.api_version, wire.kind = selector.api_version, selector.kind
+        if selector.labels is None:
+            wire.match_name = selector.name
+        else:
+            wire.match_labels.SetInParent()
+            wire.match_labels.labels.update(selector.labels)
+        if selector.namespace:
+            wire.namespace = selector.namespace
+        sent = request.required_resources if modern else request.extra_resources
+        if key not in sent:
+            self.complete = False
+            raise NotFetchedError
+        spend(15 * len(sent[key].items))
+        found = [WireDocument(item.resource) for item in sent[key].items]
+        # Crossplane 1 ignores a selector's namespace.
+        found = [each for each in found if not selector.namespace or each.text(NAMESPACE) in (selector.namespace, "")]
+        return sorted(found, key=lambda each: (each.text(NAMESPACE), each.text(NAME)))

@@ -8,8 +8,8 @@ import pytest
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.fn import FunctionRunner
-from function.input.resources import GO_HEADER as GO
 from function.input.resources import OUR_HEADER as OURS
+from function.input.resources import PATCH_AND_TRANSFORM_HEADER as GO
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.values.proto.structs import from_struct, to_struct
 

@@ -1,6 +1,6 @@
 """Evaluates an expression as the engine does, and stands in for the engine's lazy values."""
 
-from function.expressions.compile import compile_expression
+from function.expressions.compile import compile_program
 from function.expressions.model import LazyList, LazyMap, PendingError
 from function.values.document import ABSENT
 from function.values.fieldpath import format_path
@@ -9,7 +9,7 @@ from function.values.work import Budget
 
 def evaluate(source, **variables):
     with Budget():
-        return compile_expression(source, variables).evaluate(variables)
+        return compile_program(source, variables).evaluate(variables)
 
 
 def awaited(value, *where):

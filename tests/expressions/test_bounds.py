@@ -2,7 +2,7 @@ import functools
 
 import pytest
 
-from function.expressions.compile import compile_expression
+from function.expressions.compile import compile_program
 from function.expressions.model import EvaluationError
 from function.values.errors import LimitError
 from function.values.work import Budget
@@ -28,7 +28,7 @@ def doubled(first, step, last):
     ids=lambda source: source[-70:].rstrip(")"),
 )
 def test_work_is_bounded(source):
-    expression = compile_expression(source, [])
+    expression = compile_program(source, [])
     with Budget(50_000), pytest.raises(LimitError, match="too much work"):
         expression.evaluate({})
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from function.expressions.compile import compile_expression
+from function.expressions.compile import compile_program
 from function.expressions.model import CompileError
 
 
@@ -38,7 +38,7 @@ from function.expressions.model import CompileError
 )
 def test_a_mistake_has_a_place_and_advice(source, offset, message):
     with pytest.raises(CompileError) as raised:
-        compile_expression(source, ["xr"])
+        compile_program(source, ["xr"])
     assert message in str(raised.value)
     assert raised.value.offset == offset
 
@@ -58,7 +58,7 @@ def test_a_mistake_has_a_place_and_advice(source, offset, message):
     ],
 )
 def test_references_have_their_longest_constant_path(source, expected):
-    references = compile_expression(source, ["xr", "item"]).references
+    references = compile_program(source, ["xr", "item"]).references
     assert [(each.variable, each.path, each.offset) for each in references] == expected
 
 

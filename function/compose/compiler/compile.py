@@ -8,22 +8,23 @@ from google.protobuf.struct_pb2 import Struct
 
 from function.compose.compiler.connection import compile_secret
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import compile_condition, compile_formula
+from function.compose.compiler.expressions import compile_condition, compile_expression
 from function.compose.compiler.headers import dialect_of
 from function.compose.compiler.mutations import compile_mutation
 from function.compose.compiler.patches import IN_ENVIRONMENT, compile_patches
 from function.compose.compiler.sources import compile_requirement, compile_sources
 from function.compose.compiler.templates import compile_object, compile_patch_sets, compile_templates
 from function.compose.plan.expressions import Constant, ListOf, MapOf, Node, Reads
-from function.compose.plan.mistakes import Mistake
-from function.compose.plan.patches import PatchSet, Side, WhenAbsent
+from function.compose.plan.patches import PatchSet, WhenAbsent
 from function.compose.plan.plan import Plan
-from function.compose.plan.resources import Template
+from function.compose.plan.resources import ConnectionSecret, Template
 from function.compose.plan.sources import Requirement
 from function.input.mutations import CONFLICT_POLICIES
-from function.input.parse import Misfit, parse
+from function.input.parse import FieldError, parse
 from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resources
 from function.input.sources import Environment
+from function.step.notices import Mistake
+from function.step.trace import Side
 from function.values import Json
 from function.values.errors import BadValueError
 from function.values.go.duration import parse_duration
@@ -36,8 +37,8 @@ _NO_ENVIRONMENT = Environment.model_construct()
 
 
 def compile_input(struct: Struct) -> Plan:
-    """The Plan, with every mistake that was found. It keeps nothing of the Struct, which would pin its request."""
-    spec, misfits = parse(from_struct(struct))
+    """The Plan, with every mistake that was found."""
+    spec, field_errors = parse(from_struct(struct))
     compiler = Compiler(dialect_of(spec.api_version))
     environment = spec.environment or _NO_ENVIRONMENT
     building = environment.patches or environment.environment_configs or environment.default_data
@@ -69,12 +70,20 @@ def compile_input(struct: Struct) -> Plan:
 
     patches = list(chain(first_patches, *(template.patches for template in templates)))
     ordered = any(template.depends_on for template in templates)
-    reads = Reads.union(formula.reads for formula in compiler.formulas)
+    reads = Reads.union(expression.reads for expression in compiler.expressions)
+    corrected = compiler.dialect.corrected
+    # A step with nothing that function-patch-and-transform would run has none of its faults to keep.
+    imitates = not corrected and bool(templates or first_patches)
     return Plan(
-        mistakes=_all_mistakes(misfits, compiler.mistakes),
+        mistakes=_all_mistakes(field_errors, compiler.mistakes),
         warnings=_header_warnings(spec.api_version),
         identity=hashlib.sha256(struct.SerializeToString(deterministic=True)).hexdigest()[:16],
-        corrected=compiler.dialect.corrected,
+        has_our_header=corrected,
+        keeps_published_details=corrected,
+        reserves_secret_name=corrected,
+        inherits_secret=not imitates and secret == ConnectionSecret(),
+        resets_xr_readiness=imitates,
+        clears_waiting=corrected,
         ttl=ttl,
         condition=condition,
         variables=compiler.variables,
@@ -92,11 +101,11 @@ def compile_input(struct: Struct) -> Plan:
         connection_secret=secret,
         mutations=mutations,
         pause_conflict=pause_conflict,
-        formulas=tuple(compiler.formulas),
+        expressions=tuple(compiler.expressions),
         kind_guard=kind_guard,
         crd_guard=crd_guard,
-        stamps=spec.composed_metadata,
-        is_dynamic=any((compiler.formulas, required, sources, environment.default_data, ordered))
+        sets_metadata=spec.composed_metadata,
+        is_dynamic=any((compiler.expressions, required, sources, environment.default_data, ordered))
         or any(template.for_each or template.resource_name for template in templates),
         can_wait=any((reads & Reads.WAITING, ordered)) or any(each.when_absent is WhenAbsent.WAIT for each in patches),
         writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
@@ -114,7 +123,7 @@ def _declare_names(compiler: Compiler, spec: Resources) -> None:
         if variable.expression is None:
             compiler.missing((*place, "expression"))
         source = "null" if variable.expression is None else variable.expression
-        compiler.variables[variable.name] = compile_formula(compiler, (*place, "expression"), source)
+        compiler.variables[variable.name] = compile_expression(compiler, (*place, "expression"), source)
 
 
 def _required(compiler: Compiler, spec: Resources) -> dict[str, Requirement]:
@@ -164,9 +173,9 @@ def _header_warnings(header: str) -> tuple[Mistake, ...]:
     return (Mistake(("apiVersion",), message),)
 
 
-def _all_mistakes(misfits: list[Misfit], mistakes: list[Mistake]) -> tuple[Mistake, ...]:
+def _all_mistakes(field_errors: list[FieldError], mistakes: list[Mistake]) -> tuple[Mistake, ...]:
     """A field that did not fit was left out, so whatever its neighbours then lack is not reported as well."""
-    dropped = {misfit.place for misfit in misfits}
+    dropped = {error.place for error in field_errors}
     beside_dropped = {place[:-1] for place in dropped}
     kept = [m for m in mistakes if m.place[:-1] not in dropped and not (m.absence and m.place[:-1] in beside_dropped)]
-    return tuple(dict.fromkeys([*(Mistake(misfit.place, misfit.message) for misfit in misfits), *kept]))
+    return tuple(dict.fromkeys([*(Mistake(error.place, error.message) for error in field_errors), *kept]))

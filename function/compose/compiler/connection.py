@@ -35,7 +35,7 @@ def compile_detail(compiler: Compiler, place: Place, spec: model.ConnectionDetai
     if kind == "FromConnectionSecretKey":
         return ConnectionDetail(place, name, key=source)
     if kind == "FromExpression":
-        return ConnectionDetail(place, name, formula=compile_on_live(compiler, (*place, written_as), source))
+        return ConnectionDetail(place, name, expression=compile_on_live(compiler, (*place, written_as), source))
     path = compiler.path((*place, written_as), source)
     return ConnectionDetail(place, name, path=path if isinstance(path, FieldPath) else None)
 
@@ -44,5 +44,5 @@ def compile_secret(compiler: Compiler, spec: model.ConnectionSecret | None) -> C
     if spec is None:
         return ConnectionSecret()
     place = ("writeConnectionSecretToRef", "patches")
-    patches = compile_patches(compiler.unchecked_in_go(), place, spec.patches, IN_SECRET)
+    patches = compile_patches(compiler.unvalidated(), place, spec.patches, IN_SECRET)
     return ConnectionSecret(spec.name, spec.namespace, patches)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn, TypeAlias
 
 from function.compose.compiler.headers import CORRECTED, Dialect
-from function.compose.plan.expressions import Formula
-from function.compose.plan.mistakes import DeferredError, Mistake
-from function.expressions.model import Expression
-from function.step.notices import Place
+from function.compose.plan.expressions import Expression
+from function.compose.plan.patches import DeferredError
+from function.expressions.model import Program
+from function.step.notices import Mistake, Place
 from function.values import Json
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import FieldPath, parse_path
@@ -26,22 +26,22 @@ _MOST_SUGGESTIONS = 200
 class Compiler:
     dialect: Dialect
     mistakes: list[Mistake] = field(default_factory=list)
-    checked: bool = True
+    validated: bool = True
     """False within the parts of an input that the Go function does not validate, under its header."""
     names: dict[str, Collection[str]] = field(default_factory=dict)
     """What may follow `resources`, `required` and `variables` in an expression."""
-    variables: dict[str, Formula] = field(default_factory=dict)
+    variables: dict[str, Expression] = field(default_factory=dict)
     loop_variables: tuple[str, ...] = ()
-    formulas: list[Formula] = field(default_factory=list)
-    expressions: dict[tuple[str, tuple[str, ...]], Expression] = field(default_factory=dict)
+    expressions: list[Expression] = field(default_factory=list)
+    programs: dict[tuple[str, tuple[str, ...]], Program] = field(default_factory=dict)
     _paths: dict[str, FieldPath] = field(default_factory=dict)
 
-    def unchecked_in_go(self) -> "Compiler":
-        return self if self.dialect.corrected else replace(self, checked=False)
+    def unvalidated(self) -> "Compiler":
+        return self if self.dialect.corrected else replace(self, validated=False)
 
     def corrected(self) -> "Compiler":
         """For the parts of an input that the Go function does not have, and so has no faults in."""
-        return replace(self, dialect=CORRECTED, checked=True)
+        return replace(self, dialect=CORRECTED, validated=True)
 
     def invalid(self, place: Place, message: str) -> Failure:
         """Record a mistake in something that the Go function does not have."""
@@ -49,7 +49,7 @@ class Compiler:
 
     def refuse(self, place: Place, message: str) -> Failure:
         """Record a mistake that the Go function's validation finds too."""
-        return self._record(Mistake(place, message, deferred=not self.checked))
+        return self._record(Mistake(place, message, deferred=not self.validated))
 
     def defer(self, place: Place, message: str) -> Failure:
         """Record a mistake that the Go function meets only while running."""
@@ -57,7 +57,7 @@ class Compiler:
 
     def missing(self, place: Place, why: str = "", advice: str = "Add it.") -> Failure:
         message = f"is required{why and ' ' + why}. {advice}"
-        return self._record(Mistake(place, message, deferred=not self.checked, absence=True))
+        return self._record(Mistake(place, message, deferred=not self.validated, absence=True))
 
     def unknown(self, place: Place, what: str, value: str, choices: Iterable[str]) -> Failure:
         if not value:

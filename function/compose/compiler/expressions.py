@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from function.compose.compiler.context import Compiler
-from function.compose.plan.expressions import Formula, Reads
-from function.expressions.model import CompileError, Expression, Reference
+from function.compose.plan.expressions import Expression, Reads
+from function.expressions.model import CompileError, Program, Reference
 from function.step.notices import Place
 from function.values.hints import printable, quote, suggest
 
@@ -22,10 +22,10 @@ _FORK_XR = ("composite", "resource")
 _SHOWN_EACH_SIDE = 50
 
 
-def compile_formula(compiler: Compiler, place: Place, source: str, *extra: str) -> Formula:
+def compile_expression(compiler: Compiler, place: Place, source: str, *extra: str) -> Expression:
     """`extra` names the variables that only this expression has, such as `value`."""
     # The library is large, and most inputs never need it.
-    from function.expressions.compile import compile_expression
+    from function.expressions.compile import compile_program
 
     source = _unwrapped(source)
     variables = (
@@ -35,22 +35,22 @@ def compile_formula(compiler: Compiler, place: Place, source: str, *extra: str) 
         *extra,
     )
     try:
-        if (source, variables) not in compiler.expressions:
-            compiler.expressions[source, variables] = compile_expression(source, variables)
-        expression = compiler.expressions[source, variables]
+        if (source, variables) not in compiler.programs:
+            compiler.programs[source, variables] = compile_program(source, variables)
+        program = compiler.programs[source, variables]
         reads = Reads.NOTHING
-        for reference in expression.references:
+        for reference in program.references:
             reads |= _reads(compiler, reference)
     except CompileError as error:
         fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}")
-        return Formula(place, Expression(source, (), fail, fail))
-    formula = Formula(place, expression, reads)
-    compiler.formulas.append(formula)
-    return formula
+        return Expression(place, Program(source, (), fail, fail))
+    expression = Expression(place, program, reads)
+    compiler.expressions.append(expression)
+    return expression
 
 
-def compile_condition(compiler: Compiler, place: Place, source: str | None) -> Formula | None:
-    return None if source is None else compile_formula(compiler, (*place, "condition"), source)
+def compile_condition(compiler: Compiler, place: Place, source: str | None) -> Expression | None:
+    return None if source is None else compile_expression(compiler, (*place, "condition"), source)
 
 
 def _unwrapped(source: str) -> str:
@@ -66,7 +66,7 @@ def _reads(compiler: Compiler, reference: Reference) -> Reads:
         raise CompileError(_unknown_name(variable, str(path[0]), known), reference.offset)
     if variable == "variables":
         used = [compiler.variables[str(path[0])]] if path else list(compiler.variables.values())
-        return Reads.union(formula.reads for formula in used)
+        return Reads.union(expression.reads for expression in used)
     if variable == "observed":
         if path[: len(_FORK_XR)] != _FORK_XR:
             return Reads.STATUS
@@ -91,5 +91,5 @@ def caret(source: str, offset: int) -> str:
     return f"  {before}{after}\n  {' ' * len(before)}^"
 
 
-def compile_on_live(compiler: Compiler, place: Place, source: str) -> Formula:
-    return compile_formula(compiler, place, source, "self", "connection")
+def compile_on_live(compiler: Compiler, place: Place, source: str) -> Expression:
+    return compile_expression(compiler, place, source, "self", "connection")

@@ -3,8 +3,8 @@
 import re
 
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import caret, compile_formula
-from function.compose.plan.expressions import Constant, Formula, ListOf, MapOf, Node, Text
+from function.compose.compiler.expressions import caret, compile_expression
+from function.compose.plan.expressions import Constant, Expression, ListOf, MapOf, Node, Text
 from function.step.notices import Place
 from function.values import Json
 from function.values.hints import describe_type
@@ -45,18 +45,18 @@ def _map(compiler: Compiler, place: Place, mapping: dict[str, Json]) -> Node:
     return MapOf(fixed, tuple(fields), condition) if fields or condition else Constant(fixed)
 
 
-def _if(compiler: Compiler, place: Place, written: Json) -> Formula | None:
+def _if(compiler: Compiler, place: Place, written: Json) -> Expression | None:
     if type(written) not in (str, bool):
         compiler.invalid(place, f"must be an expression, not {describe_type(written)}.")
         return None
-    return compile_formula(compiler, place, written if type(written) is str else str(written).lower())
+    return compile_expression(compiler, place, written if type(written) is str else str(written).lower())
 
 
 def _string(compiler: Compiler, place: Place, written: str) -> Node:
     text = _text(compiler, place, written)
     if isinstance(text, str):
         return Constant(text)
-    return text.parts[0] if len(text.parts) == 1 and isinstance(text.parts[0], Formula) else text
+    return text.parts[0] if len(text.parts) == 1 and isinstance(text.parts[0], Expression) else text
 
 
 def compile_text(compiler: Compiler, place: Place, written: str) -> Constant | Text:
@@ -66,7 +66,7 @@ def compile_text(compiler: Compiler, place: Place, written: str) -> Constant | T
 
 
 def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
-    parts: list[str | Formula] = []
+    parts: list[str | Expression] = []
     position = 0
     while opening := _OPENING.search(written, position):
         parts.append(written[position : opening.start()])
@@ -74,7 +74,7 @@ def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
             parts.append("${")
             position = opening.end()
         elif (end := _closing_brace(written, opening.end())) is not None:
-            parts.append(compile_formula(compiler, place, written[opening.end() : end]))
+            parts.append(compile_expression(compiler, place, written[opening.end() : end]))
             position = end + 1
         else:
             message = 'this "${" is never closed. For the text itself, write "$${".'

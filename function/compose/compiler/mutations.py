@@ -24,7 +24,7 @@ def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> 
     compiler.choose((*place, "onConflict"), "policy", spec.on_conflict, model.CONFLICT_POLICIES)
     if spec.value is None:
         compiler.missing((*place, "value"))
-    match, first = spec.match or model.MutationMatch(), len(compiler.formulas)
+    match, first = spec.match or model.MutationMatch(), len(compiler.expressions)
     value = compile_node(compiler, (*place, "value"), spec.value)
     return Mutation(
         place=place,
@@ -34,7 +34,7 @@ def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> 
         step_only=spec.scope == "Step",
         path=_path(compiler, (*place, "fieldPath"), spec.field_path),
         value=value,
-        reads=Reads.union(formula.reads for formula in compiler.formulas[first:]),
+        reads=Reads.union(expression.reads for expression in compiler.expressions[first:]),
         condition=compile_condition(compiler, place, spec.condition),
         reason=spec.reason,
         on_conflict=spec.on_conflict,

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from function.compose.compiler.context import Compiler, Failure
-from function.compose.compiler.expressions import compile_condition, compile_formula
+from function.compose.compiler.expressions import compile_condition, compile_expression
 from function.compose.compiler.transforms.chain import compile_transforms
 from function.compose.compiler.transforms.strings import compile_format
-from function.compose.plan.expressions import Formula
-from function.compose.plan.patches import Operation, Patch, Side, Step, WhenAbsent
+from function.compose.plan.expressions import Expression
+from function.compose.plan.patches import Operation, Patch, Step, WhenAbsent
 from function.input import patches as model
 from function.step.notices import Place
+from function.step.trace import Side
 from function.values import limits
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 from function.values.merge import Merge
@@ -68,7 +69,7 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
     from_paths: tuple[FieldPath, ...] = ()
     to_path = ROOT
     # Of a Combine patch, Go validates only `combine` and `toFieldPath`.
-    rest = compiler.unchecked_in_go() if combines else compiler
+    rest = compiler.unvalidated() if combines else compiler
     expression = None
     if kind in directions:
         if kind == "FromExpression":
@@ -107,16 +108,16 @@ def _unknown_type(compiler: Compiler, place: Place, kind: str, directions: Direc
     return compiler.unknown(place, "patch type", kind, [*directions, *(["PatchSet"] if "resources" in place else [])])
 
 
-def _expression(compiler: Compiler, place: Place, spec: model.Patch) -> Formula | None:
+def _expression(compiler: Compiler, place: Place, spec: model.Patch) -> Expression | None:
     if spec.expression is None:
         compiler.missing((*place, "expression"), "by a FromExpression patch")
         return None
-    return compile_formula(compiler, (*place, "expression"), spec.expression)
+    return compile_expression(compiler, (*place, "expression"), spec.expression)
 
 
 def _single_source(compiler: Compiler, place: Place, spec: model.Patch, steps: list[Step]) -> tuple[FieldPath, ...]:
     place = (*place, "fromFieldPath")
-    if not spec.from_field_path and compiler.checked:
+    if not spec.from_field_path and compiler.validated:
         compiler.missing(place, f"by a {spec.type or model.DEFAULT_PATCH_TYPE} patch")
     return _sources(compiler, [(place, spec.from_field_path or "")], steps)
 
@@ -127,7 +128,7 @@ def _combined_sources(compiler: Compiler, place: Place, spec: model.Patch, steps
         steps.append(Step(place, compiler.missing(place, f"by a {spec.type} patch")))
         return ()
     written = [((*place, "variables", i, "fromFieldPath"), v.from_field_path) for i, v in enumerate(combine.variables)]
-    if compiler.checked:
+    if compiler.validated:
         for empty in [at for at, text in written if not text] if written else [(*place, "variables")]:
             compiler.missing(empty)
     paths = _sources(compiler, written, steps)
@@ -161,7 +162,7 @@ def _target_text(spec: model.Patch) -> str:
 def _target(compiler: Compiler, place: Place, spec: model.Patch, needed: bool, steps: list[Step]) -> FieldPath:
     text = _target_text(spec)
     place = (*place, "fromFieldPath" if spec.to_field_path is None and text else "toFieldPath")
-    if needed and not text and compiler.checked:
+    if needed and not text and compiler.validated:
         compiler.missing(place, f"by a {spec.type} patch")
     elif spec.to_field_path == "":
         # Go writes nowhere, so under its header this is never reached.

@@ -7,7 +7,7 @@ from function.compose.compiler.expressions import compile_on_live
 from function.compose.plan.resources import ReadinessCheck
 from function.input import observations as model
 from function.kube.conditions import condition_status
-from function.step.notices import FatalError, Place, placed
+from function.step.notices import FatalError, Place
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.errors import ShapeError
@@ -54,7 +54,7 @@ def _condition_test(
         compiler.defer(place, message)
 
         def fail(_: WireDocument) -> bool:
-            raise FatalError(place, placed(place, message))
+            raise FatalError.at(place, message)
 
         return fail
     for name in ("type", "status"):

@@ -34,7 +34,7 @@ def compile_requirement(compiler: Compiler, place: Place, spec: RequiredResource
         selects_many=spec.match_labels is not None,
         has_namespace=spec.namespace is not None,
         literal_namespace=isinstance(texts[3], Constant),
-        reads=Reads.union(each.reads for text in texts if isinstance(text, Text) for each in text.formulas),
+        reads=Reads.union(each.reads for text in texts if isinstance(text, Text) for each in text.expressions),
     )
 
 

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from function.compose.compiler.connection import compile_detail
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import compile_condition, compile_formula
+from function.compose.compiler.expressions import compile_condition, compile_expression
 from function.compose.compiler.interpolation import IF, compile_node, compile_text
 from function.compose.compiler.patches import IN_RESOURCE, compile_patch, compile_patches
 from function.compose.compiler.readiness import compile_check
@@ -55,8 +55,10 @@ def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets)
     if for_each:
         compiler = replace(compiler, loop_variables=_LOOP_VARIABLES)
     name = None if spec.resource_name is None else compile_text(compiler, (*place, "resourceName"), spec.resource_name)
-    naming = [*(name.formulas if isinstance(name, Text) else ()), *filter(None, [for_each and for_each.key])]
-    naming_reads = Reads.union(formula.reads for formula in naming) | (for_each.reads if for_each else Reads.NOTHING)
+    naming = [*(name.expressions if isinstance(name, Text) else ()), *filter(None, [for_each and for_each.key])]
+    naming_reads = Reads.union(expression.reads for expression in naming) | (
+        for_each.reads if for_each else Reads.NOTHING
+    )
     patches = _patches(compiler, (*place, "patches"), spec.patches, sets)
     checks, details = enumerate(spec.readiness_checks), enumerate(spec.connection_details)
     written = spec.base if spec.template is None else spec.template
@@ -72,7 +74,7 @@ def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets)
         condition=compile_condition(compiler, place, spec.condition),
         for_each=for_each,
         resource_name=name,
-        passing_names=bool(naming_reads & Reads.PASSING),
+        transient_names=bool(naming_reads & Reads.TRANSIENT),
         annotated=written is not None and (for_each is not None or name is not None),
         depends_on=tuple(spec.depends_on),
         allow_deletion=spec.allow_deletion,
@@ -114,19 +116,19 @@ def compile_object(compiler: Compiler, place: Place, written: dict[str, Json]) -
 def _for_each(compiler: Compiler, place: Place, spec: Resource) -> ForEach | None:
     if spec.for_each is None:
         return None
-    written, first = spec.for_each.items, len(compiler.formulas)
+    written, first = spec.for_each.items, len(compiler.expressions)
     items: Node = Constant([])
     if type(written) is str:
-        items = compile_formula(compiler, (*place, "items"), written)
+        items = compile_expression(compiler, (*place, "items"), written)
     elif type(written) in (list, dict):
         items = compile_node(compiler, (*place, "items"), written)
     elif written is None:
         compiler.missing((*place, "items"))
     else:
         compiler.invalid((*place, "items"), f"must be an expression, a list or a map, not {describe_type(written)}.")
-    reads = Reads.union(formula.reads for formula in compiler.formulas[first:])
+    reads = Reads.union(expression.reads for expression in compiler.expressions[first:])
     inner, key = replace(compiler, loop_variables=_LOOP_VARIABLES), spec.for_each.key
-    return ForEach(items, None if key is None else compile_formula(inner, (*place, "key"), key), reads)
+    return ForEach(items, None if key is None else compile_expression(inner, (*place, "key"), key), reads)
 
 
 def _patches(compiler: Compiler, place: Place, specs: list[ResourcePatch], sets: PatchSets) -> tuple[Patch, ...]:
@@ -146,7 +148,9 @@ def _patches(compiler: Compiler, place: Place, specs: list[ResourcePatch], sets:
 
 def _inline(compiler: Compiler, place: Place, spec: ResourcePatch, shared: tuple[Patch, ...]) -> tuple[Patch, ...]:
     spend(len(shared))
-    if not compiler.loop_variables and any(formula.reads & Reads.ITEM for each in shared for formula in each.formulas):
+    if not compiler.loop_variables and any(
+        expression.reads & Reads.ITEM for each in shared for expression in each.expressions
+    ):
         compiler.invalid(
             (*place, "patchSetName"), "this patch set reads item or index, and the resource has no forEach."
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from function.expressions.model import Expression
+from function.expressions.model import Program
 from function.step.notices import Place
 from function.values import Json
 
@@ -23,7 +23,7 @@ class Reads(enum.IntFlag):
     ITEM = enum.auto()
 
     WAITING = RESOURCES | REQUIRED
-    PASSING = RESOURCES | REQUIRED | ENVIRONMENT | STATUS
+    TRANSIENT = RESOURCES | REQUIRED | ENVIRONMENT | STATUS
     """What may be absent for a moment, and so must not cause a deletion."""
 
     @classmethod
@@ -35,11 +35,11 @@ class Reads(enum.IntFlag):
 
 
 @dataclass(frozen=True, slots=True)
-class Formula:
+class Expression:
     """An expression at its place in the input."""
 
     place: Place
-    expression: Expression
+    program: Program
     reads: Reads = Reads.NOTHING
 
 
@@ -52,11 +52,11 @@ class Constant:
 class Text:
     """A string with expressions in it."""
 
-    parts: tuple[str | Formula, ...]
+    parts: tuple[str | Expression, ...]
 
     @cached_property
-    def formulas(self) -> tuple[Formula, ...]:
-        return tuple(part for part in self.parts if isinstance(part, Formula))
+    def expressions(self) -> tuple[Expression, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Expression))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,8 @@ class MapOf:
     fixed: dict[str, Json]
     fields: tuple[tuple[str | Text, "Node"], ...]
     """Those with an expression in their key or value."""
-    condition: Formula | None
+    condition: Expression | None
 
 
-Node: TypeAlias = Constant | Formula | Text | ListOf | MapOf
+Node: TypeAlias = Constant | Expression | Text | ListOf | MapOf
 """A value with `${}` or `$if` in it."""

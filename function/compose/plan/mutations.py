@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from function.compose.plan.expressions import Formula, Node, Reads
+from function.compose.plan.expressions import Expression, Node, Reads
 from function.step.notices import Place
 from function.values.fieldpath import FieldPath
 
@@ -19,6 +19,6 @@ class Mutation:
     value: Node
     reads: Reads
     """What `value` reads."""
-    condition: Formula | None
+    condition: Expression | None
     reason: str
     on_conflict: str

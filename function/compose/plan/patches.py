@@ -5,27 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from function.compose.plan.expressions import Formula
+from function.compose.plan.expressions import Expression
 from function.input.transforms import Transform
 from function.step.notices import Place
+from function.step.trace import Side
 from function.values import Json
 from function.values.fieldpath import FieldPath
 from function.values.merge import Merge
 
 Operation: TypeAlias = Callable[[Json], Json]
-
-
-class Side(enum.IntEnum):
-    """An object that patches read or write. They read what is observed, and write what is desired."""
-
-    XR = 0
-    ENVIRONMENT = 1
-    RESOURCE = 2
-
-    @property
-    def owner(self) -> str:
-        """What goes before one of its paths in a message."""
-        return ("the XR's ", "the environment's ", "")[self]
 
 
 class WhenAbsent(enum.Enum):
@@ -44,7 +32,7 @@ class Step:
     """One thing done to a patch's value: combining, a transform, or meeting a deferred mistake."""
 
     place: Place
-    apply: Operation | Formula
+    apply: Operation | Expression
     transform: Transform | None = None
 
 
@@ -53,9 +41,9 @@ class Patch:
     place: Place
     source: Side
     target: Side
-    conditions: tuple[Formula, ...]
+    conditions: tuple[Expression, ...]
     from_paths: tuple[FieldPath, ...]
-    expression: Formula | None
+    expression: Expression | None
     """The source of a FromExpression patch, which has no paths."""
     combines: bool
     """Whether the first step takes the list of all the sources' values, rather than the one source's."""
@@ -71,9 +59,9 @@ class Patch:
     """Whether it may change the target's `apiVersion` or `kind`."""
 
     @property
-    def formulas(self) -> list[Formula]:
+    def expressions(self) -> list[Expression]:
         steps = (step.apply for step in self.steps)
-        return [each for each in (*self.conditions, self.expression, *steps) if isinstance(each, Formula)]
+        return [each for each in (*self.conditions, self.expression, *steps) if isinstance(each, Expression)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +72,11 @@ class PatchSet:
     name: str
     patches: tuple[Patch, ...]
     used: bool
+
+
+class DeferredError(Exception):
+    """A mistake in the input has been reached. The Go function tolerates it until then, and so does its header."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(message)
+        self.place = place

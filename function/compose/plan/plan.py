@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from function.compose.plan.expressions import Formula, Node
-from function.compose.plan.mistakes import Mistake
+from function.compose.plan.expressions import Expression, Node
 from function.compose.plan.mutations import Mutation
 from function.compose.plan.patches import Patch, PatchSet
 from function.compose.plan.resources import ConnectionSecret, Template
 from function.compose.plan.sources import ConfigSource, Requirement
+from function.step.notices import Mistake
 from function.values import Json
 from function.values.proto.encode import Entries
 
@@ -20,12 +20,22 @@ class Plan:
     warnings: tuple[Mistake, ...]
     identity: str
     """Tells this step from the pipeline's others."""
-    corrected: bool
-    """Whether the input has Patchwork's header."""
+    has_our_header: bool
+    """For the tools. The runtime goes by the flags below."""
+    keeps_published_details: bool
+    """Whether a connection detail whose source is absent keeps its published value."""
+    reserves_secret_name: bool
+    """Whether it is fatal to give a resource the name of the connection Secret."""
+    inherits_secret: bool
+    """Whether the connection Secret keeps the name that an earlier step gave it."""
+    resets_xr_readiness: bool
+    """Whether the readiness that an earlier step gave the XR is forgotten."""
+    clears_waiting: bool
+    """Whether a `Composed` condition that an earlier revision left False is set again."""
     ttl: int | None
     """In nanoseconds."""
-    condition: Formula | None
-    variables: Mapping[str, Formula]
+    condition: Expression | None
+    variables: Mapping[str, Expression]
     required: Mapping[str, Requirement]
     default_environment: dict[str, Json]
     config_sources: tuple[ConfigSource, ...]
@@ -37,19 +47,14 @@ class Plan:
     connection_secret: ConnectionSecret
     mutations: tuple[Mutation, ...]
     pause_conflict: str
-    formulas: tuple[Formula, ...]
+    expressions: tuple[Expression, ...]
     """Every expression, wherever it stands."""
     kind_guard: str
     crd_guard: str
-    stamps: bool
+    sets_metadata: bool
     is_dynamic: bool
     """False if it holds nothing but what the Go function has, so that running can skip the rest."""
     can_wait: bool
     writes_environment: bool
     encoded: Entries
     """The bytes of the templates' constant fields, for an Encoder."""
-
-    @property
-    def follows_go(self) -> bool:
-        """Whether it has the Go function's header, and something in it that the Go function would run."""
-        return not self.corrected and bool(self.templates or self.environment_patches)

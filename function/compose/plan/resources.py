@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from function.compose.plan.expressions import Constant, Formula, Node, Reads, Text
+from function.compose.plan.expressions import Constant, Expression, Node, Reads, Text
 from function.compose.plan.patches import Patch
 from function.step.notices import Place
 from function.values import Json
@@ -15,7 +15,7 @@ from function.values.proto.wire import WireDocument
 class ReadinessCheck:
     place: Place
     path: FieldPath | None
-    passes: Callable[[WireDocument], bool] | Formula
+    passes: Callable[[WireDocument], bool] | Expression
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +27,13 @@ class ConnectionDetail:
     key: str | None = None
     path: FieldPath | None = None
     value: bytes | None = None
-    formula: Formula | None = None
+    expression: Expression | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class ForEach:
     items: Node
-    key: Formula | None
+    key: Expression | None
     reads: Reads
     """What `items` reads."""
 
@@ -47,10 +47,10 @@ class Template:
     """Its `template`."""
     kind: str | None
     """None unless it is written out."""
-    condition: Formula | None
+    condition: Expression | None
     for_each: ForEach | None
     resource_name: Constant | Text | None
-    passing_names: bool
+    transient_names: bool
     """Whether its resources' names depend on what may be absent for a moment."""
     annotated: bool
     """Whether its resources carry its name, since theirs do not show whose they are."""

@@ -1,18 +1,14 @@
 """The last stage: writing what was rendered into the response, within the size that Crossplane takes."""
 
-from crossplane.function.proto.v1 import run_function_pb2 as fnv1
-
 from function.compose.runtime.state import Run
 from function.kube.crossplane import ENVIRONMENT_KEY
-from function.step.envelope import add_result
-from function.step.notices import FatalError, Notice, placed
+from function.step.notices import FatalError
 from function.values.document import Document
 from function.values.errors import LimitError, TooLargeError
 from function.values.hints import quote
 from function.values.limits import RESPONSE_BYTES
 from function.values.proto.encode import Encoder
 
-_MOST_RESULTS = 200
 _LARGEST_NAMED = 5
 # Past this the response is hopeless, and the rest is not encoded just to rank it.
 _GIVE_UP_BYTES = 4 * RESPONSE_BYTES
@@ -27,7 +23,7 @@ def respond(run: Run) -> bytes:
         except TooLargeError as error:
             raise _too_large(run, {f"resource {quote(name)}": error.size}) from None
         except LimitError as error:
-            raise FatalError(composed.place, placed(composed.place, f"resource {quote(name)}: {error}")) from None
+            raise FatalError.at(composed.place, f"resource {quote(name)}: {error}") from None
         entry = resources[name]
         entry.resource = wire
         entry.ready = composed.ready
@@ -41,7 +37,7 @@ def respond(run: Run) -> bytes:
     except TooLargeError as error:
         raise _too_large(run, {"the XR or the environment": error.size}) from None
     response.context = run.context.SerializeToString()
-    _add_results(run)
+    run.add_results()
     whole: bytes = response.SerializeToString()
     if len(whole) > RESPONSE_BYTES:
         raise _too_large(run, {})
@@ -54,14 +50,6 @@ def respond_unchanged(run: Run, *, with_context: bool) -> bytes:
         run.response.context = run.context.SerializeToString()
     whole: bytes = run.response.SerializeToString()
     return whole
-
-
-def _add_results(run: Run) -> None:
-    # Crossplane makes an event of each.
-    if (untold := len(run.notices) - _MOST_RESULTS) > 0:
-        run.notices[_MOST_RESULTS:] = [Notice(fnv1.SEVERITY_WARNING, f"and {untold:,} more warnings")]
-    for notice in run.notices:
-        add_result(run.response, notice.severity, notice.message)
 
 
 def _too_large(run: Run, unfinished: dict[str, int]) -> FatalError:

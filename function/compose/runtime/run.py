@@ -3,14 +3,14 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.expressions import Reads
-from function.compose.plan.patches import Side, WhenAbsent
+from function.compose.plan.patches import WhenAbsent
+from function.compose.plan.plan import Plan
 from function.compose.runtime.expressions.scope import open_scope
 from function.compose.runtime.policy.crd_guard import GUARDED_KINDS, guard_definition
-from function.compose.runtime.policy.kind_guard import guard_kind, keeps_type
 from function.compose.runtime.policy.mutations import mutate
 from function.compose.runtime.resources.connection import compose_secret, secret_name
-from function.compose.runtime.resources.instances import Members, Verdict, judge
-from function.compose.runtime.resources.metadata import Stamp, mark_member
+from function.compose.runtime.resources.instances import ConditionResult, InstanceLister, check_conditions
+from function.compose.runtime.resources.metadata import ComposedMetadata, name_template
 from function.compose.runtime.resources.patching import SWITCHED_OFF, patcher, require
 from function.compose.runtime.resources.status import write_status
 from function.compose.runtime.resources.templates import render_templates
@@ -18,66 +18,79 @@ from function.compose.runtime.respond import respond, respond_unchanged
 from function.compose.runtime.sources.environment import load_environment
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
-from function.compose.runtime.trace import Cause
+from function.compose.runtime.trace import IN_SCOPE
 from function.compose.runtime.waiting.deletion import live_of
-from function.compose.runtime.waiting.kept_fields import Hold
+from function.compose.runtime.waiting.kept_fields import KeptField
 from function.compose.runtime.waiting.report import report_waiting
 from function.expressions.model import PendingError
+from function.kube.objects import API_VERSION, KIND
 from function.kube.wrapping import wraps
+from function.step.answer import Answer
+from function.step.envelope import Request
+from function.step.kind import Host
+from function.step.kind_guard import guard_kind
+from function.step.notices import Code
+from function.step.trace import Cause, Side
 from function.values.document import Document
 
-_ALWAYS = Verdict()
+_ALWAYS = ConditionResult()
 
 
-def run_plan(run: Run) -> bytes:
-    """The response. After a FatalError the Run is half done, and must be thrown away."""
-    plan, members = run.plan, None
+def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
+    run = Run(plan, request, tracing=host.tracing)
+    wire = _run_stages(run)
+    # The tools evaluate a finished run's expressions again, which must not add to its trace.
+    run.scope.pop(IN_SCOPE, None)
+    return Answer(wire, run.notices, mutated=run.mutated, run=run if run.trace else None)
+
+
+def _run_stages(run: Run) -> bytes:
+    plan, lister = run.plan, None
     if plan.is_dynamic:
-        members, requirements = Members(run), Requirements(run)
-        open_scope(run, members, requirements)
-        is_on = _prepare(run, members, requirements)
+        lister, requirements = InstanceLister(run), Requirements(run)
+        open_scope(run, lister, requirements)
+        is_on = _prepare(run, lister, requirements)
         if not requirements.complete:
             # Crossplane discards this answer, fetches what it asks for, and calls again with its context.
             return respond_unchanged(run, with_context=False)
         if not is_on:
             report_waiting(run)
             return respond_unchanged(run, with_context=True)
-    if plan.follows_go:
-        # The Go function forgets the readiness that an earlier step gave the XR.
+    if plan.resets_xr_readiness:
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
     for warning in plan.warnings:
-        run.warn(warning.place, warning.message)
+        run.warn(Code.UNKNOWN_HEADER, warning.place, warning.message)
     _patch_environment(run)
-    render_templates(run, members)
-    step = members.step if members else _ALWAYS
+    render_templates(run, lister)
+    step = lister.step if lister else _ALWAYS
     if plan.status is not None:
         write_status(run, plan.status, step)
     compose_secret(run)
     mutate(run, step)
-    _guard_and_stamp(run)
+    _guard_and_label(run)
     report_waiting(run)
     return respond(run)
 
 
-def _prepare(run: Run, members: Members, requirements: Requirements) -> bool:
+def _prepare(run: Run, lister: InstanceLister, requirements: Requirements) -> bool:
     """Gather what the step needs from the cluster. False if its condition switches it off."""
     condition = run.plan.condition
     early = condition is not None and not condition.reads & (Reads.ENVIRONMENT | Reads.WAITING)
-    if early and not _is_on(run, members):
+    if early and not _is_on(run, lister):
         return False
     if run.plan.config_sources or run.plan.default_environment:
         load_environment(run, requirements)
     requirements.ask_for_required(environment_ready=requirements.complete)
-    return condition is None or early or not requirements.complete or _is_on(run, members)
+    return condition is None or early or not requirements.complete or _is_on(run, lister)
 
 
-def _is_on(run: Run, members: Members) -> bool:
-    """A step whose condition is false still runs while it has resources that the condition may not delete."""
+def _is_on(run: Run, lister: InstanceLister) -> bool:
+    """If the step's condition is false but its resources may not be deleted, they are still rendered."""
     assert run.plan.condition
-    members.step = verdict = judge([run.plan.condition], run.scope, None, Verdict())
-    if not verdict.false:
+    lister.step = result = check_conditions([run.plan.condition], run.scope, None, ConditionResult())
+    if not result.false:
         return True
-    if verdict.final:
+    if result.final:
         return False
     if secret_name(run) in run.live and any(t.connection_details and not t.allow_deletion for t in run.plan.templates):
         return True
@@ -98,25 +111,28 @@ def _patch_environment(run: Run) -> None:
             if patch.target is Side.ENVIRONMENT:
                 run.pending_environment.append((patch.to_path, absent))
             else:
-                Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
+                KeptField.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
         elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)
 
 
-def _guard_and_stamp(run: Run) -> None:
-    stamp = None
+def _guard_and_label(run: Run) -> None:
+    metadata = None
     for composed in run.composed.values():
-        if composed.member_of:
-            mark_member(composed)
+        if composed.template_name:
+            name_template(composed)
         if composed.desired.data.get("kind") in GUARDED_KINDS:
             guard_definition(run, composed)
-        if not keeps_type(composed):
-            if composed.observed is not None and wraps(composed.observed, composed.desired):
+        observed, desired = composed.observed, composed.desired.data
+        if observed is not None and (
+            desired.get("kind") != observed.text(KIND) or desired.get("apiVersion") != observed.text(API_VERSION)
+        ):
+            if wraps(observed, composed.desired):
                 continue
-            guard_kind(run, composed)
-        if composed.ours and run.plan.stamps:
-            stamp = stamp or Stamp(run.xr)
-            stamp.apply(composed)
+            guard_kind(run, run.plan.kind_guard, composed.name, composed.desired, composed.place)
+        if composed.ours and run.plan.sets_metadata:
+            metadata = metadata or ComposedMetadata(run.xr)
+            metadata.apply(composed)
     if run.trace:
         for composed in run.composed.values():
-            run.trace.wrote(composed.desired, composed.name, Cause.STAMP, composed.place)
+            run.trace.wrote(composed.desired, composed.name, Cause.METADATA, composed.place)

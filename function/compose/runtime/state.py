@@ -1,25 +1,27 @@
 """The state of one run, which the stages share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.plan import Plan
-from function.compose.runtime.trace import Trace
+from function.compose.runtime.trace import IN_SCOPE, ResourcesTrace
 from function.expressions.model import PendingError
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.kube.objects import API_VERSION, KIND, is_untyped
-from function.kube.secrets import holds_secret
-from function.step.envelope import Request, unchanged
-from function.step.notices import Notice, Place, placed
+from function.step.answer import Mutated
+from function.step.envelope import Request
+from function.step.notices import Place
+from function.step.state import MESSAGE_WORK, StepRun
+from function.step.trace import Side
 from function.values import Json
 from function.values.document import Document
 from function.values.fieldpath import FieldPath
 from function.values.proto.structs import decode_map
-from function.values.proto.wire import WireDocument, parse_shallow
+from function.values.proto.wire import WireDocument
 from function.values.work import spend
 
-_MESSAGE_WORK = 30
 _ENVIRONMENT_TYPE = {"apiVersion": "internal.crossplane.io/v1alpha1", "kind": "Environment"}
 
 
@@ -34,7 +36,7 @@ class Composed:
     ready: fnv1.Ready = fnv1.READY_UNSPECIFIED
     ours: bool = True
     """Whether one of this step's templates defines it, rather than only changing it."""
-    member_of: str = ""
+    template_name: str = ""
     """The template's name, if it has `forEach` or `resourceName`."""
 
 
@@ -46,44 +48,30 @@ class Wait:
     error: PendingError
 
 
-@dataclass(frozen=True, slots=True)
-class Mutated:
-    """A field that a mutation set, as it may be logged."""
+class Run(StepRun):
+    """The response gets the Documents here when the run ends."""
 
-    resource: str
-    path: str
-    value: str
-    reason: str
+    trace: ResourcesTrace | None
 
-
-class Run:
-    """`response` starts as what earlier steps desired, and gets the Documents here when the run ends."""
-
-    def __init__(self, plan: Plan, request: Request) -> None:
+    def __init__(self, plan: Plan, request: Request, *, tracing: bool = False) -> None:
+        super().__init__(request)
         self.plan = plan
-        self.request = request
-        self.response = unchanged(request)
         if plan.ttl:
             self.response.meta.ttl.FromNanoseconds(plan.ttl)
-        self.notices: list[Notice] = []
         self.composed: dict[str, Composed] = {}
         """What this step has rendered, by name in the pipeline."""
         self.scope: dict[str, Json] = {}
         """The variables of expressions, if the Plan has any."""
-        self.trace: Trace | None = None
+        if tracing:
+            self.trace = self.scope[IN_SCOPE] = ResourcesTrace(self._side_of)
         self.mutated: list[Mutated] = []
         self.waits: list[Wait] = []
         self.pending_environment: list[tuple[FieldPath, PendingError]] = []
         """Where a patch to the environment would have written, had it not waited."""
         self.held_back: dict[str, dict[str, bool]] = {}
         self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}
-        self._observed: dict[str, WireDocument] = {}
-        observed = request.observed
-        self.live = observed.resources
-        self.xr = WireDocument(observed.composite.resource)
         xr_type = {"apiVersion": self.xr.text(API_VERSION), "kind": self.xr.text(KIND)}
         self.desired_xr = Document(decode_map(request.desired.composite.resource) | xr_type)
-        self.context = parse_shallow(request.context)
         fields = self.context.fields
         self.environment = self._environment(fields[ENVIRONMENT_KEY].struct_value if ENVIRONMENT_KEY in fields else b"")
 
@@ -96,11 +84,17 @@ class Run:
             return Document(given.whole() | _ENVIRONMENT_TYPE)
         return Document(given.whole()) if self.plan.writes_environment else given
 
-    def observed(self, name: str) -> WireDocument | None:
-        document = self._observed.get(name)
-        if document is None and name in self.live:
-            document = self._observed[name] = WireDocument(self.live[name].resource)
-        return document
+    def _side_of(self, document: Document) -> Side:
+        return (
+            Side.XR
+            if document is self.desired_xr
+            else Side.ENVIRONMENT
+            if document is self.environment
+            else Side.RESOURCE
+        )
+
+    def rendered(self) -> Iterator[Document]:
+        return (each.desired for each in self.composed.values())
 
     def desired(self, name: str) -> Composed | None:
         """The resource as this step or an earlier one has it. A change to it counts once it is in `composed`."""
@@ -111,22 +105,10 @@ class Run:
         return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
 
     def wait(self, resource: str, place: Place, error: PendingError) -> None:
-        spend(_MESSAGE_WORK)
+        spend(MESSAGE_WORK)
         self.waits.append(Wait(resource, place, error))
 
     def hold_back(self, name: str, *, unnamed: bool = False) -> None:
         """`unnamed` says that it is a template, which cannot name its resources yet."""
         self.held_back[name] = {"held": True, "unnamed": True} if unnamed else {"held": True}
         self.response.desired.composite.ready = fnv1.READY_FALSE
-
-    def warn(self, place: Place, message: str) -> None:
-        spend(_MESSAGE_WORK)
-        self.notices.append(Notice(fnv1.SEVERITY_WARNING, placed(place, message), place))
-
-    def observes_secret(self) -> bool:
-        """Whether an expression could read a Secret's data, or a step could have patched it into the environment."""
-        if any(each.connection_details for each in (self.request.observed.composite, *self.live.values())):
-            return True
-        sent = (*self.request.required_resources.values(), *self.request.extra_resources.values())
-        objects = [*self.live.values(), *(item for each in sent for item in each.items)]
-        return any(holds_secret(WireDocument(each.resource)) for each in objects)

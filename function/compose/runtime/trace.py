@@ -1,38 +1,20 @@
-"""A record of what one run did, for `explain` and for coverage. The server passes none, and pays nothing for it.
+"""What a traced run records besides its writes: each patch, expression and readiness check."""
 
-It holds values as they were, secrets included: whoever shows them must hide what `secrets` recognises.
-"""
-
-import enum
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from function.compose.plan.expressions import Formula
-from function.compose.plan.patches import Operation, Patch, Side
+from function.compose.plan.expressions import Expression
+from function.compose.plan.patches import Operation, Patch
 from function.step.notices import Place
+from function.step.trace import Cause, Side, Trace, Write
 from function.values import Json
 from function.values.document import Document, Readable
 from function.values.fieldpath import FieldPath
 
-if TYPE_CHECKING:
-    from function.compose.runtime.state import Run
-
 IN_SCOPE: Final = "$trace"
-"""Where expressions find the Trace among their variables. No expression can name it."""
+"""Where expressions find the trace among their variables. No expression can name it."""
 NOT_OBSERVED: Final = "the resource does not exist yet"
-
-
-class Cause(enum.Enum):
-    BASE = "base"
-    TEMPLATE = "template"
-    LIVE_NAME = "live name"
-    PATCH = "patch"
-    HOLD = "live value"
-    STATUS = "status"
-    SECRET = "connection secret"
-    MUTATION = "mutation"
-    STAMP = "composed metadata"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,23 +30,13 @@ class PatchRun:
 
 
 @dataclass(frozen=True, slots=True)
-class Write:
-    """An object just after something wrote to it. A resource that is then held back has Writes too."""
-
-    target: Side
-    resource: str
-    """The resource that was being rendered, if any."""
-    cause: Cause
-    place: Place
-    after: dict[str, Json]
-    path: FieldPath | None = None
-    """Where it wrote, even if that changed nothing. It may have wildcards."""
-    patch: PatchRun | None = None
+class PatchWrite(Write):
+    patch: PatchRun = field(kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    formula: Formula
+    expression: Expression
     resource: str
     """The template's name, for its conditions and what names its resources."""
     result: Json
@@ -78,40 +50,23 @@ class CheckRun:
     passed: bool
 
 
-class Trace:
-    def __init__(self) -> None:
-        self.run: Run
-        """With the Plan, what waits and what is held back."""
-        self.writes: list[Write] = []
+class ResourcesTrace(Trace):
+    def __init__(self, side_of: Callable[[Document], Side]) -> None:
+        super().__init__()
+        self._side_of = side_of
         self.patches: list[PatchRun] = []
         self.evaluations: list[Evaluation] = []
         self.checks: list[CheckRun] = []
 
-    def follow(self, run: "Run") -> None:
-        self.run, run.trace, run.scope[IN_SCOPE] = run, self, self
-
-    def stop(self) -> None:
-        """Lets a tool evaluate the finished run's expressions again, without adding to the record."""
-        self.run.scope.pop(IN_SCOPE, None)
-
     def wrote(
-        self,
-        document: Document,
-        resource: str,
-        cause: Cause,
-        place: Place,
-        path: FieldPath | None = None,
-        patch: PatchRun | None = None,
+        self, document: Document, resource: str, cause: Cause, place: Place, path: FieldPath | None = None
     ) -> None:
-        sides = {id(self.run.desired_xr): Side.XR, id(self.run.environment): Side.ENVIRONMENT}
-        self.writes.append(
-            Write(sides.get(id(document), Side.RESOURCE), resource, cause, place, document.whole(), path, patch)
-        )
+        self.writes.append(Write(self._side_of(document), resource, cause, place, document.whole(), path))
 
     def watching(self, apply_patch: Callable[..., Json]) -> Callable[..., Json]:
         """`apply_patch`, noting what it does."""
 
-        def apply(run: "Run", patch: Patch, source: Readable, target: Document, owner: str, scope: Json) -> Json:
+        def apply(run: object, patch: Patch, source: Readable, target: Document, owner: str, scope: Json) -> Json:
             seen: dict[Place, tuple[Json, Json]] = {}
             steps = [
                 replace(step, apply=_noting(step.apply, step.place, seen)) if callable(step.apply) else step
@@ -122,7 +77,10 @@ class Trace:
             self.patches.append(PatchRun(patch, owner, sources, seen, skipped))
             # The connection Secret's patches write to its name alone, which is no resource.
             if skipped is None and (owner or patch.target is not Side.RESOURCE):
-                self.wrote(target, owner, Cause.PATCH, patch.place, patch.to_path, self.patches[-1])
+                side, after = self._side_of(target), target.whole()
+                self.writes.append(
+                    PatchWrite(side, owner, Cause.PATCH, patch.place, after, patch.to_path, patch=self.patches[-1])
+                )
             return skipped
 
         return apply

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from function.compose.plan.expressions import Formula, ListOf, MapOf, Node, Text
+from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
 from function.compose.plan.resources import Template
 from function.expressions.model import Reference
 from function.tools.analysis.context import Kind, StepCheck
@@ -18,10 +18,10 @@ _ONLY_A_PATH = re.compile(r"""\s*\w+(?:\.\??\w+|\[\??(?:\d+|"[^"\\]*"|'[^'\\]*')
 
 
 def check_expressions(check: StepCheck) -> None:
-    for formula in check.plan.formulas:
-        for reference in formula.expression.references:
-            kind, path = _subject(check, formula, reference)
-            check.follow(kind, path, formula.place)
+    for expression in check.plan.expressions:
+        for reference in expression.program.references:
+            kind, path = _subject(check, expression, reference)
+            check.follow(kind, path, expression.place)
 
 
 def check_types(check: StepCheck, node: Node, kind: Kind, root: Path) -> None:
@@ -30,21 +30,21 @@ def check_types(check: StepCheck, node: Node, kind: Kind, root: Path) -> None:
         target = follow(kind.shape, path, wildcards=True)
         if not isinstance(target, Lack):
             flow = Flow(("1",)) if isinstance(leaf, Text) else Flow.of(shape_of(check, leaf))
-            place = leaf.formulas[0].place if isinstance(leaf, Text) else leaf.place
+            place = leaf.expressions[0].place if isinstance(leaf, Text) else leaf.place
             check_fit(check.under(guarded), place, flow, target, f"{format_path(path)} of {printable(kind.name)}")
 
 
-def shape_of(check: StepCheck, formula: Formula) -> Shape:
-    references = formula.expression.references
-    if len(references) != 1 or not _ONLY_A_PATH.fullmatch(formula.expression.source):
+def shape_of(check: StepCheck, expression: Expression) -> Shape:
+    references = expression.program.references
+    if len(references) != 1 or not _ONLY_A_PATH.fullmatch(expression.program.source):
         return {}
-    kind, path = _subject(check, formula, references[0])
+    kind, path = _subject(check, expression, references[0])
     found = follow(kind.shape, path)
     return {} if isinstance(found, Lack) else found
 
 
-def _leaves(node: Node, path: Path, *, guarded: bool) -> Iterator[tuple[Path, Formula | Text, bool]]:
-    if isinstance(node, Formula | Text):
+def _leaves(node: Node, path: Path, *, guarded: bool) -> Iterator[tuple[Path, Expression | Text, bool]]:
+    if isinstance(node, Expression | Text):
         yield path, node, guarded
     elif isinstance(node, ListOf):
         for index, item in enumerate(node.items):
@@ -55,10 +55,10 @@ def _leaves(node: Node, path: Path, *, guarded: bool) -> Iterator[tuple[Path, Fo
                 yield from _leaves(inner, (*path, key), guarded=guarded or node.condition is not None)
 
 
-def _subject(check: StepCheck, formula: Formula, reference: Reference) -> tuple[Kind, Path]:
+def _subject(check: StepCheck, expression: Expression, reference: Reference) -> tuple[Kind, Path]:
     """The object that a reference reads, and the path within it."""
     variable, path, plan = reference.variable, reference.path, check.plan
-    template = _template_of(check, formula)
+    template = _template_of(check, expression)
     name = str(path[0]) if path else ""
     if variable == "xr" or (variable == "observed" and path[:2] == ("composite", "resource")):
         return check.xr, path if variable == "xr" else path[2:]
@@ -66,11 +66,11 @@ def _subject(check: StepCheck, formula: Formula, reference: Reference) -> tuple[
         return check.kind_of(name), path[2:] if plan.by_name[name].for_each else path[1:]
     if variable == "required" and name in check.required:
         return check.required[name], path[2:] if plan.required[name].selects_many else path[1:]
-    if variable == "variables" and name in plan.variables and plan.variables[name] is not formula:
+    if variable == "variables" and name in plan.variables and plan.variables[name] is not expression:
         return Kind(name=f"variables.{name}", shape=shape_of(check, plan.variables[name])), path[1:]
     if variable == "self" and template:
         return check.kind_of(template.name), path
-    if variable == "item" and template and template.for_each and isinstance(template.for_each.items, Formula):
+    if variable == "item" and template and template.for_each and isinstance(template.for_each.items, Expression):
         return Kind(name="item", shape=_item(shape_of(check, template.for_each.items))), path
     return Kind(), ()
 
@@ -82,5 +82,5 @@ def _item(items: Shape) -> Shape:
     return {} if isinstance(first, Lack) else first
 
 
-def _template_of(check: StepCheck, formula: Formula) -> Template | None:
-    return check.plan.templates[int(formula.place[1])] if formula.place[:1] == ("resources",) else None
+def _template_of(check: StepCheck, expression: Expression) -> Template | None:
+    return check.plan.templates[int(expression.place[1])] if expression.place[:1] == ("resources",) else None

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from function.compose.plan.expressions import Formula
-from function.compose.plan.mistakes import DeferredError
-from function.compose.plan.patches import Operation, Patch, Step
+from function.compose.plan.expressions import Expression
+from function.compose.plan.patches import DeferredError, Operation, Patch, Step
 from function.input.transforms import Transform
 from function.step.notices import Place
 from function.tools.analysis import rules
@@ -71,12 +70,12 @@ def flow_through(check: StepCheck, patch: Patch, sources: list[Flow]) -> Flow:
 
 
 def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> Flow:
-    if isinstance(step.apply, Formula) or check.has_mistake(step.place):
+    if isinstance(step.apply, Expression) or check.has_mistake(step.place):
         return Flow()
     string = spec.string if spec.type == "string" else None
     if string and (string.type or "Format") == "Format":
         _check_format(check, (*step.place, "string", "fmt"), string.fmt or "", [flow])
-    elif not check.plan.corrected:
+    elif not check.plan.has_our_header:
         _note_header(check, step.place, spec, flow)
     if flow.exact and not check.guarded:
         results, failures = _try(step.apply, flow.examples)
@@ -108,7 +107,7 @@ def _try(apply: Operation, examples: tuple[Json, ...]) -> tuple[list[Json], list
 def _depends_on_type_alone(check: StepCheck, spec: Transform, flow: Flow) -> bool:
     """Whether the transform failing on the examples means that it fails on every value."""
     if spec.type in ("map", "match"):
-        return not flow.types & {"a string", *(("a number", "a boolean") if check.plan.corrected else ())}
+        return not flow.types & {"a string", *(("a number", "a boolean") if check.plan.has_our_header else ())}
     if spec.type == "convert":
         return "a string" not in flow.types
     return spec.type == "math" or (spec.string is not None and spec.string.type == "Join")
@@ -116,7 +115,7 @@ def _depends_on_type_alone(check: StepCheck, spec: Transform, flow: Flow) -> boo
 
 def _report_failures(check: StepCheck, place: Place, spec: Transform, failures: list[BadValueError]) -> None:
     values = [failure.value for failure in failures]
-    if spec.type == "map" and (check.plan.corrected or all(type(value) is str for value in values)):
+    if spec.type == "map" and (check.plan.has_our_header or all(type(value) is str for value in values)):
         message = f"the source may be {name_some(values)}, which the map lacks, and that would be fatal. Add it."
         check.report(rules.UNMAPPED_VALUE, (*place, "map"), message)
     elif not (spec.string and spec.type == "string" and (spec.string.type or "Format") == "Format"):
@@ -125,7 +124,7 @@ def _report_failures(check: StepCheck, place: Place, spec: Transform, failures: 
 
 
 def _header_advice(check: StepCheck, spec: Transform) -> str:
-    lookup = spec.type in ("map", "match") and not check.plan.corrected
+    lookup = spec.type in ("map", "match") and not check.plan.has_our_header
     return f" {_OUR_HEADER} a number or boolean matches its text." if lookup else ""
 
 
@@ -160,14 +159,14 @@ def _check_format(check: StepCheck, place: Place, fmt: str, sources: list[Flow])
     results, failures = _try(corrected, tries)
     if failures and not results:
         check.report(rules.FORMAT_MISMATCH, place, f"{describe_type(failures[0].value)} {failures[0].reason}.")
-    elif check.legacy and check.plan.corrected and results:
+    elif check.legacy and check.plan.has_our_header and results:
         as_legacy = compile_sprintf(fmt, len(sources), strict=False)(whole_as_int(tries[0]))
         if as_legacy != results[0] and "%!" in as_legacy:
             message = (
                 f"a legacy Composition prints text such as {quote(as_legacy)}, and a pipeline {quote(results[0])}."
             )
             check.report(rules.LEGACY_DIFFERENCE, place, f"{message} If that text names a live object, write it out.")
-    elif not check.plan.corrected:
+    elif not check.plan.has_our_header:
         printed, _ = _try(compile_sprintf(fmt, len(sources), strict=False), tries)
         if printed and all("%!" in text.replace("%%!", "") for text in printed) and "%%!" not in fmt:
             advice = f"Use %v, or convert the value first. {_OUR_HEADER} it prints as you would expect."

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from function.compose.plan.patches import Patch, Side, WhenAbsent
+from function.compose.plan.patches import Patch, WhenAbsent
 from function.step.notices import Place
+from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.expressions import shape_of
@@ -37,7 +38,7 @@ def check_patches(step: StepCheck, patches: Sequence[Patch], resource: Kind) -> 
         else:
             check_fit(check, place, flow, target, subject)
         _check_effect(check, patch, patches[position + 1 :])
-        if not check.plan.corrected:
+        if not check.plan.has_our_header:
             _note_header(check, patch)
 
 
@@ -95,7 +96,7 @@ def _check_effect(check: StepCheck, patch: Patch, later: Sequence[Patch]) -> Non
 
 
 def _replaces(patch: Patch, earlier: Patch) -> bool:
-    plain = patch.merge is None and not patch.expands and not patch.formulas and bool(patch.to_path.segments)
+    plain = patch.merge is None and not patch.expands and not patch.expressions and bool(patch.to_path.segments)
     return plain and patch.target is earlier.target and earlier.to_path.key.startswith(patch.to_path.key)
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from function.compose.plan.expressions import Constant
 from function.compose.plan.mutations import Mutation
-from function.compose.plan.patches import Side
 from function.compose.plan.plan import Plan
 from function.compose.plan.resources import Template
 from function.kube.objects import group_of
+from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.values import UNKNOWN, misfits, outline, unset_fields
@@ -92,8 +92,8 @@ def check_observations(check: StepCheck, template: Template) -> None:
 
 def check_readiness(check: StepCheck, template: Template, plans: list[Plan], *, auto_ready: bool) -> None:
     kind = check.kind_of(template.name)
-    checked = any(each.readiness_checks for plan in plans for each in plan.templates if each.name == template.name)
-    if template.defines and not checked and _lacks_ready_condition(kind, auto_ready=auto_ready):
+    validated = any(each.readiness_checks for plan in plans for each in plan.templates if each.name == template.name)
+    if template.defines and not validated and _lacks_ready_condition(kind, auto_ready=auto_ready):
         message = f"{printable(kind.name)} has no Ready condition, so {quote(template.name)} keeps the XR unready."
         check.report(
             rules.NEVER_READY, template.place, f'{message} Add "readinessChecks: [{{type: None}}]", or a real check.'

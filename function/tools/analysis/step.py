@@ -31,7 +31,7 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
             check_types(check.under(template.condition), template.body, kind, ())
         if all_known and sound:
             check_readiness(check, template, plans, auto_ready=auto_ready)
-        if not (plan.corrected or template.defines or template.readiness_checks):
+        if not (plan.has_our_header or template.defines or template.readiness_checks):
             message = "this forgets the readiness that an earlier step set. Under Patchwork's header it is kept."
             check.report(rules.HEADER_DIFFERENCE, template.place, message)
     for source in plan.config_sources:

@@ -6,8 +6,8 @@ from functools import cache
 
 import jsonschema_rs
 
-from function.expressions.compile import compile_expression
-from function.expressions.model import CompileError, EvaluationError, Expression, MissingError
+from function.expressions.compile import compile_program
+from function.expressions.model import CompileError, EvaluationError, MissingError, Program
 from function.schema.keywords import INT_OR_STRING, Schema
 from function.schema.upgrade.values import LIST_KEYS, LIST_TYPE, canonical
 from function.values import Json
@@ -69,12 +69,12 @@ def meets_rule(value: Json, rule: str) -> bool | None:
 
 
 @cache
-def _expression(rule: str) -> Expression | None:
+def _expression(rule: str) -> Program | None:
     # The engine does not know the escapes by which a rule names a field such as `x-y`.
     if "__" in rule:
         return None
     try:
-        return compile_expression(rule, ("self", "oldSelf"))
+        return compile_program(rule, ("self", "oldSelf"))
     except (CompileError, LimitError):
         return None
 

@@ -31,11 +31,11 @@ def as_graph(subjects: list[Subject]) -> str:
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
 
 
-def _shape(node: str, members: list[Subject]) -> str:
+def _shape(node: str, lister: list[Subject]) -> str:
     name = "XR" if node == XR else node.removeprefix("resources.")
-    kinds = ", ".join(dict.fromkeys(each.kind for each in members if each.kind))
-    count = f"{len(members)} x " if len(members) > 1 else ""
-    states = ", ".join(dict.fromkeys(each.state for each in members if each.state and not each.fields))
+    kinds = ", ".join(dict.fromkeys(each.kind for each in lister if each.kind))
+    count = f"{len(lister)} x " if len(lister) > 1 else ""
+    states = ", ".join(dict.fromkeys(each.state for each in lister if each.state and not each.fields))
     label = "<br>".join(_text(line) for line in (name, count + kinds, states) if line)
     return f'["{label}"]' if node.startswith("resources.") else f'(["{label}"])'
 

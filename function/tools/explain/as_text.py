@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Literal, TypeAlias
 
-from function.compose.runtime.trace import Cause
+from function.step.trace import Cause
 from function.tools.provenance.model import CROSSPLANE, GIVEN, Field, Note, Origin, Reading, Subject
 from function.tools.provenance.redaction import HIDDEN
 from function.tools.report.problems import Location
@@ -27,7 +27,7 @@ _FOLDED = {
     Cause.TEMPLATE.value: "fixed in the template",
     Cause.SECRET.value: "of the connection Secret",
     Cause.LIVE_NAME.value: "of metadata",
-    Cause.STAMP.value: "of metadata",
+    Cause.METADATA.value: "of metadata",
     CROSSPLANE: "from Crossplane",
     GIVEN: "given",
 }

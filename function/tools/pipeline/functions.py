@@ -6,10 +6,10 @@ from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.runtime.trace import Trace
 from function.fn import FunctionRunner
 from function.input.resources import HEADERS
 from function.step.notices import Notice
+from function.step.state import StepRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.composition import Step
 from function.values.hints import did_you_mean, quote
@@ -30,7 +30,7 @@ class Answer(Protocol):
     def notices(self) -> Sequence[Notice]: ...
 
     @property
-    def trace(self) -> Trace | None: ...
+    def run(self) -> StepRun | None: ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class ForeignAnswer:
 
     response: fnv1.RunFunctionResponse
     notices: Sequence[Notice] = ()
-    trace: None = None
+    run: None = None
 
 
 Function = Callable[[fnv1.RunFunctionRequest], Answer]

@@ -5,8 +5,9 @@ from functools import partial
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.plan.patches import Side
+from function.compose.runtime.state import Run
 from function.kube.crossplane import ENVIRONMENT_KEY
+from function.step.trace import Side
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.ledger import Ledger
@@ -22,8 +23,8 @@ def account_for(outcome: Outcome) -> list[Subject]:
     """The resources by name, then the XR, then the environment if patches write to it. Nothing is hidden yet."""
     account = _Account(outcome)
     for step, answer in outcome.steps:
-        if answer.trace:
-            account.follow(Origins(step, answer.trace))
+        if isinstance(answer.run, Run):
+            account.follow(Origins(step, answer.run))
         account.compare(step, answer.response)
     return account.close()
 
@@ -41,7 +42,7 @@ class _Account:
         self._failed_checks: dict[str, Note] = {}
 
     def follow(self, origins: Origins) -> None:
-        run, notes = origins.trace.run, Notes(origins)
+        run, notes = origins.run, Notes(origins)
         for write in origins.trace.writes:
             if write.target is Side.RESOURCE and write.resource not in run.composed:
                 continue

@@ -16,7 +16,7 @@ def redactor_of(outcomes: Sequence[Outcome], *, show: bool = False, given: Itera
     """One that hides all that an explanation would, in those of the outcomes that are traced."""
     redactor = Redactor(outcomes, show=show, given=given)
     for outcome in outcomes:
-        if any(answer.trace for _, answer in outcome.steps) and redactor.knows_secrets:
+        if any(answer.run for _, answer in outcome.steps) and redactor.knows_secrets:
             subjects = account_for(outcome)
             for name, path in Hider(redactor, subjects).secret_fields(subjects):
                 redactor.learn_field(name, path)

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from function.compose.compiler.interpolation import IF
-from function.compose.plan.expressions import Formula
+from function.compose.plan.expressions import Expression
 from function.compose.plan.mutations import Mutation
-from function.compose.plan.patches import Side, WhenAbsent
+from function.compose.plan.patches import WhenAbsent
 from function.compose.runtime.policy.mutations import matches
 from function.compose.runtime.resources.connection import secret_name
 from function.compose.runtime.resources.patching import SWITCHED_OFF
 from function.compose.runtime.state import Wait
 from function.compose.runtime.trace import NOT_OBSERVED, PatchRun
 from function.expressions.model import PendingError
+from function.step.trace import Side
 from function.tools.provenance.model import Note, Path, Reading, node_of, within
 from function.tools.provenance.origins import Origins
-from function.tools.provenance.readings import formulas_in, source_of
+from function.tools.provenance.readings import expressions_in, source_of
 from function.values.document import ABSENT
 from function.values.fieldpath import FieldPath
 from function.values.hints import quote
@@ -28,7 +29,7 @@ class Notes:
     def __init__(self, origins: Origins) -> None:
         self._origins = origins
         self._trace = origins.trace
-        self._run = origins.trace.run
+        self._run = origins.run
         self._readings = origins.readings
 
     def __iter__(self) -> Iterator[tuple[About, Note]]:
@@ -59,22 +60,26 @@ class Notes:
     def _switched_off(self) -> Iterator[tuple[About, Note]]:
         step = self._run.plan.condition
         step = step if step and self._readings.result(step, "") is False else None
-        for template, roster in self._readings.rosters:
-            names = sorted(roster.switched_off)
-            if not names and not roster.members and not roster.pending:
+        for template, instances in self._readings.listed:
+            names = sorted(instances.switched_off)
+            if not names and not instances.desired and not instances.pending:
                 names = [template.name]
-            condition = step or (template.condition if roster.off or roster.switched_off or roster.unknown else None)
+            condition = step or (
+                template.condition if instances.off or instances.switched_off or instances.unknown else None
+            )
             for name in names:
                 if condition:
                     whose = "its condition" if template.defines else "the condition for patching it"
                     whose = "the step's condition" if step else whose
                     yield name, self._false(Note("switched off", f"{whose} is false"), condition, name)
                 elif template.for_each:
-                    reads = [each for f in formulas_in(template.for_each.items) for each in self._readings.reads(f, "")]
+                    reads = [
+                        each for f in expressions_in(template.for_each.items) for each in self._readings.reads(f, "")
+                    ]
                     location = self._origins.locate((*template.place, "forEach"))
                     yield name, Note("switched off", "its forEach has no items", None, location, reads)
 
-    def _false(self, note: Note, condition: Formula, owner: str) -> Note:
+    def _false(self, note: Note, condition: Expression, owner: str) -> Note:
         note.location = self._origins.locate(condition.place)
         note.readings = [*self._readings.reads(condition, owner), Reading("condition", source_of(condition), False)]
         return note
@@ -97,8 +102,8 @@ class Notes:
         elif place[2:] == ("dependsOn",) and template:
             note.readings = [Reading("touches", "", node=node_of(name)) for name in template.depends_on]
         for each in self._trace.evaluations:
-            if each.result is wait.error and within(each.formula.place, place):
-                reads = self._readings.reads(each.formula, wait.resource)
+            if each.result is wait.error and within(each.expression.place, place):
+                reads = self._readings.reads(each.expression, wait.resource)
                 note.readings += [Reading("touches", "", node=read.node) for read in reads]
         return about, note
 
@@ -134,15 +139,18 @@ class Notes:
 
     def _left_out(self) -> Iterator[tuple[About, Note]]:
         for each in self._trace.evaluations:
-            place = each.formula.place
+            place = each.expression.place
             if place[0] != "status" and not (place[0] == "resources" and place[2:3] == ("template",)):
                 continue
             about, path = (Side.XR, place) if place[0] == "status" else (each.resource, place[3:])
             if each.result is ABSENT:
-                message = f"{source_of(each.formula)} gives no value"
+                message = f"{source_of(each.expression)} gives no value"
                 yield about, Note("left out", message, path, self._origins.locate(place))
             elif each.result is False and place[-1] == IF:
-                yield about, self._false(Note("left out", f"its {IF} is false", path[:-1]), each.formula, each.resource)
+                yield (
+                    about,
+                    self._false(Note("left out", f"its {IF} is false", path[:-1]), each.expression, each.resource),
+                )
 
     def _idle(self, mutation: Mutation) -> Iterator[tuple[About, Note]]:
         busy = {each.resource for each in self._trace.writes if each.place == mutation.place}
@@ -160,7 +168,7 @@ class Notes:
             if condition and self._readings.result(condition, "") is False:
                 note.message = f"the {whose}'s condition is false"
                 return self._false(note, condition, "")
-        if isinstance(mutation.value, Formula) and self._readings.result(mutation.value, "") is ABSENT:
+        if isinstance(mutation.value, Expression) and self._readings.result(mutation.value, "") is ABSENT:
             note.message = f"the mutation's {source_of(mutation.value)} gives no value"
         elif mutation.on_conflict == "Keep":
             note.message = "the mutation keeps a value that is already there"

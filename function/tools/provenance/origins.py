@@ -1,9 +1,11 @@
 """Says, for a leaf that one of our steps wrote, where in the Composition it is written and what it was made from."""
 
-from function.compose.plan.expressions import Formula, ListOf, MapOf, Node, Text
-from function.compose.plan.patches import Patch, Side
-from function.compose.runtime.trace import Cause, PatchRun, Trace, Write
+from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
+from function.compose.plan.patches import Patch
+from function.compose.runtime.state import Run
+from function.compose.runtime.trace import PatchRun, PatchWrite
 from function.step.notices import Place
+from function.step.trace import Cause, Side, Write
 from function.tools.pipeline.composition import Step
 from function.tools.provenance.model import GIVEN, Origin, Path, Reading, overlap, within
 from function.tools.provenance.readings import Readings
@@ -15,23 +17,24 @@ from function.values.hints import quote
 
 _DETAILS = {
     Cause.LIVE_NAME: "a resource that exists keeps its name and namespace",
-    Cause.STAMP: "it ties the resource to its XR",
+    Cause.METADATA: "it ties the resource to its XR",
 }
 
 
 class Origins:
-    def __init__(self, step: Step, trace: Trace) -> None:
+    def __init__(self, step: Step, run: Run) -> None:
+        assert run.trace
         self.step = step
-        self.trace = trace
-        self.plan = trace.run.plan
-        self.readings = Readings(trace)
+        self.run, self.trace = run, run.trace
+        self.plan = run.plan
+        self.readings = Readings(run)
         self._of_patches: dict[int, Origin] = {}
 
     def locate(self, place: Place) -> Location:
         return self.step.document.at("input", *place).location
 
     def of(self, write: Write, leaf: Path) -> Origin:
-        if write.patch:
+        if isinstance(write, PatchWrite):
             if write.target is Side.ENVIRONMENT and not overlap(leaf, write.patch.patch.to_path.segments):
                 return Origin(GIVEN, detail="from the context or an EnvironmentConfig")
             return self._of_patch(write.patch)
@@ -47,8 +50,8 @@ class Origins:
             place, readings = self._descend(body, place, leaf, write.resource)
         elif write.cause is Cause.STATUS:
             place, readings = self._descend(self.plan.status, place, leaf[1:], "")
-        elif write.cause is Cause.HOLD:
-            waits = [each for each in self.trace.run.waits if each.place == place]
+        elif write.cause is Cause.KEPT:
+            waits = [each for each in self.run.waits if each.place == place]
             wait = next((each for each in waits if each.resource == write.resource), waits[0] if waits else None)
             detail = f"kept while it waits for {wait.error}" if wait else "kept while its source is absent"
         return Origin(write.cause.value, self.step.name, self.locate(place), detail, readings)
@@ -58,7 +61,11 @@ class Origins:
         if write.path is None:
             return write.cause in (Cause.BASE, Cause.TEMPLATE, Cause.SECRET)
         segments = write.path.segments
-        return bool(segments) and within(leaf, segments) and not (write.patch and write.patch.patch.merge)
+        return (
+            bool(segments)
+            and within(leaf, segments)
+            and not (isinstance(write, PatchWrite) and write.patch.patch.merge)
+        )
 
     def patch_set(self, patch: Patch) -> str:
         names = [each.name for each in self.plan.patch_sets if within(patch.place, each.place)]
@@ -90,9 +97,9 @@ class Origins:
         named = [(t, each) for t in self.plan.templates for each in t.connection_details if (each.name,) == leaf[1:]]
         if not named:
             return Origin("connection detail", self.step.name, detail="from an earlier step")
-        live = {self.readings.node(name) for name in self.trace.run.live}
+        live = {self.readings.node(name) for name in self.run.live}
         template, detail = ([each for each in named if self.readings.node(each[0].name) in live] or named)[-1]
-        source = f"its {detail.path}" if detail.path else "an expression" if detail.formula else "a fixed value"
+        source = f"its {detail.path}" if detail.path else "an expression" if detail.expression else "a fixed value"
         source = f"its key {quote(detail.key)}" if detail.key else source
         readings = [Reading("touches", "", node=self.readings.node(template.name))]
         told = f"of {quote(template.name)}, from {source}"
@@ -100,9 +107,9 @@ class Origins:
 
     def _descend(self, node: Node | None, place: Place, leaf: Path, owner: str) -> tuple[Place, list[Reading]]:
         """Follows a filled-in leaf back to what is written. List items may have been left out, and keys computed."""
-        if isinstance(node, Formula | Text):
-            formulas = node.formulas if isinstance(node, Text) else (node,)
-            readings = [reading for each in formulas for reading in self.readings.of_formula(each, owner)]
+        if isinstance(node, Expression | Text):
+            expressions = node.expressions if isinstance(node, Text) else (node,)
+            readings = [reading for each in expressions for reading in self.readings.of_expression(each, owner)]
             if isinstance(node, Text):
                 readings.append(Reading("transform", "as text", self._text(node, owner)))
             return place, readings
@@ -115,16 +122,16 @@ class Origins:
                 if key == leaf[0]:
                     return self._descend(child, (*place, leaf[0]), leaf[1:], owner)
                 if isinstance(key, Text) and self._text(key, owner) == leaf[0]:
-                    inner, readings = self._descend(child, key.formulas[0].place, leaf[1:], owner)
+                    inner, readings = self._descend(child, key.expressions[0].place, leaf[1:], owner)
                     return inner, [
-                        each for part in key.formulas for each in self.readings.reads(part, owner)
+                        each for part in key.expressions for each in self.readings.reads(part, owner)
                     ] + readings
         return (*place, *leaf), []
 
     def _is_left_out(self, node: Node, owner: str) -> bool:
         if isinstance(node, MapOf) and node.condition:
             return self.readings.result(node.condition, owner) is False
-        return isinstance(node, Formula) and self.readings.result(node, owner) is ABSENT
+        return isinstance(node, Expression) and self.readings.result(node, owner) is ABSENT
 
     def _text(self, node: Text, owner: str) -> Json:
         parts = [part if isinstance(part, str) else self.readings.result(part, owner) for part in node.parts]

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from function.compose.plan.expressions import Constant, Formula, ListOf, MapOf, Node, Text
-from function.compose.plan.patches import Side, Step
+from function.compose.plan.expressions import Constant, Expression, ListOf, MapOf, Node, Text
+from function.compose.plan.patches import Step
 from function.compose.plan.resources import Template
-from function.compose.runtime.resources.instances import Members, Roster, Verdict, judge
-from function.compose.runtime.trace import PatchRun, Trace
+from function.compose.runtime.resources.instances import ConditionResult, InstanceLister, Instances, check_conditions
+from function.compose.runtime.state import Run
+from function.compose.runtime.trace import PatchRun
 from function.expressions.model import EvaluationError, LazyMap, PendingError, Reference
 from function.expressions.result import to_json
 from function.step.notices import FatalError
+from function.step.trace import Side
 from function.tools.provenance.model import ENVIRONMENT, XR, Reading, node_of
 from function.values import Json
 from function.values.document import ABSENT
@@ -24,34 +26,34 @@ _OBJECTS = ("resources", "required", "observed", "desired")
 class Readings:
     """The trace has each expression's result. What it read is looked up afterwards, in the finished run."""
 
-    def __init__(self, trace: Trace) -> None:
-        trace.stop()
-        self.run = run = trace.run
-        self._results = {(each.resource, id(each.formula)): each.result for each in trace.evaluations}
-        self.rosters = list(self._rosters())
+    def __init__(self, run: Run) -> None:
+        assert run.trace
+        self.run = run
+        self._results = {(each.resource, id(each.expression)): each.result for each in run.trace.evaluations}
+        self.listed = list(self._listed())
         self.templates: dict[str, Template] = {}
         """By resource."""
         self._scopes: dict[str, Mapping[str, Json]] = {}
-        for template, roster in self.rosters:
-            self._scopes |= {member.name: member.scope for member in roster.members}
-            for name in (*(member.name for member in roster.members), *roster.switched_off):
+        for template, instances in self.listed:
+            self._scopes |= {instance.name: instance.scope for instance in instances.desired}
+            for name in (*(instance.name for instance in instances.desired), *instances.switched_off):
                 self.templates.setdefault(name, template)
         for name, composed in run.composed.items():
-            if composed.member_of:
-                self.templates[name] = run.plan.by_name[composed.member_of]
+            if composed.template_name:
+                self.templates[name] = run.plan.by_name[composed.template_name]
 
-    def _rosters(self) -> Iterator[tuple[Template, Roster]]:
-        members, condition = Members(self.run), self.run.plan.condition
+    def _listed(self) -> Iterator[tuple[Template, Instances]]:
+        lister, condition = InstanceLister(self.run), self.run.plan.condition
         # Patches may have changed the environment since, so that what passed then fails now.
         with suppress(FatalError, LimitError):
-            members.step = judge([condition] if condition else [], self.run.scope, None, Verdict())
+            lister.step = check_conditions([condition] if condition else [], self.run.scope, None, ConditionResult())
         for template in self.run.plan.templates:
             with suppress(FatalError, LimitError):
-                yield template, members.roster(template)
+                yield template, lister.of(template)
 
-    def result(self, formula: Formula, owner: str) -> Json:
+    def result(self, expression: Expression, owner: str) -> Json:
         """None if it was never evaluated."""
-        return self._results.get((owner, id(formula)))
+        return self._results.get((owner, id(expression)))
 
     def node(self, resource: str) -> str:
         return node_of(self.templates[resource].name if resource in self.templates else resource)
@@ -65,26 +67,26 @@ class Readings:
             for path, value in zip(patch.from_paths, ran.sources or [ABSENT] * len(patch.from_paths), strict=True)
         ]
         if patch.expression:
-            readings += self.of_formula(patch.expression, owner)
+            readings += self.of_expression(patch.expression, owner)
         for step in patch.steps:
-            if isinstance(step.apply, Formula) and (owner, id(step.apply)) in self._results:
+            if isinstance(step.apply, Expression) and (owner, id(step.apply)) in self._results:
                 readings += self.reads(step.apply, owner)
                 readings.append(Reading("transform", f"cel {source_of(step.apply)}", self._value(step.apply, owner)))
             elif step.place in ran.steps:
                 readings.append(Reading("transform", _describe(step), ran.steps[step.place][1]))
         return readings
 
-    def of_formula(self, formula: Formula, owner: str) -> list[Reading]:
-        reads, source, value = self.reads(formula, owner), source_of(formula), self._value(formula, owner)
-        references = formula.expression.references
+    def of_expression(self, expression: Expression, owner: str) -> list[Reading]:
+        reads, source, value = self.reads(expression, owner), source_of(expression), self._value(expression, owner)
+        references = expression.program.references
         if len(references) == 1 and source.replace("?", "") == _label(references[0]):
             return [Reading("from", source, value, _node(references[0])), *reads[1:]]
         return [*reads, Reading("expression", source, value)]
 
-    def reads(self, formula: Formula, owner: str) -> list[Reading]:
+    def reads(self, expression: Expression, owner: str) -> list[Reading]:
         """What it names, then what the variables and the loop item among those read in turn."""
         found: dict[str, Reading] = {}
-        queue = [(reference, True) for reference in formula.expression.references]
+        queue = [(reference, True) for reference in expression.program.references]
         loop = self.templates[owner].for_each if owner in self.templates else None
         for reference, shown in queue:
             if (label := _label(reference)) in found or reference.variable in ("value", "self", "connection"):
@@ -95,13 +97,13 @@ class Readings:
             if reference.variable == "variables":
                 for name, variable in self.run.plan.variables.items():
                     if reference.path[:1] in ((), (name,)):
-                        queue += [(each, shown) for each in variable.expression.references]
+                        queue += [(each, shown) for each in variable.program.references]
             elif reference.variable == "item" and loop:
-                queue += [(each, False) for items in formulas_in(loop.items) for each in items.expression.references]
+                queue += [(each, False) for items in expressions_in(loop.items) for each in items.program.references]
         return list(found.values())
 
-    def _value(self, formula: Formula, owner: str) -> Json:
-        result = self._results.get((owner, id(formula)), ABSENT)
+    def _value(self, expression: Expression, owner: str) -> Json:
+        result = self._results.get((owner, id(expression)), ABSENT)
         return ABSENT if isinstance(result, PendingError) else result
 
     def _read(self, reference: Reference, owner: str) -> Reading:
@@ -123,23 +125,23 @@ class Readings:
         return replace(reading, role="touches") if unshown else reading
 
 
-def source_of(formula: Formula) -> str:
-    return " ".join(formula.expression.source.split())
+def source_of(expression: Expression) -> str:
+    return " ".join(expression.program.source.split())
 
 
-def formulas_in(node: Node) -> Iterator[Formula]:
-    if isinstance(node, Formula):
+def expressions_in(node: Node) -> Iterator[Expression]:
+    if isinstance(node, Expression):
         yield node
     elif isinstance(node, Text):
-        yield from node.formulas
+        yield from node.expressions
     elif isinstance(node, ListOf):
         for item in node.items:
-            yield from formulas_in(item)
+            yield from expressions_in(item)
     elif isinstance(node, MapOf):
         yield from [node.condition] if node.condition else []
         for key, child in node.fields:
-            yield from formulas_in(Constant(key) if isinstance(key, str) else key)
-            yield from formulas_in(child)
+            yield from expressions_in(Constant(key) if isinstance(key, str) else key)
+            yield from expressions_in(child)
 
 
 def _child(value: Json, key: str | int) -> Json:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from function.compose.runtime.secrets import SHORTEST, secrets_of, spellings
-from function.kube.secrets import HOLDERS, data_of, holds_secret
+from function.kube.secrets import DATA_FIELDS, data_of, is_secret
+from function.step.secrets import SHORTEST, spellings
 from function.tools.pipeline.runner import Outcome
 from function.values import Json
 from function.values.document import Document
@@ -39,7 +39,7 @@ class Redactor:
         if self.show:
             return obj
         document = Document(self.value(_masked(obj, self._fields.get(name, ()))))
-        for holder in HOLDERS if holds_secret(document) else ():
+        for holder in DATA_FIELDS if is_secret(document) else ():
             data = document.peek(holder)
             if isinstance(data, dict):
                 document.set(holder, dict.fromkeys(data, HIDDEN))
@@ -110,8 +110,8 @@ class Redactor:
         for outcome in self._outcomes:
             for _, answer in outcome.steps:
                 yield from answer.response.desired.composite.connection_details.values()
-                if answer.trace:
-                    yield from secrets_of(answer.trace.run)
+                if answer.run:
+                    yield from answer.run.secrets().values()
 
 
 def _masked(value: Json, paths: Collection[tuple[Segment, ...]]) -> Json:
@@ -129,8 +129,8 @@ def _masked(value: Json, paths: Collection[tuple[Segment, ...]]) -> Json:
 
 def reaches_data(obj: dict[str, Json], path: Sequence[Segment]) -> bool:
     """Whether the object is a Secret, or wraps one, and the path is at, inside or above its data."""
-    return holds_secret(Document(obj)) and any(
-        all(ours == theirs for ours, theirs in zip(path, holder.segments, strict=False)) for holder in HOLDERS
+    return is_secret(Document(obj)) and any(
+        all(ours == theirs for ours, theirs in zip(path, holder.segments, strict=False)) for holder in DATA_FIELDS
     )
 
 

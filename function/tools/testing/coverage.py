@@ -8,9 +8,10 @@ from function.compose.compiler.interpolation import IF
 from function.compose.plan.patches import Patch
 from function.compose.plan.patches import Step as PatchStep
 from function.compose.plan.plan import Plan
-from function.compose.runtime.trace import Cause, Trace
+from function.compose.runtime.state import Run
 from function.input.transforms import MatchPattern
 from function.step.notices import Place
+from function.step.trace import Cause
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.problems import Location
@@ -67,8 +68,8 @@ class Coverage:
             for kind, point, gap in () if step.name in listed else _targets(plan):
                 covered.targets[step.name, point] = Target(kind, step.document.at("input", *point[0]), gap)
         for step, answer in outcome.steps if outcome else ():
-            if answer.trace:
-                covered.reached.update((step.name, point) for point in _reached(answer.trace))
+            if isinstance(answer.run, Run):
+                covered.reached.update((step.name, point) for point in _reached(answer.run))
 
 
 def _targets(plan: Plan) -> Iterator[tuple[str, Point, str]]:
@@ -90,9 +91,9 @@ def _sides(plan: Plan, patches: list[Patch]) -> Iterator[tuple[str, Point, str]]
     conditions = [plan.condition, *(each.condition for each in plan.templates)]
     conditions += [each.condition for each in plan.mutations]
     conditions += [each for patch in patches for each in patch.conditions]
-    conditions += [each for each in plan.formulas if each.place[-1] == IF]
+    conditions += [each for each in plan.expressions if each.place[-1] == IF]
     for condition in filter(None, conditions):
-        source = " ".join(condition.expression.source.split())
+        source = " ".join(condition.program.source.split())
         for side, word in ((True, "true"), (False, "false")):
             # A constant has only one side.
             if source == word or source not in ("true", "false"):
@@ -112,18 +113,20 @@ def _cases(step: PatchStep) -> Iterator[tuple[Place, str]]:
             yield (*step.place, "match"), "the match never falls back"
 
 
-def _reached(trace: Trace) -> Iterator[Point]:
-    yield from ((each.place, None) for each in trace.run.composed.values())
+def _reached(finished: Run) -> Iterator[Point]:
+    trace = finished.trace
+    assert trace
+    yield from ((each.place, None) for each in finished.composed.values())
     written = (Cause.BASE, Cause.TEMPLATE)
     for write in trace.writes:
         if write.cause is Cause.MUTATION:
             yield write.place, None
-        elif write.cause in written and write.resource in trace.run.composed:
+        elif write.cause in written and write.resource in finished.composed:
             yield write.place[:2], None
-    yield from ((each.formula.place, each.result) for each in trace.evaluations if isinstance(each.result, bool))
+    yield from ((each.expression.place, each.result) for each in trace.evaluations if isinstance(each.result, bool))
     for run in trace.patches:
         # No test can see what was written to a resource that is then held back.
-        if run.skipped is None and (not run.resource or run.resource in trace.run.composed):
+        if run.skipped is None and (not run.resource or run.resource in finished.composed):
             yield run.patch.place, None
             yield from (
                 (_case_taken(step, run.steps[step.place][0]), None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from function.compose.runtime.expressions.tracked import track
-from function.expressions.model import EvaluationError, Expression
+from function.expressions.model import EvaluationError, Program
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
@@ -150,7 +150,7 @@ def _at(safe: Json, path: FieldPath) -> Json:
 
 
 def _assertion(
-    part: Document, expression: Expression, outcome: Outcome, redactor: Callable[[], Redactor]
+    part: Document, expression: Program, outcome: Outcome, redactor: Callable[[], Redactor]
 ) -> Iterator[Failure]:
     values = {
         "resources": outcome.resources,
@@ -184,7 +184,7 @@ def _without_secrets(values: dict[str, Json], redactor: Redactor) -> Json:
     )
 
 
-def _source(expression: Expression, redactor: Redactor) -> str:
+def _source(expression: Program, redactor: Redactor) -> str:
     return "this assertion" if redactor.value(expression.source) == HIDDEN else _one_line(expression.source)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from function.compose.compiler.expressions import caret
-from function.expressions.compile import compile_expression
-from function.expressions.model import CompileError, Expression
+from function.expressions.compile import compile_program
+from function.expressions.model import CompileError, Program
 from function.tools.files.documents import Document, Reader, files_at
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
@@ -35,7 +35,7 @@ class Case:
     environment: dict[str, Json]
     required: list[Document]
     expect: Document
-    assertions: list[tuple[Document, Expression]]
+    assertions: list[tuple[Document, Program]]
 
 
 def find_files(paths: Sequence[str]) -> list[str]:
@@ -196,10 +196,10 @@ def _check_expectations(expect: Document) -> None:
             raise expect.at(others[0]).error(f"{others[0]} cannot go with fatal, since a fatal result renders nothing")
 
 
-def _compile(assertion: Document) -> Expression:
+def _compile(assertion: Document) -> Program:
     try:
         with Budget():
-            return compile_expression(assertion.text(), _VARIABLES)
+            return compile_program(assertion.text(), _VARIABLES)
     except CompileError as error:
         raise assertion.error(f"{error}\n{caret(assertion.text(), error.offset)}") from None
     except LimitError as error:

@@ -143,7 +143,7 @@ def test_no_secret_is_quoted(written, live):
 
 
 def test_a_fault_of_ours_is_a_fatal_result_without_the_exceptions_text(monkeypatch):
-    monkeypatch.setattr("function.fn.run_plan", lambda _: {}["hunter2"])
+    monkeypatch.setattr("function.compose.runtime.run.respond", lambda _: {}["hunter2"])
     answer = FunctionRunner().answer(request(template()))
     assert isinstance(answer.crash, KeyError)
     assert Outcome(answer.response).fatal.startswith("internal error (KeyError)")

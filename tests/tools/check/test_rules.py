@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from function.input.resources import GO_HEADER, OUR_HEADER
+from function.input.resources import OUR_HEADER, PATCH_AND_TRANSFORM_HEADER
 from function.tools.analysis.composition import check_composition
 from function.tools.analysis.rules import RULES
 from function.tools.files.documents import Source
@@ -182,7 +182,7 @@ BY_HEADER = [
 ]
 
 
-@pytest.mark.parametrize("header", [GO_HEADER, OUR_HEADER])
+@pytest.mark.parametrize("header", [PATCH_AND_TRANSFORM_HEADER, OUR_HEADER])
 @pytest.mark.parametrize("step_input", UNDER_BOTH, ids=range(len(UNDER_BOTH)))
 def test_a_mistake_is_found_on_its_line_and_nothing_else_is(step_input, header):
     found, expected = findings(step_input, header)
@@ -191,7 +191,7 @@ def test_a_mistake_is_found_on_its_line_and_nothing_else_is(step_input, header):
 
 @pytest.mark.parametrize(("step_input", "under_go", "under_ours"), BY_HEADER, ids=range(len(BY_HEADER)))
 def test_what_is_found_may_depend_on_the_header(step_input, under_go, under_ours):
-    for header, rule in ((GO_HEADER, under_go), (OUR_HEADER, under_ours)):
+    for header, rule in ((PATCH_AND_TRANSFORM_HEADER, under_go), (OUR_HEADER, under_ours)):
         found, expected = findings(step_input.replace("# RULE", f"# {rule}" if rule else ""), header)
         assert found == expected
 

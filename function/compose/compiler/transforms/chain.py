@@ -7,10 +7,10 @@ from functools import partial
 from itertools import pairwise
 
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import compile_formula
+from function.compose.compiler.expressions import compile_expression
 from function.compose.compiler.transforms.conversions import compile_convert
 from function.compose.compiler.transforms.strings import compile_string, writes_json
-from function.compose.plan.expressions import Formula
+from function.compose.plan.expressions import Expression
 from function.compose.plan.patches import Operation, Step
 from function.input.model import as_whole
 from function.input.resources import OUR_HEADER
@@ -53,7 +53,7 @@ def _null_as_empty(step: Step, empty: Json) -> Step:
 
 
 def _transform(compiler: Compiler, place: Place, spec: Transform) -> Step:
-    operation: Operation | Formula
+    operation: Operation | Expression
     if spec.type not in _KINDS:
         operation = compiler.unknown((*place, "type"), "transform type", spec.type, TRANSFORM_TYPES)
     elif (settings := getattr(spec, spec.type)) is None:
@@ -97,7 +97,7 @@ def _map(compiler: Compiler, place: Place, pairs: dict[str, Json]) -> Operation:
 
 
 def _match(compiler: Compiler, place: Place, spec: MatchTransform) -> Operation:
-    if not spec.patterns and compiler.checked:
+    if not spec.patterns and compiler.validated:
         return compiler.missing((*place, "patterns"))
     key_of = _key_reader(compiler)
     cases = [
@@ -136,7 +136,7 @@ def _fallback(compiler: Compiler, place: Place, spec: MatchTransform) -> Operati
     if spec.fallback_to != "Input":
         if spec.fallback_to not in ("", "Value"):
             # Go takes any other word for Value, so under its header this is never reached.
-            compiler.unchecked_in_go().unknown((*place, "fallbackTo"), "fallback", spec.fallback_to, FALLBACKS)
+            compiler.unvalidated().unknown((*place, "fallbackTo"), "fallback", spec.fallback_to, FALLBACKS)
         return lambda _: spec.fallback_value
     if spec.fallback_value is not None:
         return compiler.defer((*place, "fallbackValue"), 'cannot go with "fallbackTo: Input". Remove one of them.')
@@ -181,11 +181,11 @@ def _clamp(compiler: Compiler, beyond: Callable[[float, float], bool], bound: fl
     return lambda number: bound if beyond(to_int64(number) if type(number) is float else number, bound) else number
 
 
-_KINDS: dict[str, Callable[[Compiler, Place, Json], Operation | Formula]] = {
+_KINDS: dict[str, Callable[[Compiler, Place, Json], Operation | Expression]] = {
     "map": _map,
     "match": _match,
     "math": _math,
     "string": compile_string,
     "convert": compile_convert,
-    "cel": lambda compiler, place, source: compile_formula(compiler, place, source, "value"),
+    "cel": lambda compiler, place, source: compile_expression(compiler, place, source, "value"),
 }

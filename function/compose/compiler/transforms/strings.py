@@ -67,7 +67,7 @@ def _convert(compiler: Compiler, place: Place, name: str) -> Operation:
     if convert := _TEXT_CONVERSIONS.get(name):
         text = compiler.dialect.text
         return lambda value: convert(text(value))
-    return compiler.unchecked_in_go().unknown(place, "conversion", name, STRING_CONVERSIONS)
+    return compiler.unvalidated().unknown(place, "conversion", name, STRING_CONVERSIONS)
 
 
 def _hash(digest: Callable[[bytes], str], value: Json) -> str:
@@ -92,7 +92,7 @@ def _trim_suffix(compiler: Compiler, _: Place, suffix: str) -> Operation:
 
 
 def _regexp(compiler: Compiler, place: Place, spec: StringRegexp) -> Operation:
-    if not spec.match and compiler.checked:
+    if not spec.match and compiler.validated:
         return compiler.missing((*place, "match"))
     try:
         regexp = Regexp(spec.match)
@@ -134,7 +134,7 @@ def _join(compiler: Compiler, _: Place, spec: StringJoin) -> Operation:
 
 
 def _replace(compiler: Compiler, place: Place, spec: StringReplace) -> Operation:
-    if not spec.search and compiler.checked:
+    if not spec.search and compiler.validated:
         return compiler.missing((*place, "search"))
     old, new, text = spec.search, spec.replace, compiler.dialect.text
     growth = len(to_bytes(new)) - len(to_bytes(old))

@@ -1,7 +1,7 @@
 """Filling in a compiled template. Values are data: nothing that an expression gives is interpolated again."""
 
-from function.compose.plan.expressions import Constant, Formula, ListOf, MapOf, Node, Text
-from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, holds
+from function.compose.plan.expressions import Constant, Expression, ListOf, MapOf, Node, Text
+from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, is_true
 from function.expressions.model import PendingError
 from function.values import Json
 from function.values.document import ABSENT
@@ -26,7 +26,7 @@ class Filler:
 
     def fill(self, node: Node, at: Keys | None = None) -> Json:
         """The value, or ABSENT. Given its path `at`, a map notes the fields that wait. Anything else waits whole."""
-        if isinstance(node, Formula):
+        if isinstance(node, Expression):
             return evaluate(node, self._scope, self._owner)
         if isinstance(node, Constant):
             return node.value
@@ -49,7 +49,7 @@ class Filler:
         return values
 
     def _map(self, node: MapOf, at: Keys | None) -> Json:
-        if node.condition and not holds(node.condition, self._scope, self._owner):
+        if node.condition and not is_true(node.condition, self._scope, self._owner):
             return ABSENT
         spend(1 + len(node.fixed) // 8 + 3 * len(node.fields))
         filled, pending = dict(node.fixed), None
@@ -73,22 +73,22 @@ class Filler:
     def _key(self, written: Text, node: MapOf, filled: dict[str, Json]) -> str:
         key = self._text(written)
         if key in filled or any(key == other for other, _ in node.fields):
-            raise failure(written.formulas[0], self._owner, "it gives a key that this map already has.")
+            raise failure(written.expressions[0], self._owner, "it gives a key that this map already has.")
         return key
 
     def _text(self, node: Text) -> str:
-        values = iter(self._each(node.formulas))
+        values = iter(self._each(node.expressions))
         text = Builder()
         try:
             for part in node.parts:
                 text.write(part if isinstance(part, str) else self._as_text(part, next(values)))
             return text.text()
         except LimitError as error:
-            raise failure(node.formulas[0], self._owner, str(error)) from None
+            raise failure(node.expressions[0], self._owner, str(error)) from None
 
-    def _as_text(self, formula: Formula, value: Json) -> str:
+    def _as_text(self, expression: Expression, value: Json) -> str:
         if isinstance(value, str | int | float):
             return plain_text(value)
         advice = " Give it a default, with .orValue()." if value is ABSENT else " Use toJson(), or join() for a list."
         message = f"text can hold a string, number or boolean, and this is {describe_result(value)}.{advice}"
-        raise failure(formula, self._owner, message)
+        raise failure(expression, self._owner, message)

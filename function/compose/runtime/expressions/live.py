@@ -1,6 +1,6 @@
 """Expressions in readiness checks and connection details, which read a live resource as `self` and `connection`."""
 
-from function.compose.plan.expressions import Formula
+from function.compose.plan.expressions import Expression
 from function.compose.runtime.expressions.evaluate import Scope, failure
 from function.compose.runtime.expressions.tracked import track
 from function.compose.runtime.state import Run
@@ -12,14 +12,14 @@ from function.values.go.strings import from_bytes
 from function.values.proto.wire import WireMap
 
 
-def evaluate_on_live(run: Run, formula: Formula, name: str, scope: Scope) -> Json:
+def evaluate_on_live(run: Run, expression: Expression, name: str, scope: Scope) -> Json:
     """ABSENT while a field that it reads is."""
     live = run.live[name]
     details = {key: from_bytes(value) for key, value in live.connection_details.items()}
     own = {"self": track(WireMap(live.resource), ("self",)), "connection": track(details, ("connection",))}
     try:
-        return formula.expression.evaluate({**scope, **own})
+        return expression.program.evaluate({**scope, **own})
     except MissingError:
         return ABSENT
     except (EvaluationError, LimitError) as error:
-        raise failure(formula, name, str(error)) from None
+        raise failure(expression, name, str(error)) from None

@@ -7,8 +7,8 @@ from typing import Any
 
 from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.evaluate import Scope, failure
-from function.compose.runtime.expressions.tracked import AWAITED, SETTLED, Origin, Path, WaitError, track
-from function.compose.runtime.resources.instances import Members
+from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, Path, WaitError, track
+from function.compose.runtime.resources.instances import InstanceLister
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
 from function.expressions.model import EvaluationError, LazyMap, MissingError, PendingError
@@ -20,14 +20,14 @@ from function.values.proto.wire import WireMap
 from function.values.work import spend
 
 
-def open_scope(run: Run, members: Members, requirements: Requirements) -> None:
+def open_scope(run: Run, lister: InstanceLister, requirements: Requirements) -> None:
     """Fill in `run.scope`. Nothing is read until an expression asks for it."""
     run.scope.update(
         xr=track(WireMap(run.xr.wire), ("xr",)),
         environment=_Environment(run),
         context=track(WireMap(run.request.context), ("context",)),
         variables=_Variables(run),
-        resources=_Resources(run, members),
+        resources=_Resources(run, lister),
         required=_Required(run, requirements),
         observed=_State("observed", run.request.observed),
         desired=_State("desired", run.request.desired),
@@ -68,7 +68,7 @@ class _Names(LazyMap):
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         if path[0] in self._names and self.get(str(path[0])) is ABSENT:
             return self._absent(str(path[0]))
-        return SETTLED.missing(self._path, *path, computed=computed)
+        return FINAL.missing(self._path, *path, computed=computed)
 
 
 class _Variables(_Names):
@@ -78,21 +78,21 @@ class _Variables(_Names):
         self._errors: dict[str, EvaluationError] = {}
 
     def _find(self, name: str) -> Json:
-        formula = self._run.plan.variables[name]
+        expression = self._run.plan.variables[name]
         if name not in self._errors:
             try:
-                return formula.expression.evaluate_lazily(self._scope_of(name))
+                return expression.program.evaluate_lazily(self._scope_of(name))
             except PendingError as error:
                 self._errors[name] = error
             except EvaluationError as error:
                 kind = MissingError if isinstance(error, MissingError) else EvaluationError
-                self._errors[name] = kind(str(failure(formula, "", str(error))))
+                self._errors[name] = kind(str(failure(expression, "", str(error))))
         raise self._errors[name].with_traceback(None)
 
     def _scope_of(self, name: str) -> Scope:
         """A computed name must not reach a variable below: what that reads is not counted as read by this one."""
         variables = self._run.plan.variables
-        if all(each.path or each.variable != "variables" for each in variables[name].expression.references):
+        if all(each.path or each.variable != "variables" for each in variables[name].program.references):
             return self._run.scope
         spend(len(variables))
         return {**self._run.scope, "variables": _Above(self, set(takewhile(name.__ne__, variables)))}
@@ -108,10 +108,10 @@ class _Above(_Names):
 
 
 class _Resources(_Names):
-    def __init__(self, run: Run, members: Members) -> None:
+    def __init__(self, run: Run, lister: InstanceLister) -> None:
         super().__init__(("resources",), run.plan.by_name)
         self._run = run
-        self._members = members
+        self._members = lister
 
     def _find(self, name: str) -> Json:
         template = self._run.plan.by_name[name]
@@ -119,8 +119,8 @@ class _Resources(_Names):
             return _Family(self._run, template, {each.key: each.name for each in self._members.desired(template)})
         if template.resource_name is None:
             return _live(self._run, name, (*self._path, name))
-        for member in self._members.desired(template):
-            return _live(self._run, member.name, (*self._path, name))
+        for instance in self._members.desired(template):
+            return _live(self._run, instance.name, (*self._path, name))
         return ABSENT
 
     def _absent(self, name: str) -> MissingError:

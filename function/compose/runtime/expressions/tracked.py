@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from function.compose.runtime.state import Run
 from function.expressions.model import LazyList, LazyMap, MissingError, PendingError
 from function.values import Json
 from function.values.document import ABSENT
@@ -42,15 +41,10 @@ class Origin:
         return MissingError(f"{path} is absent.")
 
 
-SETTLED, AWAITED = Origin(), Origin(waits=True)
+FINAL, AWAITED = Origin(), Origin(waits=True)
 
 
-def shown(run: Run, text: str, *, passing: bool) -> str:
-    """A computed text for a message. If it comes from beyond the XR's spec, it may come from a Secret."""
-    return "(hidden, since it may be secret)" if passing and run.observes_secret() else text
-
-
-def track(value: Json, path: Path, origin: Origin = SETTLED) -> Json:
+def track(value: Json, path: Path, origin: Origin = FINAL) -> Json:
     if type(value) is dict or type(value) is WireMap:
         return TrackedMap(value, path, origin)
     if type(value) is list:

@@ -10,7 +10,7 @@ from function.schema.upgrade.compare import compare
 from function.schema.upgrade.definition import is_definition
 from function.schema.upgrade.rules import Change
 from function.schema.xrd import CRD_KIND, XRD_KIND
-from function.step.notices import FatalError
+from function.step.notices import Code, FatalError
 from function.values import Json
 from function.values.document import ABSENT, Readable
 from function.values.errors import ShapeError
@@ -42,8 +42,8 @@ def guard_definition(run: Run, composed: Composed) -> None:
             return
         root = MANIFEST
     # An Object's status has what the cluster holds, stored versions too. Its spec has only what was last asked for.
-    live_root = next((each for each in (ROOT, _LIVE_MANIFEST, MANIFEST) if _holds_definition(observed, each)), None)
-    if live_root is None or not _holds_definition(desired, root) or not _get(observed, live_root.child("spec")):
+    live_root = next((each for each in (ROOT, _LIVE_MANIFEST, MANIFEST) if _is_definition(observed, each)), None)
+    if live_root is None or not _is_definition(desired, root) or not _get(observed, live_root.child("spec")):
         return
     name = observed.text(live_root.child("metadata").child("name")) or composed.name
     try:
@@ -54,7 +54,12 @@ def guard_definition(run: Run, composed: Composed) -> None:
     if breaking := [change for change in changes if change.severity == "breaking"]:
         _refuse(run, composed, f"makes a breaking change to the live definition: {_listed(breaking)}")
     elif changes:
-        run.warn(composed.place, f"resource {quote(composed.name)} changes the live definition: {_listed(changes)}")
+        run.warn(
+            Code.CRD_CHANGE,
+            composed.place,
+            f"resource {quote(composed.name)} changes the live definition: {_listed(changes)}",
+            composed.name,
+        )
 
 
 def _applies_spec(wrapper: Readable) -> bool:
@@ -66,7 +71,7 @@ def _applies_spec(wrapper: Readable) -> bool:
     return not is_watching and _get(wrapper, MANIFEST.child("spec")) is not None
 
 
-def _holds_definition(document: Readable, root: FieldPath) -> bool:
+def _is_definition(document: Readable, root: FieldPath) -> bool:
     return is_definition(document.text(root.child("apiVersion")), document.text(root.child("kind")))
 
 
@@ -96,8 +101,18 @@ def _get(document: Readable, path: FieldPath) -> Json:
 def _refuse(run: Run, composed: Composed, reason: str) -> None:
     message = f"resource {quote(composed.name)} {reason.removesuffix('.')}."
     if run.plan.crd_guard == "Fail":
-        raise FatalError(composed.place, f'{message} To apply it anyway, set "guards.crdUpgrade: Warn".')
-    run.warn(composed.place, f'{message} It is applied. To refuse such a change, set "guards.crdUpgrade: Fail".')
+        raise FatalError(
+            composed.place,
+            f'{message} To apply it anyway, set "guards.crdUpgrade: Warn".',
+            Code.CRD_CHANGE,
+            composed.name,
+        )
+    run.warn(
+        Code.CRD_CHANGE,
+        composed.place,
+        f'{message} It is applied. To refuse such a change, set "guards.crdUpgrade: Fail".',
+        composed.name,
+    )
 
 
 def _listed(changes: list[Change]) -> str:

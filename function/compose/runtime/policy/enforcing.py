@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from function.compose.runtime.secrets import Secrets
-from function.compose.runtime.state import Composed, Mutated, Run
-from function.compose.runtime.trace import Cause
-from function.kube.objects import HIDDEN
-from function.kube.secrets import holds_secret
-from function.step.notices import FatalError, Place, placed
+from function.compose.runtime.state import Composed, Run
+from function.kube.secrets import is_secret
+from function.step.answer import Mutated
+from function.step.notices import Code, FatalError, Place, placed
+from function.step.secrets import HIDDEN
+from function.step.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import ShapeError
@@ -22,7 +22,7 @@ _COMPUTED = "(computed)"
 
 
 @dataclass(frozen=True, slots=True)
-class Demand:
+class EnforcedValue:
     place: Place
     value: Json
     reason: str
@@ -38,42 +38,44 @@ class Enforcer:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._secrets = Secrets(run)
+        self._secrets = run.secrets()
         self._conflicts: list[tuple[Place, str]] = []
 
-    def enforce_each(self, composed: Composed, pattern: FieldPath, demand: Demand) -> None:
+    def enforce_each(self, composed: Composed, pattern: FieldPath, enforced: EnforcedValue) -> None:
         """As `enforce`, at each field that a path with `[*]` stands for."""
-        paths, misfits = expand(composed.desired, pattern)
+        paths, wrong_shapes = expand(composed.desired, pattern)
         for path in paths:
-            self.enforce(composed, path, demand)
+            self.enforce(composed, path, enforced)
         # Override cannot help: nothing says which items should be there.
-        for at, found in misfits if demand.on_conflict != "Keep" else ():
+        for at, found in wrong_shapes if enforced.on_conflict != "Keep" else ():
             spend(_FIELD_WORK)
             problem = f"{at} is {describe_type(found)}, so there are no items to set, even with Override"
-            self._conflicts.append((demand.place, f"{self._required(composed, pattern, demand)}, but {problem}"))
+            self._conflicts.append((enforced.place, f"{self._required(composed, pattern, enforced)}, but {problem}"))
 
-    def enforce(self, composed: Composed, path: FieldPath, demand: Demand, *, live: Readable | None = None) -> bool:
+    def enforce(
+        self, composed: Composed, path: FieldPath, enforced: EnforcedValue, *, live: Readable | None = None
+    ) -> bool:
         """Whether the field now has the value. With `live`, another value on the live object is a conflict too."""
         spend(_FIELD_WORK)
         at, found = obstacle(composed.desired, path)
-        if at is path and same_json(found, demand.value):
+        if at is path and same_json(found, enforced.value):
             return True
         subject, outcome = "it" if at is path else str(at), "It is overridden."
         if found is ABSENT or found is None:
             by_hand = ABSENT if live is None else live.peek(path)
-            if by_hand is ABSENT or by_hand is None or same_json(by_hand, demand.value):
-                self._write(composed, path, demand)
+            if by_hand is ABSENT or by_hand is None or same_json(by_hand, enforced.value):
+                self._write(composed, path, enforced)
                 return True
             found, subject = by_hand, "on the live object it"
             outcome = "It is overridden, and resuming will not bring it back."
-        if demand.on_conflict == "Keep":
+        if enforced.on_conflict == "Keep":
             return False
-        message = f"{self._required(composed, path, demand)}, but {subject} is {self._shown(composed, found)}"
-        if demand.on_conflict == "Fail":
-            self._conflicts.append((demand.place, message))
+        message = f"{self._required(composed, path, enforced)}, but {subject} is {self._shown(composed, found)}"
+        if enforced.on_conflict == "Fail":
+            self._conflicts.append((enforced.place, message))
             return False
-        self._run.warn(demand.place, f"{message}. {outcome}")
-        self._write(composed, path, demand)
+        self._run.warn(Code.CONFLICT, enforced.place, f"{message}. {outcome}", composed.name)
+        self._write(composed, path, enforced)
         return True
 
     def refuse_conflicts(self) -> None:
@@ -81,27 +83,25 @@ class Enforcer:
             lines = "".join(f"\n  {placed(place, message)}" for place, message in self._conflicts)
             advice = 'Change the resources, or write "onConflict: Override" or "Keep".'
             summary = f"Incompatible: {count} {'conflict' if count == 1 else 'conflicts'}, so nothing is changed."
-            raise FatalError(self._conflicts[0][0], f"{summary} {advice}{lines}")
+            raise FatalError(self._conflicts[0][0], f"{summary} {advice}{lines}", Code.CONFLICT)
 
-    def _write(self, composed: Composed, path: FieldPath, demand: Demand) -> None:
+    def _write(self, composed: Composed, path: FieldPath, enforced: EnforcedValue) -> None:
         # The log holds no values of XRs or resources, only those written in the Composition.
-        logged = _COMPUTED if demand.computed else HIDDEN if holds_secret(composed.desired) else _quote(demand.value)
+        logged = _COMPUTED if enforced.computed else HIDDEN if is_secret(composed.desired) else _quote(enforced.value)
         make_way(composed.desired, path)
-        composed.desired.set(path, demand.value)
+        composed.desired.set(path, enforced.value)
         self._run.composed[composed.name] = composed
         if self._run.trace:
-            self._run.trace.wrote(composed.desired, composed.name, Cause.MUTATION, demand.place, path)
-        self._run.mutated.append(Mutated(composed.name, str(path), logged, demand.reason))
+            self._run.trace.wrote(composed.desired, composed.name, Cause.MUTATION, enforced.place, path)
+        self._run.mutated.append(Mutated(composed.name, str(path), logged, enforced.reason))
 
-    def _required(self, composed: Composed, path: FieldPath, demand: Demand) -> str:
-        # An expression can change a secret beyond recognition.
-        value = HIDDEN if demand.reads_cluster and self._secrets.exist else self._shown(composed, demand.value)
-        reason = f" ({printable(demand.reason)})" if demand.reason else ""
+    def _required(self, composed: Composed, path: FieldPath, enforced: EnforcedValue) -> str:
+        value = self._shown(composed, enforced.value, derived=enforced.reads_cluster)
+        reason = f" ({printable(enforced.reason)})" if enforced.reason else ""
         return f"resource {quote(composed.name)}: {path} must be {value}{reason}"
 
-    def _shown(self, composed: Composed, value: Json) -> str:
-        # Any step may have copied a Secret's value into another resource.
-        return HIDDEN if holds_secret(composed.desired) or self._secrets.are_in(value) else _quote(value)
+    def _shown(self, composed: Composed, value: Json, *, derived: bool = False) -> str:
+        return self._secrets.show(value, of=[composed.desired], derived=derived, text=_quote)
 
 
 def _quote(value: Json) -> str:
@@ -112,7 +112,7 @@ def expand(document: Document, pattern: FieldPath) -> tuple[list[FieldPath], lis
     """The paths that the pattern stands for, and the values of the wrong shape that keep a `[*]` from any items."""
     if WILDCARD not in pattern.segments:
         return [pattern], []
-    paths, misfits = [ROOT], []
+    paths, wrong_shapes = [ROOT], []
     for segment in pattern.segments:
         spend(len(paths) * len(pattern.segments))
         if segment != WILDCARD:
@@ -124,8 +124,8 @@ def expand(document: Document, pattern: FieldPath) -> tuple[list[FieldPath], lis
             if at is holder and type(found) in (dict, list):
                 paths += document.children(holder)
             elif found is not ABSENT and found is not None:
-                misfits.append((at, found))
-    return paths, misfits
+                wrong_shapes.append((at, found))
+    return paths, wrong_shapes
 
 
 def make_way(document: Document, path: FieldPath) -> None:

@@ -2,22 +2,22 @@
 
 from function.compose.plan.expressions import Constant
 from function.compose.plan.mutations import Mutation
-from function.compose.runtime.expressions.evaluate import holds
+from function.compose.runtime.expressions.evaluate import is_true
 from function.compose.runtime.expressions.filling import Filler
-from function.compose.runtime.policy.enforcing import Demand, Enforcer, expand, make_way, obstacle
+from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer, expand, make_way, obstacle
 from function.compose.runtime.policy.pause import PAUSED_ANNOTATION, is_paused, pause
-from function.compose.runtime.resources.instances import Verdict, judge
+from function.compose.runtime.resources.instances import ConditionResult, check_conditions
 from function.compose.runtime.state import Composed, Run
-from function.compose.runtime.waiting.kept_fields import Hold
+from function.compose.runtime.waiting.kept_fields import KeptField
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND, type_mistake
-from function.step.notices import FatalError, placed
+from function.step.notices import FatalError
 from function.values.document import ABSENT
 from function.values.hints import quote
 from function.values.work import spend
 
 
-def mutate(run: Run, step: Verdict) -> None:
+def mutate(run: Run, step: ConditionResult) -> None:
     """Apply the mutations, and then the pause if the XR asks for it. `step` is what the input's condition says."""
     paused = is_paused(run)
     if not (run.plan.mutations or paused):
@@ -52,11 +52,11 @@ def matches(mutation: Mutation, composed: Composed) -> bool:
     )
 
 
-def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: Verdict) -> list[Composed]:
+def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: ConditionResult) -> list[Composed]:
     """A step that is not known to be on runs only to keep its own resources whole. Returns those."""
     earlier = {each.name: each for each in matched if not each.ours and each.name in run.response.desired.resources}
     conditions = [mutation.condition] if mutation.condition else []
-    if earlier and step.pending and not judge(conditions, run.scope, None, step).false:
+    if earlier and step.pending and not check_conditions(conditions, run.scope, None, step).false:
         for composed in earlier.values():
             if composed.observed is None:
                 # Not held back, since it may be what the condition waits for.
@@ -67,13 +67,13 @@ def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: 
 
 
 def _serves_pause(mutation: Mutation) -> bool:
-    return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.expression.source
+    return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.program.source
 
 
 def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Composed]) -> bool:
     """False if the mutation is skipped, or waits."""
     try:
-        if mutation.condition and not holds(mutation.condition, run.scope):
+        if mutation.condition and not is_true(mutation.condition, run.scope):
             return False
         value = Filler(run.scope).fill(mutation.value)
     except PendingError as error:
@@ -82,7 +82,7 @@ def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Compo
         return False
     if value is ABSENT:
         return False
-    demand = Demand(
+    enforced = EnforcedValue(
         mutation.place,
         value,
         mutation.reason,
@@ -92,10 +92,10 @@ def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Compo
     )
     for composed in matched:
         was_typed = not _type_mistake(composed)
-        enforcer.enforce_each(composed, mutation.path, demand)
+        enforcer.enforce_each(composed, mutation.path, enforced)
         if was_typed and (mistake := _type_mistake(composed)):
             message = f"after this mutation, resource {quote(composed.name)} {mistake}."
-            raise FatalError(mutation.place, placed(mutation.place, message))
+            raise FatalError.at(mutation.place, message)
     return True
 
 
@@ -120,9 +120,9 @@ def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError)
         if name in run.response.desired.resources:
             del run.response.desired.resources[name]
         return
-    holds = (Hold.of(mutation.place, path, composed.observed, or_remove=True) for path in paths)
-    for hold in {each.path.key: each for each in holds}.values():
-        if composed.observed.peek(hold.path) is not ABSENT:
-            make_way(desired, hold.path)
-        hold.apply(run, desired, name)
+    kept_fields = (KeptField.of(mutation.place, path, composed.observed, or_remove=True) for path in paths)
+    for kept in {each.path.key: each for each in kept_fields}.values():
+        if composed.observed.peek(kept.path) is not ABSENT:
+            make_way(desired, kept.path)
+        kept.apply(run, desired, name)
     run.composed[name] = composed

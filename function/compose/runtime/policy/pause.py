@@ -1,8 +1,9 @@
 """Pausing an XR's resources, each by the switch that its own controller obeys."""
 
-from function.compose.runtime.policy.enforcing import Demand, Enforcer
+from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer
 from function.compose.runtime.state import Composed, Run
 from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, group_of
+from function.step.notices import Code
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.fieldpath import FieldPath
@@ -45,17 +46,25 @@ def pause(run: Run, enforcer: Enforcer, resources: list[Composed], served: set[s
     for composed in resources:
         if switch := _switch(composed):
             path, value = switch
-            demand = Demand(_PLACE, value, "the XR is paused", run.plan.pause_conflict)
-            if not enforcer.enforce(composed, path, demand, live=composed.observed):
+            enforced = EnforcedValue(_PLACE, value, "the XR is paused", run.plan.pause_conflict)
+            if not enforcer.enforce(composed, path, enforced, live=composed.observed):
                 kept.append(composed.name)
         elif composed.name not in served:
             running.append(composed.name)
     if kept:
         names = name_some(kept, most=200)
-        run.warn(_PLACE, f"the XR is paused, but these keep another value at their switch, and may run on: {names}.")
+        run.warn(
+            Code.NOT_PAUSED,
+            _PLACE,
+            f"the XR is paused, but these keep another value at their switch, and may run on: {names}.",
+        )
     if running:
         advice = "If a controller acts on them, give them a mutation with a condition."
-        run.warn(_PLACE, f"the XR is paused, but these have no pause switch: {name_some(running, most=200)}. {advice}")
+        run.warn(
+            Code.NOT_PAUSED,
+            _PLACE,
+            f"the XR is paused, but these have no pause switch: {name_some(running, most=200)}. {advice}",
+        )
 
 
 def _switch(composed: Composed) -> tuple[FieldPath, Json] | None:

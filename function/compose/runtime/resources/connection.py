@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.patches import WhenAbsent
-from function.compose.plan.resources import ConnectionDetail, ConnectionSecret, Template
+from function.compose.plan.resources import ConnectionDetail, Template
 from function.compose.runtime.expressions.evaluate import Scope
 from function.compose.runtime.expressions.live import evaluate_on_live
 from function.compose.runtime.resources.patching import SWITCHED_OFF, PatchError, patcher, require
 from function.compose.runtime.state import Composed, Run
-from function.compose.runtime.trace import Cause
 from function.expressions.model import PendingError
 from function.kube.objects import NAME, NAMESPACE
-from function.step.notices import FatalError, Place, placed
+from function.step.notices import FatalError, Place
+from function.step.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
@@ -25,7 +25,6 @@ from function.values.work import spend_on_text
 
 _CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
-_UNNAMED = ConnectionSecret()
 _IDENTITY = ("name", "namespace")
 
 
@@ -35,7 +34,7 @@ def gather_details(run: Run, template: Template, name: str, scope: Scope) -> Non
     for detail in template.connection_details:
         value = _detail(run, detail, name, scope)
         # Go drops a key whose source is absent, and with the last key a Crossplane 2 XR's Secret.
-        if value is None and (detail.formula or run.plan.corrected) and detail.name not in details:
+        if value is None and (detail.expression or run.plan.keeps_published_details) and detail.name not in details:
             value = published(run, detail.name)
         if value is not None:
             spend_on_text(len(value))
@@ -46,8 +45,8 @@ def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> byte
     if detail.key is not None:
         own: Mapping[str, bytes] = run.live[name].connection_details
         return own[detail.key] if detail.key in own else None  # noqa: SIM401 - `get` would give empty bytes.
-    if detail.formula:
-        found = evaluate_on_live(run, detail.formula, name, scope)
+    if detail.expression:
+        found = evaluate_on_live(run, detail.expression, name, scope)
     elif detail.path and (observed := run.observed(name)):
         found = observed.peek(detail.path)
     else:
@@ -78,11 +77,10 @@ def compose_secret(run: Run) -> None:
         return
     name, plan = secret_name(run), run.plan
     place: Place = ("writeConnectionSecretToRef",)
-    if name in run.composed and plan.corrected:
+    if name in run.composed and plan.reserves_secret_name:
         place = run.composed[name].place
-        raise FatalError(place, placed(place, f"the name {quote(name)} is that of the connection Secret. Use another."))
-    # Go makes it anew in every step, and so forgets the name that an earlier one gave it.
-    inherits = not plan.follows_go and plan.connection_secret == _UNNAMED
+        raise FatalError.at(place, f"the name {quote(name)} is that of the connection Secret. Use another.")
+    inherits = plan.inherits_secret
     earlier = run.desired(name) if inherits else None
     if inherits and (earlier or not plan.templates) and details == run.request.desired.composite.connection_details:
         return
@@ -108,7 +106,7 @@ def _secret_identity(run: Run) -> dict[str, str]:
         try:
             absent = patcher(run)(run, patch, run.xr, reference, "", run.scope)
             if isinstance(absent, PendingError):
-                raise FatalError(patch.place, placed(patch.place, f"the Secret's name cannot wait for {absent}."))
+                raise FatalError.at(patch.place, f"the Secret's name cannot wait for {absent}.")
             if absent and absent is not SWITCHED_OFF:
                 raise require(patch, absent)
         except PatchError:

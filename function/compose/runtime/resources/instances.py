@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from function.compose.plan.expressions import Formula, Reads
+from function.compose.plan.expressions import Expression, Reads
 from function.compose.plan.resources import ForEach, Template
-from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, holds
+from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, is_true
 from function.compose.runtime.expressions.filling import Filler
-from function.compose.runtime.expressions.tracked import AWAITED, SETTLED, Origin, TrackedMap, shown, track
+from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, TrackedMap, track
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
-from function.step.notices import FatalError, Place, placed
+from function.step.notices import FatalError, Place
 from function.values import Json, limits
 from function.values.document import ABSENT
 from function.values.go.fmt import plain_text
@@ -19,7 +19,7 @@ from function.values.work import spend
 
 
 @dataclass(slots=True)
-class Member:
+class Instance:
     """One resource that a template desires."""
 
     name: str
@@ -27,13 +27,13 @@ class Member:
     key: str = ""
     pending: PendingError | None = None
     """What its condition waits for."""
-    kept_despite: Formula | None = None
+    kept_despite: Expression | None = None
     """The condition that is false, if it is desired only because it exists."""
 
 
 @dataclass(slots=True)
-class Roster:
-    members: list[Member] = field(default_factory=list)
+class Instances:
+    desired: list[Instance] = field(default_factory=list)
     switched_off: set[str] = field(default_factory=set)
     """Names that a condition rightly removes."""
     pending: PendingError | None = None
@@ -42,97 +42,102 @@ class Roster:
     """Whether the names could not be worked out."""
     off: bool = False
     """Whether a condition rightly removes all of them."""
-    passing: bool = False
+    transient: bool = False
     """Whether some may be left out on the word of data that is absent for a moment."""
 
 
 @dataclass(slots=True)
-class Verdict:
+class ConditionResult:
     """What the conditions say, together."""
 
-    false: Formula | None = None
+    false: Expression | None = None
     pending: PendingError | None = None
     final: bool = False
     """Whether `false` may delete."""
 
 
-def judge(conditions: list[Formula], scope: Scope, template: Template | None, earlier: Verdict) -> Verdict:
-    verdict = Verdict(earlier.false, earlier.pending, earlier.final)
+def check_conditions(
+    conditions: list[Expression], scope: Scope, template: Template | None, earlier: ConditionResult
+) -> ConditionResult:
+    result = ConditionResult(earlier.false, earlier.pending, earlier.final)
     for condition in conditions:
         try:
-            if not holds(condition, scope, template.name if template else ""):
+            if not is_true(condition, scope, template.name if template else ""):
                 reads = condition.reads
                 if reads & Reads.ITEM and template and template.for_each:
                     reads |= template.for_each.reads
-                verdict.false, verdict.final = condition, verdict.final or not reads & Reads.PASSING
+                result.false, result.final = condition, result.final or not reads & Reads.TRANSIENT
         except PendingError as error:
-            verdict.pending = verdict.pending or error
+            result.pending = result.pending or error
         except FatalError:
             # It may rely on a condition before it, which has not passed.
-            if not (verdict.false or verdict.pending):
+            if not (result.false or result.pending):
                 raise
-    return verdict
+    return result
 
 
-class Members:
+class InstanceLister:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self.step = Verdict()
+        self.step = ConditionResult()
         """What the input's own condition says."""
         self.unmet: dict[str, PendingError | None] = {}
         """By template: what a resource that depends on it waits for."""
-        self._rosters: dict[Place, Roster | None] = {}
+        self._listed: dict[Place, Instances | None] = {}
 
-    def roster(self, template: Template, *, afresh: bool = False) -> Roster:
-        if afresh or template.place not in self._rosters:
-            self._rosters[template.place] = None
+    def of(self, template: Template, *, afresh: bool = False) -> Instances:
+        if afresh or template.place not in self._listed:
+            self._listed[template.place] = None
             try:
-                self._rosters[template.place] = self._list(template)
+                self._listed[template.place] = self._list(template)
             except Exception:
-                del self._rosters[template.place]
+                del self._listed[template.place]
                 raise
-        if roster := self._rosters[template.place]:
-            return roster
+        if instances := self._listed[template.place]:
+            return instances
         message = f"which resources {quote(template.name)} stands for depends on those resources themselves."
-        raise FatalError(template.place, placed(template.place, message))
+        raise FatalError.at(template.place, message)
 
-    def desired(self, template: Template) -> list[Member]:
+    def desired(self, template: Template) -> list[Instance]:
         """PendingError while that cannot be told."""
-        roster = self.roster(template)
-        for pending in [roster.pending, *(each.pending for each in roster.members if each.name not in self._run.live)]:
+        instances = self.of(template)
+        for pending in [
+            instances.pending,
+            *(each.pending for each in instances.desired if each.name not in self._run.live),
+        ]:
             if pending:
                 raise pending
-        return roster.members
+        return instances.desired
 
-    def _list(self, template: Template) -> Roster:
+    def _list(self, template: Template) -> Instances:
         own = [template.condition] if template.condition else []
         each_item = [condition for condition in own if condition.reads & Reads.ITEM]
-        verdict = judge([] if each_item or self.step.final else own, self._run.scope, template, self.step)
-        if verdict.false and _may_delete(template, verdict):
-            return Roster(off=True, passing=not verdict.final)
-        roster = Roster(passing=template.passing_names)
+        result = check_conditions([] if each_item or self.step.final else own, self._run.scope, template, self.step)
+        if result.false and _may_delete(template, result):
+            return Instances(off=True, transient=not result.final)
+        instances = Instances(transient=template.transient_names)
         try:
             candidates = list(self._candidates(template))
         except PendingError as error:
-            return Roster(pending=None if verdict.false else verdict.pending or error, unknown=True)
+            return Instances(pending=None if result.false else result.pending or error, unknown=True)
         except FatalError:
-            if not (verdict.false or verdict.pending):
+            if not (result.false or result.pending):
                 raise
-            return Roster(pending=None if verdict.false else verdict.pending, unknown=True)
-        for member in candidates:
-            final = judge(each_item, member.scope, template, verdict) if each_item else verdict
-            if final.false and (_may_delete(template, final) or member.name not in self._run.live):
-                roster.switched_off.add(member.name)
-                roster.passing |= not final.final
+            return Instances(pending=None if result.false else result.pending, unknown=True)
+        for instance in candidates:
+            final = check_conditions(each_item, instance.scope, template, result) if each_item else result
+            if final.false and (_may_delete(template, final) or instance.name not in self._run.live):
+                instances.switched_off.add(instance.name)
+                instances.transient |= not final.final
             else:
-                member.pending, member.kept_despite = final.pending, final.false
-                roster.members.append(member)
-        return roster
+                instance.pending, instance.kept_despite = final.pending, final.false
+                instances.desired.append(instance)
+        return instances
 
-    def _candidates(self, template: Template) -> Iterator[Member]:
+    def _candidates(self, template: Template) -> Iterator[Instance]:
         loop, scope = template.for_each, self._run.scope
         if loop is None:
-            yield Member(_name(template, scope) or template.name, scope)
+            yield Instance(_name(template, scope) or template.name, scope)
             return
         keys: dict[str, int] = {}
         items = _items(template, loop, scope)
@@ -142,16 +147,16 @@ class Members:
             name = _name(template, inner)
             key = _key(template, loop, inner, default_key, name)
             if (first := keys.setdefault(key, index)) != index:
-                told = shown(self._run, quote(key), passing=template.passing_names)
+                told = self._run.secrets().show(key, derived=template.transient_names)
                 raise refusal(
                     template, "forEach", f"items {first} and {index} share the key {told}. Give each its own."
                 )
-            yield Member(name or f"{template.name}-{key}", inner, key)
+            yield Instance(name or f"{template.name}-{key}", inner, key)
 
 
-def _may_delete(template: Template, verdict: Verdict) -> bool:
+def _may_delete(template: Template, result: ConditionResult) -> bool:
     """A template with no base only patches, so switching it off deletes nothing."""
-    return verdict.final or template.allow_deletion or not template.defines
+    return result.final or template.allow_deletion or not template.defines
 
 
 def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, Json]]:
@@ -171,8 +176,8 @@ def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, 
 def _origins(loop: ForEach, scope: Scope, items: list[tuple[Json, Json]]) -> list[Origin]:
     """An item of the XR's stays one when awaited data picks it, so that a mistyped field of it does not wait."""
     if not loop.reads & Reads.WAITING:
-        return [SETTLED] * len(items)
-    picked = loop.items.expression.evaluate_lazily(scope) if isinstance(loop.items, Formula) else None
+        return [FINAL] * len(items)
+    picked = loop.items.program.evaluate_lazily(scope) if isinstance(loop.items, Expression) else None
     if not isinstance(picked, list) or len(picked) != len(items):
         return [AWAITED] * len(items)
     return [each.origin if isinstance(each, TrackedMap) else AWAITED for each in picked]
@@ -203,4 +208,4 @@ def _name(template: Template, scope: Scope) -> str:
 
 def refusal(template: Template, setting: str, message: str) -> FatalError:
     place = (*template.place, setting)
-    return FatalError(place, placed(place, f"resource {quote(template.name)}: {message}"))
+    return FatalError.at(place, f"resource {quote(template.name)}: {message}")

@@ -15,7 +15,7 @@ _CLAIM_NAME, _CLAIM_NAMESPACE = map(LABELS.child, CLAIM_LABELS)
 _UID = METADATA.child("uid")
 
 
-class Stamp:
+class ComposedMetadata:
     """The metadata that one XR gives all of its resources."""
 
     __slots__ = ("_generate_name", "_labels", "_owners")
@@ -62,11 +62,11 @@ class Stamp:
         return [*owners[:position], *self._owners, *owners[position + 1 :]]
 
 
-def mark_member(composed: Composed) -> None:
+def name_template(composed: Composed) -> None:
     """Name the template on one of its resources. Unlike the rest, Crossplane would not write this for us."""
     metadata = _with(composed.desired.data.get("metadata"), {})
     if type(metadata) is dict:
-        annotations = _with(metadata.get("annotations"), {TEMPLATE_ANNOTATION: composed.member_of})
+        annotations = _with(metadata.get("annotations"), {TEMPLATE_ANNOTATION: composed.template_name})
         composed.desired.set(METADATA, metadata | {"annotations": annotations})
 
 

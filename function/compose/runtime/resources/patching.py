@@ -1,18 +1,17 @@
 """Running a compiled patch: read, transform, write."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from function.compose.plan.expressions import Formula, Reads
-from function.compose.plan.mistakes import DeferredError
-from function.compose.plan.patches import Patch, Side
-from function.compose.runtime.expressions.evaluate import Scope, evaluate, holds
-from function.compose.runtime.expressions.tracked import AWAITED, SETTLED, track
+from function.compose.plan.expressions import Expression, Reads
+from function.compose.plan.patches import DeferredError, Patch
+from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
+from function.compose.runtime.expressions.tracked import AWAITED, FINAL, track
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
-from function.kube.objects import API_VERSION, HIDDEN, KIND, type_mistake
-from function.kube.secrets import holds_secret
+from function.kube.objects import API_VERSION, KIND, type_mistake
 from function.step.notices import FatalError, Place, placed
+from function.step.trace import Side
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import BadValueError, LimitError, ShapeError
@@ -58,14 +57,14 @@ def apply_patch(  # noqa: C901
             if (value := source.get(patch.from_paths[0])) is ABSENT:
                 return patch.from_paths[0]
         elif (value := evaluate(patch.expression, scope, owner)) is ABSENT:
-            return quote(patch.expression.expression.source)
+            return quote(patch.expression.program.source)
         for step in patch.steps:
             if type(value) is str and len(value) > SHORT_TEXT:
                 spend_on_text(len(value))
-            if type(apply := step.apply) is not Formula:
+            if type(apply := step.apply) is not Expression:
                 value = apply(value)  # type: ignore[operator]
             elif (value := evaluate(apply, {**scope, "value": _as_value(patch, value)}, owner)) is ABSENT:
-                return quote(apply.expression.source)
+                return quote(apply.program.source)
         step = None
         if patch.expands:
             if absent := _write_each(patch, target, value):
@@ -82,7 +81,9 @@ def apply_patch(  # noqa: C901
         return error
     except (BadValueError, DeferredError, LimitError, ShapeError, _TargetError) as error:
         place = error.place if isinstance(error, DeferredError) else (step or patch).place
-        message = _describe(error, _may_be_secret(run, patch, source, target))
+        message = str(error)
+        if isinstance(error, BadValueError):
+            message = f"the value {_shown(run, patch, error.value, source, target)} {error.reason}"
         raise (FatalError if isinstance(error, LimitError) else PatchError)(
             *_located(place, patch, owner, message)
         ) from None
@@ -90,14 +91,14 @@ def apply_patch(  # noqa: C901
 
 
 def _is_on(patch: Patch, scope: Scope, owner: str) -> bool:
-    return all(holds(condition, scope, owner) for condition in patch.conditions)
+    return all(is_true(condition, scope, owner) for condition in patch.conditions)
 
 
 def _as_value(patch: Patch, value: Json) -> Json:
     """What the patch read from `resources` or `required` alone may still be filling in."""
     source = patch.expression
-    awaited = source and source.reads & Reads.WAITING and all(r.variable != "xr" for r in source.expression.references)
-    return track(value, ("value",), AWAITED if awaited else SETTLED)
+    awaited = source and source.reads & Reads.WAITING and all(r.variable != "xr" for r in source.program.references)
+    return track(value, ("value",), AWAITED if awaited else FINAL)
 
 
 def _wait_for_environment(run: Run, patch: Patch) -> None:
@@ -116,30 +117,28 @@ def patcher(run: Run) -> Callable[[Run, Patch, Readable, Document, str, Scope], 
     return run.trace.watching(apply_patch) if run.trace else apply_patch
 
 
-def _describe(error: Exception, secret: bool) -> str:
-    if not isinstance(error, BadValueError):
-        return str(error)
-    return f"the value {HIDDEN if secret else quote(error.value)} {error.reason}"
+def _shown(run: Run, patch: Patch, value: Json, source: Readable, target: Document) -> str:
+    derived = patch.source is Side.ENVIRONMENT or any(expression.reads for expression in patch.expressions)
+    return run.secrets().show(value, of=[source, target, *_secrets_fed_alike(run, patch)], derived=derived)
 
 
-def _may_be_secret(run: Run, patch: Patch, source: Readable, target: Document) -> bool:
-    indirect = patch.source is Side.ENVIRONMENT or any(formula.reads for formula in patch.formulas)
-    if holds_secret(source) or holds_secret(target) or (indirect and run.observes_secret()):
-        return True
-    reads = _xr_paths([patch], patch.formulas)
+def _secrets_fed_alike(run: Run, patch: Patch) -> Iterator[Readable]:
+    """The Secret templates that read a field of the XR's spec which the patch reads too."""
+    reads = _xr_paths([patch], patch.expressions)
     for template in run.plan.templates:
         if template.kind == "Secret":
-            own = [formula for formula in run.plan.formulas if formula.place[:2] == template.place]
+            own = [expression for expression in run.plan.expressions if expression.place[:2] == template.place]
             secret = _xr_paths(template.patches, own)
             if any(one[: len(other)] == other[: len(one)] for one in reads for other in secret):
-                return True
-    return False
+                yield Document({"kind": template.kind})
 
 
-def _xr_paths(patches: Iterable[Patch], formulas: Iterable[Formula]) -> set[tuple[Segment, ...]]:
+def _xr_paths(patches: Iterable[Patch], expressions: Iterable[Expression]) -> set[tuple[Segment, ...]]:
     """What they read of the XR's spec. Its name may go into a Secret's without being secret."""
     paths = [path.segments for patch in patches if patch.source is Side.XR for path in patch.from_paths]
-    paths += [each.path for formula in formulas for each in formula.expression.references if each.variable == "xr"]
+    paths += [
+        each.path for expression in expressions for each in expression.program.references if each.variable == "xr"
+    ]
     return {path for path in paths if path[:1] == ("spec",)}
 
 

@@ -2,14 +2,15 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.plan.expressions import Formula
-from function.compose.plan.mistakes import DeferredError
+from function.compose.plan.expressions import Expression
+from function.compose.plan.patches import DeferredError
 from function.compose.plan.resources import ReadinessCheck, Template
 from function.compose.runtime.expressions.evaluate import Scope, as_boolean
 from function.compose.runtime.expressions.live import evaluate_on_live
 from function.compose.runtime.state import Run
 from function.compose.runtime.trace import CheckRun
 from function.kube.conditions import condition_status
+from function.step.notices import Code
 from function.values.document import ABSENT
 from function.values.errors import ShapeError
 from function.values.hints import quote
@@ -35,11 +36,13 @@ def readiness(run: Run, template: Template, name: str, scope: Scope) -> fnv1.Rea
 
 
 def _passes(run: Run, check: ReadinessCheck, name: str, observed: WireDocument, scope: Scope) -> bool:
-    if isinstance(check.passes, Formula):
+    if isinstance(check.passes, Expression):
         result = evaluate_on_live(run, check.passes, name, scope)
         return result is not ABSENT and as_boolean(check.passes, result, name)
     try:
         return check.passes(observed)
     except (ShapeError, DeferredError) as error:
-        run.warn(check.place, f"cannot tell whether resource {quote(name)} is ready: {error}")
+        run.warn(
+            Code.READINESS_UNKNOWN, check.place, f"cannot tell whether resource {quote(name)} is ready: {error}", name
+        )
         return False

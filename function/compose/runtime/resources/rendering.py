@@ -7,22 +7,22 @@ from typing import Any
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.plan.patches import Patch, Side, WhenAbsent
+from function.compose.plan.patches import Patch, WhenAbsent
 from function.compose.plan.resources import Template
-from function.compose.runtime.expressions.evaluate import Scope, evaluate
-from function.compose.runtime.expressions.evaluate import holds as is_true
+from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.resources.connection import gather_details
 from function.compose.runtime.resources.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch, patcher
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Run
-from function.compose.runtime.trace import NOT_OBSERVED, Cause, PatchRun
-from function.compose.runtime.waiting.kept_fields import Hold
+from function.compose.runtime.trace import NOT_OBSERVED, PatchRun
+from function.compose.runtime.waiting.kept_fields import KeptField
 from function.compose.runtime.waiting.report import held_back_earlier
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
-from function.step.notices import FatalError, placed
+from function.step.notices import Code, FatalError
+from function.step.trace import Cause, Side
 from function.values.document import Document, Readable
 from function.values.errors import LimitError
 from function.values.fieldpath import FieldPath
@@ -37,7 +37,7 @@ def render(run: Run, template: Template, name: str, scope: Scope, undecided: Pen
         spend(template.work)
         _render(run, template, name, scope, undecided)
     except LimitError as error:
-        raise FatalError(template.place, placed(template.place, f"resource {quote(name)}: {error}")) from None
+        raise FatalError.at(template.place, f"resource {quote(name)}: {error}", name) from None
 
 
 def keep_patched(run: Run, template: Template, name: str, undecided: PendingError) -> None:
@@ -50,7 +50,7 @@ def keep_patched(run: Run, template: Template, name: str, undecided: PendingErro
 
 def _render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None) -> None:
     observed = run.observed(name)
-    holds: list[Hold] = []
+    kept_fields: list[KeptField] = []
     waits_before = len(run.waits)
     if template.base is not None:
         # Go reads a base as Kubernetes would, with ints.
@@ -58,7 +58,7 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         if run.trace:
             run.trace.wrote(composed.desired, name, Cause.BASE, (*template.place, "base"))
     elif template.body is not None:
-        composed = Composed(name, template.place, _filled(run, template, name, scope, holds), observed)
+        composed = Composed(name, template.place, _filled(run, template, name, scope, kept_fields), observed)
     elif earlier := _from_earlier(run, template, name):
         composed = earlier
     else:
@@ -74,16 +74,16 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         _try_sources(run, template, name, scope)
         run.hold_back(name)
         return
-    patched = _patch(run, template, composed, scope, holds, undecided)
+    patched = _patch(run, template, composed, scope, kept_fields, undecided)
     if patched and (observed is not None or len(run.waits) == waits_before):
         if template.annotated:
-            composed.member_of = template.name
+            composed.template_name = template.name
         run.composed[name] = composed
     else:
         run.hold_back(name)
 
 
-def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[Hold]) -> Document:
+def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: list[KeptField]) -> Document:
     assert template.body is not None
     filler, place, observed = Filler(scope, name), (*template.place, "template"), run.observed(name)
     document = Document(filler.fill(template.body, ()), ints=True)
@@ -92,11 +92,11 @@ def _filled(run: Run, template: Template, name: str, scope: Scope, holds: list[H
     for keys, error in filler.waiting:
         run.wait(name, (*place, *keys), error)
         if observed is not None:
-            holds.append(Hold.of((*place, *keys), FieldPath.of(*keys), observed, or_remove=True))
-            holds[-1].apply(run, document, name)
+            kept_fields.append(KeptField.of((*place, *keys), FieldPath.of(*keys), observed, or_remove=True))
+            kept_fields[-1].apply(run, document, name)
     mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
     if mistake and (observed is not None or not filler.waiting):
-        raise FatalError(place, placed(place, f"resource {quote(name)} {mistake}."))
+        raise FatalError.at(place, f"resource {quote(name)} {mistake}.", name)
     return document
 
 
@@ -121,7 +121,7 @@ def _from_earlier(run: Run, template: Template, name: str) -> Composed | None:
         return None
     hint = did_you_mean(name, sorted(run.response.desired.resources)) or " Add one."
     message = f"resource {quote(name)} has no base, and no earlier step made a resource of that name.{hint}"
-    raise FatalError(template.place, placed(template.place, message))
+    raise FatalError.at(template.place, message)
 
 
 def _restore_name(desired: Document, observed: WireDocument) -> None:
@@ -137,7 +137,12 @@ def _restore_name(desired: Document, observed: WireDocument) -> None:
 
 
 def _patch(
-    run: Run, template: Template, composed: Composed, scope: Scope, holds: list[Hold], undecided: PendingError | None
+    run: Run,
+    template: Template,
+    composed: Composed,
+    scope: Scope,
+    kept_fields: list[KeptField],
+    undecided: PendingError | None,
 ) -> bool:
     """Apply the template's patches. False if the resource is held back."""
     name, desired = composed.name, composed.desired
@@ -152,17 +157,17 @@ def _patch(
             continue
         absent = apply(run, patch, source, targets[patch.target], name, scope)
         if absent is None:
-            if holds and patch.target is Side.RESOURCE and patch.merge is None:
-                holds = [hold for hold in holds if not hold.is_within(patch.to_path)]
+            if kept_fields and patch.target is Side.RESOURCE and patch.merge is None:
+                kept_fields = [kept for kept in kept_fields if not kept.is_within(patch.to_path)]
         elif isinstance(absent, PendingError):
-            _wait(run, patch, composed, holds, absent)
+            _wait(run, patch, composed, kept_fields, absent)
         elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
             continue
-        elif not _lacks_required(run, patch, composed, absent, holds):
+        elif not _lacks_required(run, patch, composed, absent, kept_fields):
             return False
     # Again, since a patch that appends would otherwise add to the live list on every call.
-    for hold in holds:
-        hold.apply(run, desired, name)
+    for kept in kept_fields:
+        kept.apply(run, desired, name)
     return True
 
 
@@ -177,33 +182,37 @@ def _wait_unless_idle(
     return undecided
 
 
-def _wait(run: Run, patch: Patch, composed: Composed, holds: list[Hold], error: PendingError) -> None:
+def _wait(run: Run, patch: Patch, composed: Composed, kept_fields: list[KeptField], error: PendingError) -> None:
     run.wait(composed.name if patch.target is Side.RESOURCE else "", patch.place, error)
     if patch.target is Side.ENVIRONMENT:
         run.pending_environment.append((patch.to_path, error))
-    _hold(run, patch, composed, holds, or_remove=True)
+    _keep(run, patch, composed, kept_fields, or_remove=True)
 
 
-def _hold(run: Run, patch: Patch, composed: Composed, holds: list[Hold], *, or_remove: bool) -> None:
+def _keep(run: Run, patch: Patch, composed: Composed, kept_fields: list[KeptField], *, or_remove: bool) -> None:
     if patch.target is Side.XR:
-        Hold.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, run.desired_xr, composed.name)
+        KeptField.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, run.desired_xr, composed.name)
     elif patch.target is Side.RESOURCE and composed.observed is not None:
-        holds.append(Hold.of(patch.place, patch.to_path, composed.observed, or_remove=or_remove))
-        holds[-1].apply(run, composed.desired, composed.name)
+        kept_fields.append(KeptField.of(patch.place, patch.to_path, composed.observed, or_remove=or_remove))
+        kept_fields[-1].apply(run, composed.desired, composed.name)
 
 
-def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, holds: list[Hold]) -> bool:
+def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, kept_fields: list[KeptField]) -> bool:
     """React to a required source that is absent. False if the resource is held back."""
     name, waits = composed.name, patch.when_absent is WhenAbsent.WAIT
     problem = f"{describe_patch(patch, name)}: the required {absent} is absent"
     if composed.observed is None and waits:
         run.wait(name, patch.place, WaitError(f"{patch.source.owner}{absent}" if patch.from_paths else str(absent)))
     elif composed.observed is None:
-        outcome = "stays as an earlier step left it" if name in run.response.desired.resources else "is not created yet"
-        run.warn(patch.place, f"{problem}, so the resource {outcome}.")
+        if name in run.response.desired.resources:
+            run.warn(
+                Code.SOURCE_ABSENT, patch.place, f"{problem}, so the resource stays as an earlier step left it.", name
+            )
+        else:
+            run.warn(Code.NOT_CREATED, patch.place, f"{problem}, so the resource is not created yet.", name)
     elif waits and patch.target is not Side.ENVIRONMENT:
-        run.warn(patch.place, f"{problem}, so the field keeps its live value.")
-        _hold(run, patch, composed, holds, or_remove=False)
+        run.warn(Code.SOURCE_ABSENT, patch.place, f"{problem}, so the field keeps its live value.", name)
+        _keep(run, patch, composed, kept_fields, or_remove=False)
     else:
-        run.warn(patch.place, f"{problem}. The resource exists, so the patch is skipped.")
+        run.warn(Code.SOURCE_ABSENT, patch.place, f"{problem}. The resource exists, so the patch is skipped.", name)
     return composed.observed is not None

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from function.compose.plan.expressions import Constant, MapOf, Node
 from function.compose.runtime.expressions.filling import Filler, Keys
-from function.compose.runtime.resources.instances import Verdict
+from function.compose.runtime.resources.instances import ConditionResult
 from function.compose.runtime.state import Run
-from function.compose.runtime.trace import Cause
-from function.compose.runtime.waiting.kept_fields import Hold
+from function.compose.runtime.waiting.kept_fields import KeptField
 from function.expressions.model import PendingError
+from function.step.trace import Cause
 from function.values.fieldpath import FieldPath
 from function.values.merge import overlay
 
 _STATUS = FieldPath.of("status")
 
 
-def write_status(run: Run, template: Node, step: Verdict) -> None:
+def write_status(run: Run, template: Node, step: ConditionResult) -> None:
     """`step` is what the input's own condition says. Unless that is true, the fields stay as they are observed."""
     if step.false or step.pending:
         for keys in _fields(template, ("status",)):
@@ -33,7 +33,7 @@ def write_status(run: Run, template: Node, step: Verdict) -> None:
 def _keep(run: Run, keys: Keys, awaited: PendingError | None) -> None:
     if awaited:
         run.wait("", keys, awaited)
-    Hold.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
+    KeptField.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
 
 
 def _fields(node: Node, at: Keys) -> Iterator[Keys]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from function.compose.plan.sources import ConfigLabel, ConfigSource
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
-from function.step.notices import FatalError, placed
+from function.step.notices import FatalError
 from function.step.required import NotFetchedError, Selector
 from function.values import Json
 from function.values.document import ABSENT, Document
@@ -50,7 +50,7 @@ def _select(run: Run, requirements: Requirements, key: str, source: ConfigSource
     elif len(found) > 1 and source.order is None:
         problem = f'{name_some(each.text(_NAME) for each in found)} all match. Add a label, or write "mode: Multiple".'
     if problem:
-        raise FatalError(source.place, placed(source.place, f"{selector}: {problem}"))
+        raise FatalError.at(source.place, f"{selector}: {problem}")
     return _ordered(found, source)[: source.most]
 
 
@@ -64,7 +64,7 @@ def _label_value(run: Run, label: ConfigLabel) -> str | None:
         return None
     found = "absent" if value is ABSENT else f"{describe_type(value)}, not a string"
     message = f'the XR\'s {label.value} is {found}. Set it, or write "fromFieldPathPolicy: Optional".'
-    raise FatalError(label.place, placed(label.place, message))
+    raise FatalError.at(label.place, message)
 
 
 def _ordered(configs: list[WireDocument], source: ConfigSource) -> list[WireDocument]:
@@ -74,7 +74,7 @@ def _ordered(configs: list[WireDocument], source: ConfigSource) -> list[WireDocu
     kinds = {type(value) for value in values if value is not ABSENT and value is not None}
     if kinds not in (set(), {str}, {float}):
         message = f"the configs cannot be sorted by {source.order}: it must be a string in all, or a number in all."
-        raise FatalError(source.place, placed(source.place, message))
+        raise FatalError.at(source.place, message)
     zero = "" if str in kinds else 0.0
     ranks = [value if type(value) in kinds else zero for value in values]
     return [configs[index] for index in sorted(range(len(configs)), key=ranks.__getitem__)]

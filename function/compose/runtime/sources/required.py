@@ -1,62 +1,25 @@
-"""Required resources: asking Crossplane for objects, and reading those that it sent."""
+"""The input's `required`: working out each selector, and fetching its objects."""
 
-import hashlib
-import json
 from contextlib import suppress
-
-from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.expressions import Reads
 from function.compose.plan.sources import Requirement
 from function.compose.runtime.expressions.filling import Filler
-from function.compose.runtime.expressions.tracked import shown
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
-from function.kube.objects import NAME, NAMESPACE
-from function.step.notices import FatalError, placed
-from function.step.required import NotFetchedError, Selector
+from function.kube.objects import NAMESPACE
+from function.step.notices import FatalError
+from function.step.required import Fetcher, NotFetchedError, Selector
 from function.values.hints import printable, quote
 from function.values.proto.wire import WireDocument
-from function.values.work import spend
 
 
-class Requirements:
-    """What one run asks for. Every answer repeats it, or Crossplane would take the change for a new request."""
-
+class Requirements(Fetcher):
     def __init__(self, run: Run) -> None:
+        super().__init__(run)
         self._run = run
         self._selectors: dict[str, Selector | None] = {}
         self._pending: dict[str, PendingError] = {}
-        self.complete = True
-        """Whether the request holds all that has been asked for."""
-
-    def fetch(self, name: str, selector: Selector) -> list[WireDocument]:
-        """The objects, by namespace and name. NotFetchedError until Crossplane has been asked for them."""
-        request, asked = self._run.request, self._run.response.requirements
-        # Crossplane 2.4 fills a key in advance from its last selector, so another selector must have another key.
-        described = json.dumps(
-            [selector.api_version, selector.kind, selector.name, selector.labels, selector.namespace]
-        )
-        key = f"{name}-{hashlib.sha256(described.encode()).hexdigest()[:16]}"
-        modern = fnv1.CAPABILITY_REQUIRED_RESOURCES in request.meta.capabilities
-        wire = (asked.resources if modern else asked.extra_resources)[key]
-        wire.api_version, wire.kind = selector.api_version, selector.kind
-        if selector.labels is None:
-            wire.match_name = selector.name
-        else:
-            wire.match_labels.SetInParent()
-            wire.match_labels.labels.update(selector.labels)
-        if selector.namespace:
-            wire.namespace = selector.namespace
-        sent = request.required_resources if modern else request.extra_resources
-        if key not in sent:
-            self.complete = False
-            raise NotFetchedError
-        spend(15 * len(sent[key].items))
-        found = [WireDocument(item.resource) for item in sent[key].items]
-        # Crossplane 1 ignores a selector's namespace.
-        found = [each for each in found if not selector.namespace or each.text(NAMESPACE) in (selector.namespace, "")]
-        return sorted(found, key=lambda each: (each.text(NAMESPACE), each.text(NAME)))
 
     def required(self, name: str) -> list[WireDocument]:
         """PendingError if its selector waits."""
@@ -67,7 +30,9 @@ class Requirements:
         return found
 
     def describe(self, name: str) -> str:
-        return shown(self._run, str(self._selector(name)), passing=bool(self._run.plan.required[name].reads))
+        return self._run.secrets().show(
+            str(self._selector(name)), derived=bool(self._run.plan.required[name].reads), text=str
+        )
 
     def ask_for_required(self, *, environment_ready: bool) -> None:
         for name, requirement in self._run.plan.required.items():
@@ -93,7 +58,7 @@ class Requirements:
                 raise
         if selector := self._selectors[name]:
             return selector
-        raise FatalError(requirement.place, placed(requirement.place, f"required.{printable(name)} depends on itself."))
+        raise FatalError.at(requirement.place, f"required.{printable(name)} depends on itself.")
 
     def _resolve(self, requirement: Requirement) -> Selector:
         api_version, kind, name, namespace, *labels = Filler(self._run.scope).fill(requirement.texts)
@@ -103,10 +68,10 @@ class Requirements:
         elif own and namespace != own and not requirement.literal_namespace:
             place = (*place, "namespace")
             rule = "A namespaced XR reads only its own namespace, or one that the Composition writes out."
-            told = shown(self._run, quote(namespace), passing=bool(requirement.reads))
-            raise FatalError(place, placed(place, f"is {told}, and the XR is in {quote(own)}. {rule}"))
+            told = self._run.secrets().show(namespace, derived=bool(requirement.reads))
+            raise FatalError.at(place, f"is {told}, and the XR is in {quote(own)}. {rule}")
         if requirement.selects_many:
             return Selector(api_version, kind, None, dict(zip(labels[::2], labels[1::2], strict=True)), namespace)
         if not name:
-            raise FatalError((*place, "matchName"), placed((*place, "matchName"), "is empty. Give it a name."))
+            raise FatalError.at((*place, "matchName"), "is empty. Give it a name.")
         return Selector(api_version, kind, name, None, namespace)

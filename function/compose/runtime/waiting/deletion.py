@@ -3,7 +3,7 @@
 from function.compose.plan.expressions import Text
 from function.compose.plan.resources import Template
 from function.compose.runtime.resources.connection import secret_name
-from function.compose.runtime.resources.instances import Members, Roster, refusal
+from function.compose.runtime.resources.instances import InstanceLister, Instances, refusal
 from function.compose.runtime.state import Run
 from function.kube.objects import ANNOTATIONS, KIND, TEMPLATE_ANNOTATION
 from function.kube.wrapping import MANIFEST, WRAPPED_KIND
@@ -15,21 +15,21 @@ _TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
 _WRAPPED_TEMPLATE = FieldPath.of(*MANIFEST.segments, *_TEMPLATE.segments)
 
 
-def refuse_accidental_deletion(run: Run, members: Members) -> None:
+def refuse_accidental_deletion(run: Run, lister: InstanceLister) -> None:
     """Call once every template has been rendered."""
     for template in run.plan.templates:
         if template.annotated:
-            _refuse_dropping(run, template, members.roster(template))
+            _refuse_dropping(run, template, lister.of(template))
 
 
-def _refuse_dropping(run: Run, template: Template, roster: Roster) -> None:
-    if roster.off or not (roster.unknown or (template.passing_names and not template.allow_deletion)):
+def _refuse_dropping(run: Run, template: Template, instances: Instances) -> None:
+    if instances.off or not (instances.unknown or (template.transient_names and not template.allow_deletion)):
         return
-    lost = [name for name in live_of(run, template, unnamed=roster.unknown) if name not in roster.switched_off]
+    lost = [name for name in live_of(run, template, unnamed=instances.unknown) if name not in instances.switched_off]
     if not lost:
         return
-    if roster.pending:
-        problem = f"it waits for {roster.pending}, so it cannot tell whether {name_some(lost)} should stay."
+    if instances.pending:
+        problem = f"it waits for {instances.pending}, so it cannot tell whether {name_some(lost)} should stay."
         advice = "Nothing is changed until it can."
     else:
         problem = f"{name_some(lost)} would be deleted, on the word of data that may be absent for a moment."

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from function.compose.runtime.policy.pause import PAUSE_MARKERS
 from function.compose.runtime.state import Run
-from function.compose.runtime.trace import Cause
 from function.kube.objects import ANNOTATIONS, KIND, METADATA
 from function.kube.wrapping import MANIFEST, wraps
 from function.step.notices import Place
+from function.step.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import ShapeError
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 
-_NEVER_HELD = [
+_NEVER_KEPT = [
     # Writing back an old one of these can make a provider think that a creation never finished.
     *(ANNOTATIONS.child(f"crossplane.io/external-create-{state}") for state in ("pending", "succeeded", "failed")),
     # The API server's own. It refuses an apply that has the first, or a stale second.
@@ -24,7 +24,7 @@ _NEVER_HELD = [
 
 
 @dataclass(frozen=True, slots=True)
-class Hold:
+class KeptField:
     """A field that keeps its live value."""
 
     place: Place
@@ -35,7 +35,7 @@ class Hold:
     """Whether it is left out when it has no live value."""
 
     @classmethod
-    def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "Hold":
+    def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "KeptField":
         """The items of a live list may have moved, so a field inside a list holds the whole list."""
         kept = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
         return cls(place, FieldPath.of(*path.segments[:kept]), live, or_remove)
@@ -51,7 +51,7 @@ class Hold:
         elif self.or_remove and self.path is not ROOT:
             target.remove(self.path)
         if run.trace:
-            run.trace.wrote(target, resource, Cause.HOLD, self.place, None if value is ABSENT else path)
+            run.trace.wrote(target, resource, Cause.KEPT, self.place, None if value is ABSENT else path)
 
     def _live_field(self, target: Document) -> tuple[FieldPath, Json]:
         value, segments = self._live(target, self.path), self.path.segments
@@ -72,7 +72,7 @@ class Hold:
         if not ANNOTATIONS.key.startswith(self.path.key):
             return []
         markers = [path for path, value in PAUSE_MARKERS if self._live(target, path) == value != target.peek(path)]
-        return [path for path in (*_NEVER_HELD, *markers) if path.key.startswith(self.path.key)]
+        return [path for path in (*_NEVER_KEPT, *markers) if path.key.startswith(self.path.key)]
 
     def is_within(self, path: FieldPath) -> bool:
         return self.path.key.startswith(path.key)

@@ -5,6 +5,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import Run
 from function.kube.conditions import condition_status
+from function.step.notices import Code
 from function.values import Json
 from function.values.hints import quote
 from function.values.proto.encode import Encoder
@@ -54,7 +55,7 @@ def report_waiting(run: Run) -> None:
 
 def _said_waiting(run: Run) -> bool:
     """Crossplane keeps a condition that is left out, so one from an earlier revision would stay False."""
-    return run.plan.corrected and condition_status(run.xr, CONDITION) == "False"
+    return run.plan.clears_waiting and condition_status(run.xr, CONDITION) == "False"
 
 
 def _earlier(run: Run) -> dict[str, list[dict[str, Json]]]:
@@ -91,4 +92,4 @@ def _warn_of_hopeless_waits(run: Run) -> None:
         if suspicion:
             told.add(str(error))
             subject = f"resource {quote(wait.resource)}" if wait.resource else "the XR"
-            run.warn(wait.place, f"{subject} waits for {error}, but {suspicion}.")
+            run.warn(Code.ENDLESS_WAIT, wait.place, f"{subject} waits for {error}, but {suspicion}.", wait.resource)

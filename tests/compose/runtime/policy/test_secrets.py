@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from function.kube.objects import HIDDEN
+from function.step.secrets import HIDDEN
 from tests.compose.harness import OURS, Outcome, entry, obj, patch, request, run, template
 from tests.compose.runtime.policy.building import mutation, on_spec, policy
 
