@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# For `make xpkg`. See docs/deploying.md.
+# For `make xpkg`. See docs/guide/deploying.md.
 BUILDER ?= $(if $(shell docker info --format '{{.ID}}' 2>/dev/null),docker,buildah)
 BUILD_FLAGS ?=
 CROSSPLANE ?= crossplane

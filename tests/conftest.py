@@ -1,4 +1,4 @@
-"""Settings and fixtures for every test. docs/testing.md describes the fixtures."""
+"""Settings and fixtures for every test. docs/contributing/testing.md describes the fixtures."""
 
 import os
 from contextlib import ExitStack

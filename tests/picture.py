@@ -12,7 +12,7 @@ from rich.text import Text
 from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 
-PICTURE = ROOT / "docs/explain.svg"
+PICTURE = ROOT / "docs/reference/explain.svg"
 ARGUMENTS = ["explain", "xr.yaml", "composition.yaml", "--xrd", "xrd.yaml", "--resource", "bucket"]
 COLOURS = {1: "#f47067", 2: "#8ddb8c", 3: "#daaa3f", 6: "#6cb6ff"}
 LINE_HEIGHT, WIDTH = 19, 760

@@ -20,7 +20,7 @@ from function.tools.pipeline.inputs import Inputs
 from function.tools.report.problems import FatalError
 from tests.paths import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 XR_TYPE = {"apiVersion": "example.org/v1", "kind": "App"}
 

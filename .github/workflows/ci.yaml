@@ -1,4 +1,4 @@
-# Tests and builds every change. A tag such as v0.1.0 is pushed too, once XPKG_REPOSITORY is set: see docs/deploying.md.
+# Tests and builds every change. A tag such as v0.1.0 is pushed too, once XPKG_REPOSITORY is set: see docs/guide/deploying.md.
 name: CI
 
 on:

@@ -1,4 +1,4 @@
-"""The examples in docs/functions.md."""
+"""The examples in docs/reference/functions.md."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from function.expressions.macros import MACROS
 from tests.expressions.evaluating import evaluate
 from tests.paths import ROOT
 
-PAGE = (ROOT / "docs" / "functions.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/functions.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", PAGE, re.MULTILINE)
 
 

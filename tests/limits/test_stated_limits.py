@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md: just inside works, and past it is a fatal result that names the limit."""
+"""The limits of docs/reference/limits.md: just inside works, and past it is a fatal result that names the limit."""
 
 import hashlib
 

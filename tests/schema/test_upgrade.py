@@ -222,7 +222,7 @@ def test_what_is_no_definition_is_never_safe(new):
 
 
 def test_every_rule_is_documented():
-    page = (ROOT / "docs/crd-check.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/crd-check.md").read_text(encoding="utf-8")
     assert [rule for rule in SUMMARIES if f"`{rule}`" not in page] == []
 
 

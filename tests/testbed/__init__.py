@@ -1,1 +1,1 @@
-"""Real programs for tests to run against: Patchwork's server, Kubernetes and Crossplane. See docs/testing.md."""
+"""Real programs for tests: Patchwork's server, Kubernetes and Crossplane. See docs/contributing/testing.md."""

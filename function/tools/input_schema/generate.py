@@ -16,7 +16,7 @@ _INTRODUCTION = """\
 # Input reference
 
 Every field of a step's `input`. An unknown field is an error, and `null` is the same as leaving a field out.
-[Patches](patches.md) shows them at work.
+[Patches](../guide/patches.md) shows them at work.
 """
 
 
@@ -109,7 +109,10 @@ def _model_name(field: Json) -> str:
     return str(field.get("$ref", "")).rpartition("/")[2]
 
 
-GENERATED = {"package/input/patchwork.fn.crossplane.io_resources.yaml": input_crd, "docs/input.md": input_reference}
+GENERATED = {
+    "package/input/patchwork.fn.crossplane.io_resources.yaml": input_crd,
+    "docs/reference/input.md": input_reference,
+}
 
 if __name__ == "__main__":
     for path, generate in GENERATED.items():

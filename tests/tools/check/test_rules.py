@@ -206,6 +206,6 @@ def test_without_schemas_no_path_is_an_error():
 
 
 def test_the_manual_lists_every_rule():
-    page = (ROOT / "docs/check.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/check.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| `([a-z-]+)` \| (\w+) \|", page, re.MULTILINE)
     assert listed == [(rule.name, rule.severity) for rule in RULES.values()]

@@ -1,4 +1,4 @@
-"""The annotations that record a sync on a target's CRD. They are a stored format, described in docs/crd-sync.md."""
+"""The annotations that record a sync on a target's CRD. Their stored format: docs/reference/crd-sync.md."""
 
 from function.tools.cluster.client import Object
 from function.tools.crd.sync.source import Original, digest
