@@ -1,6 +1,6 @@
-"""Replays the recorded answers of the Go function and of Crossplane 1.17 against a real `patchwork serve`.
+"""Runs the suites that are kept outside the repository against a real `patchwork serve`.
 
-.ci/run calls python -m tests.testbed.conformance FOLDER, where FOLDER holds conformance.py, legacy.py and cases/.
+.ci/run calls python -m tests.testbed.conformance FOLDER, where FOLDER has the suites' scripts and cases/.
 """
 
 import shlex
@@ -12,12 +12,18 @@ from pathlib import Path
 from tests.testbed.function import PATCHWORK, Function
 
 
-def replay(suite):
-    cases = [suite / "cases/generated.jsonl.gz", suite / "cases/public.jsonl.gz"]
-    legacy = [suite / "cases/legacy.jsonl.gz", "--migrate", shlex.join([str(PATCHWORK), "migrate", "--in-place"])]
-    with tempfile.TemporaryDirectory() as folder, Function(Path(folder)) as function:
-        status = subprocess.call([sys.executable, suite / "conformance.py", function.address, *cases])
-        status |= subprocess.call([sys.executable, suite / "legacy.py", function.address, *legacy])
+def suites(cases, address):
+    """Each script, with its arguments."""
+    yield "conformance.py", address, cases / "generated.jsonl.gz", cases / "public.jsonl.gz"
+    migrate = shlex.join([str(PATCHWORK), "migrate", "--in-place"])
+    yield "legacy.py", address, cases / "legacy.jsonl.gz", "--migrate", migrate
+
+
+def replay(folder):
+    status = 0
+    with tempfile.TemporaryDirectory() as scratch, Function(Path(scratch)) as function:
+        for script, *arguments in suites(folder / "cases", function.address):
+            status |= subprocess.call([sys.executable, folder / script, *arguments])
         if status:
             print(function.log_tail())
     return status
