@@ -1,4 +1,4 @@
-"""Reading `status.conditions` as the Go function does, for readiness."""
+"""Reading `status.conditions` as function-patch-and-transform does, for readiness."""
 
 import re
 from datetime import date

@@ -4,9 +4,7 @@ import base64
 from collections.abc import Iterator
 from contextlib import suppress
 
-from function.kube.objects import (
-    KIND,
-)
+from function.kube.objects import KIND
 from function.kube.wrapping import MANIFEST, WRAPPED_KIND
 from function.values.document import Readable
 from function.values.fieldpath import ROOT, FieldPath

@@ -1,8 +1,6 @@
 """provider-kubernetes Objects, which hold another object in their spec."""
 
-from function.kube.objects import (
-    KIND,
-)
+from function.kube.objects import KIND
 from function.values.document import Readable
 from function.values.fieldpath import FieldPath
 

@@ -64,7 +64,7 @@ class Metrics(Collector):
         )
 
     def _grpc(self) -> Iterator[Metric]:
-        """Named and labelled as the Go function's. A fatal result is a call that went well, so the code is OK."""
+        """Named as function-patch-and-transform's are. A fatal result is a call that went well: its code is OK."""
         started = CounterMetricFamily("grpc_server_started", "Calls started.", labels=_LABELS)
         received = CounterMetricFamily("grpc_server_msg_received", "Requests received.", labels=_LABELS)
         sent = CounterMetricFamily("grpc_server_msg_sent", "Responses sent.", labels=_LABELS)

@@ -165,7 +165,7 @@ class Document(Readable):
             outer = self._own.get(path.map_key)
             if type(outer) is not dict:
                 outer = self._holder_of(path)
-            # As in Go, a null makes way in a list, but not in a map.
+            # As in function-patch-and-transform, a null makes way in a list, but not in a map.
             if path.last not in outer if type(outer) is dict else outer[path.last] is None:
                 holder = outer[path.last] = self._own[path.key] = wanted()
             elif type(holder := outer[path.last]) is wanted:

@@ -19,7 +19,7 @@ class Merge:
         if old is None or new is None:
             return new
         if self.append and type(old) is list and type(new) is list:
-            # Only the outermost list drops repeats. Two empty lists give null, as in Go.
+            # Only the outermost list drops repeats. Two empty lists give null, as in Crossplane.
             present = set(map(_identity, old))
             return old + [item for item in new if _identity(item) not in present] or None
         return self._combine(old, new)

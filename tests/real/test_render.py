@@ -153,5 +153,5 @@ if PUBLIC:
         else:
             assert_same(theirs, mine)
         if "multi-k8s" in folder.name:
-            # Its conditions, written for the Go function's conditional fork, choose one of three clouds.
+            # Its conditions, written for a fork of function-patch-and-transform, choose one of three clouds.
             assert {each["kind"] for each in parsed(mine.stdout)} & {"XEKS", "XAKS", "XGKE"} == {"XEKS"}

@@ -1,4 +1,4 @@
-"""The Go function's flags, the size of a request, and bad certificates."""
+"""function-patch-and-transform's flags, the size of a request, and bad certificates."""
 
 import shutil
 import subprocess

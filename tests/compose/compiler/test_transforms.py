@@ -48,7 +48,7 @@ PATTERNS = [{"type": "literal", "literal": "a", "result": 1}, {"type": "regexp",
         ("1Ki", convert("float64", "quantity"), 1024),
         ('{"a":1}', convert("object", "json"), {"a": 1}),
         ("[1]", convert("array", "json"), [1]),
-        # The Go function refuses these for want of a type.
+        # function-patch-and-transform refuses these for want of a type.
         ("a", transform("string", fmt="<%s>"), "<a>"),
         (2, transform("math", multiply=3), 6),
         ("a", transform("match", patterns=[{"literal": "a", "result": 1}]), 1),

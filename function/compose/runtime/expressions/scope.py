@@ -111,15 +111,15 @@ class _Resources(_Names):
     def __init__(self, run: Run, lister: InstanceLister) -> None:
         super().__init__(("resources",), run.plan.by_name)
         self._run = run
-        self._members = lister
+        self._lister = lister
 
     def _find(self, name: str) -> Json:
         template = self._run.plan.by_name[name]
         if template.for_each:
-            return _Family(self._run, template, {each.key: each.name for each in self._members.desired(template)})
+            return _Family(self._run, template, {each.key: each.name for each in self._lister.desired(template)})
         if template.resource_name is None:
             return _live(self._run, name, (*self._path, name))
-        for instance in self._members.desired(template):
+        for instance in self._lister.desired(template):
             return _live(self._run, instance.name, (*self._path, name))
         return ABSENT
 

@@ -33,7 +33,7 @@ def gather_details(run: Run, template: Template, name: str, scope: Scope) -> Non
     details = run.response.desired.composite.connection_details
     for detail in template.connection_details:
         value = _detail(run, detail, name, scope)
-        # Go drops a key whose source is absent, and with the last key a Crossplane 2 XR's Secret.
+        # Dropping a key whose source is absent would, with the last key, delete a Crossplane 2 XR's Secret.
         if value is None and (detail.expression or run.plan.keeps_published_details) and detail.name not in details:
             value = published(run, detail.name)
         if value is not None:
@@ -110,7 +110,7 @@ def _secret_identity(run: Run) -> dict[str, str]:
             if absent and absent is not SWITCHED_OFF:
                 raise require(patch, absent)
         except PatchError:
-            # Go passes over any failure of an optional patch.
+            # function-patch-and-transform passes over any failure of an optional patch.
             if patch.when_absent is not WhenAbsent.SKIP:
                 raise
     patched = {key: reference.get(FieldPath.of(key)) for key in _IDENTITY}

@@ -43,7 +43,7 @@ class Instances:
     off: bool = False
     """Whether a condition rightly removes all of them."""
     transient: bool = False
-    """Whether some may be left out on the word of data that is absent for a moment."""
+    """Whether some may be left out because transient data is missing."""
 
 
 @dataclass(slots=True)

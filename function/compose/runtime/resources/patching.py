@@ -144,7 +144,8 @@ def _xr_paths(patches: Iterable[Patch], expressions: Iterable[Expression]) -> se
 
 def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None:
     assert patch.merge
-    # Appending drops repeats, and in Go 1 does not repeat 1.0. It makes ints of all but a Combine patch's numbers.
+    # Appending drops repeats, and 1 does not repeat 1.0. function-patch-and-transform makes ints of all whole
+    # numbers but a Combine patch's.
     target.merge(path, whole_as_int(value) if patch.merge.append and not patch.combines else value, patch.merge)
 
 
@@ -167,7 +168,7 @@ def _write_each(patch: Patch, target: Document, value: Json) -> FieldPath | None
 
 
 def _null_under_wildcard(target: Document, holder: FieldPath, rest: tuple[Segment, ...]) -> FieldPath | None:
-    """Go treats a wildcard over null as it does an absent source, unless it meets one over a scalar first."""
+    """function-patch-and-transform takes a wildcard over null for an absent source, unless a scalar comes first."""
     if WILDCARD not in rest:
         return None
     position = rest.index(WILDCARD)
@@ -182,7 +183,7 @@ def _null_under_wildcard(target: Document, holder: FieldPath, rest: tuple[Segmen
 
 
 def _settle(target: Document) -> None:
-    """Go reads a patched object back as Kubernetes would: whole numbers become ints, and it must have a kind."""
+    """As in function-patch-and-transform, a patched object must have a kind, and its whole numbers become ints."""
     if mistake := type_mistake(target.text(API_VERSION), target.text(KIND)):
         raise _TargetError(f"the patched object {mistake}")
     target.ints = True

@@ -53,7 +53,7 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
     kept_fields: list[KeptField] = []
     waits_before = len(run.waits)
     if template.base is not None:
-        # Go reads a base as Kubernetes would, with ints.
+        # function-patch-and-transform reads a base as Kubernetes would, with ints.
         composed = Composed(name, template.place, Document(template.base, ints=True), observed)
         if run.trace:
             run.trace.wrote(composed.desired, name, Cause.BASE, (*template.place, "base"))

@@ -18,7 +18,7 @@ from function.values.work import spend, spend_on_text
 
 
 def render_templates(run: Run, lister: InstanceLister | None) -> None:
-    """`members` is None for an input in which each template is simply one resource."""
+    """`lister` is None for an input in which each template is simply one resource."""
     if lister is None:
         for template in run.plan.templates:
             render(run, template, template.name, run.scope)

@@ -1,4 +1,4 @@
-"""Crossplane deletes what is left out. This keeps names that rest on a passing absence from losing anything."""
+"""Crossplane deletes what is left out, so a loop must not drop a resource because transient data is missing."""
 
 from function.compose.plan.expressions import Text
 from function.compose.plan.resources import Template

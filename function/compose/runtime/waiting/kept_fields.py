@@ -36,7 +36,7 @@ class KeptField:
 
     @classmethod
     def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "KeptField":
-        """The items of a live list may have moved, so a field inside a list holds the whole list."""
+        """The items of a live list may have moved, so a field inside a list keeps the whole list."""
         kept = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
         return cls(place, FieldPath.of(*path.segments[:kept]), live, or_remove)
 

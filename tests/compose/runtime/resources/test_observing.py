@@ -81,7 +81,7 @@ def connected(*details, **options):
         ({"name": "a", "type": "FromFieldPath", "fromFieldPath": "status.state"}, {"a": "up"}),
         ({"name": "a", "type": "FromFieldPath", "fromFieldPath": "status.count"}, {"a": "3"}),
         ({"name": "a", "type": "FromFieldPath", "fromFieldPath": "status.state.deeper"}, {}),
-        # The Go function refuses these for want of a type or name.
+        # function-patch-and-transform refuses these for want of a type or name.
         ({"name": "a", "value": "v"}, {"a": "v"}),
         ({"name": "a", "fromFieldPath": "status.yes"}, {"a": "true"}),
         ({"fromConnectionSecretKey": "password"}, {"password": "hi"}),
