@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from function.compose.compiler.context import Compiler
 from function.compose.plan.expressions import Expression, Reads
+from function.compose.plan.reads import CONTEXT, ENVIRONMENT, OBSERVED, REQUIRED, RESOURCES, STATUS, sources_of
 from function.expressions.model import CompileError, Program, Reference
 from function.step.notices import Place
 from function.values.hints import printable, quote, suggest
@@ -12,13 +13,13 @@ _VARIABLES = ("xr", "environment", "context", "variables", "resources", "require
 # Those of function-conditional-patch-and-transform, a fork of the Go function.
 _FORK_VARIABLES = ("observed", "desired")
 _READS = {
-    "environment": Reads.ENVIRONMENT,
-    "context": Reads.ENVIRONMENT,
-    "resources": Reads.RESOURCES,
-    "required": Reads.REQUIRED,
-    "desired": Reads.STATUS,
+    ENVIRONMENT: Reads.ENVIRONMENT,
+    CONTEXT: Reads.ENVIRONMENT,
+    RESOURCES: Reads.RESOURCES,
+    REQUIRED: Reads.REQUIRED,
+    STATUS: Reads.STATUS,
+    OBSERVED: Reads.STATUS,
 }
-_FORK_XR = ("composite", "resource")
 _SHOWN_EACH_SIDE = 50
 
 
@@ -67,13 +68,9 @@ def _reads(compiler: Compiler, reference: Reference) -> Reads:
     if variable == "variables":
         used = [compiler.variables[str(path[0])]] if path else list(compiler.variables.values())
         return Reads.union(expression.reads for expression in used)
-    if variable == "observed":
-        if path[: len(_FORK_XR)] != _FORK_XR:
-            return Reads.STATUS
-        variable, path = "xr", path[len(_FORK_XR) :]
-    if variable == "xr":
-        return Reads.STATUS if path[:1] in ((), ("status",)) else Reads.NOTHING
-    return Reads.ITEM if variable in compiler.loop_variables else _READS.get(variable, Reads.NOTHING)
+    if variable in compiler.loop_variables:
+        return Reads.ITEM
+    return Reads.union(_READS[source.root] for source in sources_of(reference))
 
 
 def _unknown_name(variable: str, name: str, known: Collection[str]) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+from function.compose.plan.reads import Source, sources_of
 from function.expressions.model import Program
 from function.step.notices import Place
 from function.values import Json
 
 
 class Reads(enum.IntFlag):
-    """What an expression reads, itself or through variables, besides the XR's metadata and spec."""
+    """The kinds of data that an expression reads, itself or through variables, besides the XR's metadata and spec."""
 
     NOTHING = 0
     RESOURCES = enum.auto()
@@ -24,7 +25,7 @@ class Reads(enum.IntFlag):
 
     WAITING = RESOURCES | REQUIRED
     TRANSIENT = RESOURCES | REQUIRED | ENVIRONMENT | STATUS
-    """What may be absent for a moment, and so must not cause a deletion."""
+    """Data that can be missing temporarily, and so must not cause a deletion."""
 
     @classmethod
     def union(cls, each: Iterable["Reads"]) -> "Reads":
@@ -41,6 +42,11 @@ class Expression:
     place: Place
     program: Program
     reads: Reads = Reads.NOTHING
+
+    @property
+    def sources(self) -> set[Source]:
+        """What it reads, by name. Unlike `reads`, this names a variable and does not follow it."""
+        return {source for reference in self.program.references for source in sources_of(reference)}
 
 
 @dataclass(frozen=True, slots=True)

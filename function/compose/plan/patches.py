@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from function.compose.plan.expressions import Expression
+from function.compose.plan.reads import ENVIRONMENT, RESOURCES, Source, sources_in_xr
 from function.input.transforms import Transform
 from function.step.notices import Place
 from function.step.trace import Side
@@ -62,6 +63,15 @@ class Patch:
     def expressions(self) -> list[Expression]:
         steps = (step.apply for step in self.steps)
         return [each for each in (*self.conditions, self.expression, *steps) if isinstance(each, Expression)]
+
+    def sources(self, template: str) -> set[Source]:
+        """What its paths and expressions read, by name, when it is a patch of that template."""
+        sources = {source for each in self.expressions for source in each.sources}
+        if self.source is Side.RESOURCE:
+            return sources | {Source(RESOURCES, template)}
+        if self.source is Side.ENVIRONMENT:
+            return sources | {Source.at(ENVIRONMENT, path.segments) for path in self.from_paths}
+        return sources | {source for path in self.from_paths for source in sources_in_xr(path.segments)}
 
 
 @dataclass(frozen=True, slots=True)

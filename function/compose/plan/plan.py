@@ -48,7 +48,7 @@ class Plan:
     mutations: tuple[Mutation, ...]
     pause_conflict: str
     expressions: tuple[Expression, ...]
-    """Every expression, wherever it stands."""
+    """Every expression. From their places and `sources`, `diff` learns what each part of the input reads."""
     kind_guard: str
     crd_guard: str
     sets_metadata: bool

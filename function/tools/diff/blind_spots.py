@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from function.compose.plan.reads import RESOURCES, VARIABLES, Source
 from function.kube.objects import TEMPLATE_ANNOTATION
 from function.tools.diff import outside
 from function.tools.diff.model import Action, Change
 from function.tools.diff.outline import Outline
-from function.tools.diff.parts import RESOURCES, VARIABLES, Part, Source
+from function.tools.diff.parts import Part
 from function.tools.diff.side import Live, waits
 from function.tools.pipeline.runner import Outcome
 
@@ -43,11 +44,11 @@ class _Edits:
     existence: _Edit
     may_delete: bool
     fields: _Edit
-    gated: _Edit
+    conditional: _Edit
 
 
 class Runs:
-    """One XR's runs through OLD and NEW, and what they had to do without."""
+    """One XR's runs through OLD and NEW, and the data that they were not given."""
 
     def __init__(self, before: Outcome, after: Outcome, given: Live, live: Live, context: Collection[str]) -> None:
         self._before, self._after, self._given, self._live, self._context = before, after, given, live, context
@@ -64,9 +65,9 @@ class Runs:
     def may_exist(self, template: str) -> bool:
         return not self._given or template in self._existing or template in self._waiting
 
-    def lacking(self, template: str, edit: _Edit, *, fate_only: bool = False) -> str:
-        """What the edit reads and is not given, in words. With the live resources, OLD has no say in their fate."""
-        sides = [(edit.new, self._after)] + ([] if fate_only and self._given else [(edit.old, self._before)])
+    def lacking(self, template: str, edit: _Edit, *, deleting: bool = False) -> str:
+        """What the edit reads and is not given, in words. If -o is given, only NEW decides what is deleted."""
+        sides = [(edit.new, self._after)] + ([] if deleting and self._given else [(edit.old, self._before)])
         if any(each.root not in outside.ROOTS and self._lacks_live(template, each) for each in edit.old | edit.new):
             return _LIVE
         for reads, outcome in sides:
@@ -75,11 +76,11 @@ class Runs:
         return _LIVE if template in self._waiting and edit.old | edit.new else ""
 
     def _lacks_live(self, template: str, source: Source) -> bool:
-        if not self._given or template in self._withheld:
+        if not self._given or template in self._old_not_given:
             return True
         if not template and source.root != RESOURCES:
-            return bool(self._unseen)
-        return any(source.overlaps(Source(RESOURCES, each)) for each in self._unseen)
+            return bool(self._not_given)
+        return any(source.overlaps(Source(RESOURCES, each)) for each in self._not_given)
 
     @cached_property
     def _existing(self) -> set[str]:
@@ -90,13 +91,13 @@ class Runs:
         return {self.template_of(wait["resource"]) for each in (self._before, self._after) for wait in waits(each)}
 
     @cached_property
-    def _withheld(self) -> set[str]:
+    def _old_not_given(self) -> set[str]:
         """The templates with a resource that OLD renders, and that is not given."""
         return set(map(self.template_of, self._before.resources.keys() - self._given.keys()))
 
     @cached_property
-    def _unseen(self) -> set[str]:
-        return self._withheld | set(map(self.template_of, self._after.resources.keys() - self._given.keys()))
+    def _not_given(self) -> set[str]:
+        return self._old_not_given | set(map(self.template_of, self._after.resources.keys() - self._given.keys()))
 
 
 class BlindSpots:
@@ -110,19 +111,19 @@ class BlindSpots:
 
     def of(self, runs: Runs, found: list[Change]) -> Iterator[Change]:
         yield from (Change(Action.CHANGED, name, detail=_RENAMED) for name in self._renamed)
-        told = {runs.template_of(change.name) for change in found if change.action.loses}
-        told |= self._added & {runs.template_of(change.name) for change in found}
+        reported = {runs.template_of(change.name) for change in found if change.action.loses}
+        reported |= self._added & {runs.template_of(change.name) for change in found}
         for name, edits in self._edits.items():
-            if name not in told and (doubt := self._doubt(name, edits, runs)):
-                yield doubt
+            if name not in reported and (change := self._uncertain_change(name, edits, runs)):
+                yield change
 
-    def _doubt(self, name: str, edits: _Edits, runs: Runs) -> Change | None:
-        if edits.may_delete and runs.may_exist(name) and (lack := runs.lacking(name, edits.existence, fate_only=True)):
+    def _uncertain_change(self, name: str, edits: _Edits, runs: Runs) -> Change | None:
+        if edits.may_delete and runs.may_exist(name) and (lack := runs.lacking(name, edits.existence, deleting=True)):
             return Change(Action.MAYBE_DELETED, name, detail=f"whether it exists depends on {lack}")
         if lack := runs.lacking(name, edits.existence):
             return Change(Action.UNSURE, name, detail=f"whether it is created depends on {lack}")
-        gated = _Edit() if name in runs.rendered else edits.gated
-        if lack := runs.lacking(name, edits.fields) or runs.lacking(name, gated):
+        conditional = _Edit() if name in runs.rendered else edits.conditional
+        if lack := runs.lacking(name, edits.fields) or runs.lacking(name, conditional):
             return Change(Action.UNSURE, name, detail=f"an edited part reads {lack}")
         return Change(Action.UNSURE, name, detail=_REORDERED) if name in self._reordered else None
 
@@ -131,14 +132,14 @@ def _edits(old: Outline | None, new: Outline | None) -> _Edits:
     one, two = ([each.existence] if each else [] for each in (old, new))
     if not (old and new):
         return _Edits(_Edit.between(one, two), bool(old), _Edit(), _Edit())
-    # Allowing deletion lets a gate act that was held back until now.
+    # With allowDeletion, an unchanged condition may delete what was kept until now.
     if new.allows_deletion and not old.allows_deletion:
         two.append(new.existence)
-    fields, gated = _Edit.between(old.fields, new.fields), _Edit.between(old.gated, new.gated)
-    return _Edits(_Edit.between(one, two), not _keeps(old, new), fields, gated)
+    fields, conditional = _Edit.between(old.fields, new.fields), _Edit.between(old.conditional, new.conditional)
+    return _Edits(_Edit.between(one, two), not _cannot_delete(old, new), fields, conditional)
 
 
-def _keeps(old: Outline, new: Outline) -> bool:
-    """Whether it is the same resource, and no gate of NEW can delete it."""
+def _cannot_delete(old: Outline, new: Outline) -> bool:
+    """Whether it is the same resource, and no condition of NEW can delete it."""
     same = old.single and new.single and old.types == new.types
-    return same and (not new.gates or (new.passing and not new.allows_deletion))
+    return same and (not new.conditions or (new.transient and not new.allows_deletion))

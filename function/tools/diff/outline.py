@@ -1,41 +1,56 @@
-"""Sorts what a Composition's steps say by template, and by what it decides."""
+"""Groups the parts of a Composition's inputs by template, and by what they decide about its resources."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
+from function.compose.compiler.compile import compile_input
+from function.compose.plan.mutations import Mutation
+from function.compose.plan.patches import Patch
+from function.compose.plan.plan import Plan
+from function.compose.plan.reads import CONTEXT, ENVIRONMENT, REQUIRED, RESOURCES, STATUS, Source
+from function.compose.plan.resources import Template
 from function.kube.objects import group_of
-from function.tools.diff import parts
-from function.tools.diff.parts import Definition, Part, Source, a_map, expression, interpolated, maps
+from function.step.notices import Place
+from function.step.trace import Side
+from function.tools.diff.parts import Definition, Part, Parts
+from function.tools.files.documents import Document
 from function.values import Json
+from function.values.errors import LimitError
 from function.values.fieldpath import Segment
+from function.values.proto.structs import to_struct
+from function.values.work import Budget
 
 _NAMES = ("name", "generateName", "namespace")
-_PASSING = (parts.RESOURCES, parts.REQUIRED, parts.ENVIRONMENT, parts.CONTEXT, parts.STATUS)
+_TRANSIENT = (RESOURCES, REQUIRED, ENVIRONMENT, CONTEXT, STATUS)
+# The expressions of any field that is not listed here count among the `fields` of its template, or of the XR.
+_STEP_FIELDS = ("condition", "variables", "required", "environment", "patchSets", "resources", "mutations")
+_TEMPLATE_FIELDS = ("condition", "forEach", "resourceName", "patches", "readinessChecks")
+_NOT_COMPARED = ("connectionDetails", "writeConnectionSecretToRef")
 
 
 @dataclass
 class Outline:
-    """A template, as written. The one with no name is the XR's status."""
+    """The parts of one template. The outline with no name is that of the XR's status."""
 
     single: bool = True
+    """False if it has `forEach` or `resourceName`."""
     allows_deletion: bool = False
-    # Whether the deletion rules hold every one of its gates back, unless it allows deletion.
-    passing: bool = True
+    transient: bool = True
+    """Whether each of its `conditions` reads transient data, and so deletes nothing without `allowDeletion`."""
     depends_on: set[str] = field(default_factory=set)
-    # What decides which resources there are, and of what type.
-    gates: list[Part] = field(default_factory=list)
+    conditions: list[Part] = field(default_factory=list)
+    """What decides which resources there are: `condition`, `forEach` and `resourceName`."""
     types: list[Part] = field(default_factory=list)
-    # What gives a new object its name and namespace. A live one keeps its own, so rendering hides these.
     naming: list[Part] = field(default_factory=list)
-    # Its patches, expressions, mutations and readiness checks.
+    """What gives a new object its name and namespace. An observed one keeps its own, so rendering hides these."""
     fields: list[Part] = field(default_factory=list)
-    # All of it, as reading what its gates read: none of it can be compared while they are shut.
-    gated: list[Part] = field(default_factory=list)
+    """Its patches, expressions, mutations and readiness checks."""
+    conditional: list[Part] = field(default_factory=list)
+    """The whole template, with what its `conditions` read. While one is false, none of it can be compared."""
 
     @property
     def existence(self) -> Part:
-        return Part.joined([*self.gates, *self.types])
+        return Part.joined([*self.conditions, *self.types])
 
     def add_write(self, part: Part, path: tuple[Segment, ...]) -> None:
         self.fields.append(part)
@@ -45,13 +60,20 @@ class Outline:
             self.types.append(part)
 
 
-def outlines(inputs: Iterable[Json]) -> dict[str, Outline]:
+def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
+    """An invalid input is left out: running it fails, and reports why."""
     pipeline = _Pipeline()
-    for each in inputs:
-        _Step(a_map(each), pipeline).read()
+    for written in inputs:
+        try:
+            with Budget():
+                plan = compile_input(to_struct(written.value or {}))
+        except LimitError:
+            continue
+        if all(mistake.deferred for mistake in plan.mistakes):
+            _Step(Parts(written, plan), pipeline).add(plan)
     for outline in pipeline.outlines.values():
-        for each in (outline.gates, outline.types, outline.naming, outline.fields, outline.gated):
-            each[:] = [part.spelt_out(pipeline.shared) for part in each]
+        for each in (outline.conditions, outline.types, outline.naming, outline.fields, outline.conditional):
+            each[:] = [part.with_definitions(pipeline.shared) for part in each]
     return pipeline.outlines
 
 
@@ -59,122 +81,108 @@ def outlines(inputs: Iterable[Json]) -> dict[str, Outline]:
 class _Pipeline:
     outlines: dict[str, Outline] = field(default_factory=lambda: {"": Outline()})
     bodies: dict[str, dict[str, Json]] = field(default_factory=dict)
-    # What writes the environment and the XR's status, which any step may read.
     shared: list[Definition] = field(default_factory=list)
+    """What writes the environment and the XR's status, which any step may read."""
 
 
 class _Step:
-    def __init__(self, written: dict[str, Json], pipeline: _Pipeline) -> None:
-        self._written, self._pipeline = written, pipeline
-        self._sets = {str(each.get("name")): maps(each.get("patches")) for each in maps(written.get("patchSets"))}
-        self._definitions = sorted(self._named(), key=lambda each: each.source)
-        self._conditions = self._conditions_of(written)
+    def __init__(self, parts: Parts, pipeline: _Pipeline) -> None:
+        self._parts, self._pipeline = parts, pipeline
+        self._conditions = parts.at("condition")
 
-    def read(self) -> None:
-        xr, environment = self._pipeline.outlines[""], a_map(self._written.get("environment"))
+    def add(self, plan: Plan) -> None:
+        parts, xr = self._parts, self._pipeline.outlines[""]
+        environment, status = parts.written("environment") or {}, parts.written("status") or {}
         if loading := {key: value for key, value in environment.items() if key not in ("patches", "defaultData")}:
-            self._share(Source(parts.ENVIRONMENT), Part.of(loading), self._conditions)
-        for key, value in sorted(a_map(environment.get("defaultData")).items()):
-            self._share(Source(parts.ENVIRONMENT, key), Part.of({key: value}), self._conditions)
-        self._add_patches(xr, environment, None, self._conditions)
-        status = a_map(self._written.get("status"))
-        xr.fields += map(self._spelt_out, parts.computed_fields(status))
+            reads = [source for key in loading for source in parts.reads("environment", key)]
+            self._share(Source(ENVIRONMENT), parts.part(loading, reads), self._conditions)
+        for key, value in sorted(plan.default_environment.items()):
+            self._share(Source(ENVIRONMENT, key), Part.of({key: value}), self._conditions)
+        self._add_patches("", plan.environment_patches, self._conditions)
+        xr.fields += self._other_expressions((), _STEP_FIELDS)
         for key, value in sorted(status.items()):
-            source = Source(parts.STATUS, "" if "$" in key else key)
-            self._share(source, self._spelt_out(interpolated({key: value})), self._conditions)
+            self._share(Source(STATUS, key), parts.part({key: value}, parts.reads("status", key)), self._conditions)
         if status or environment:
             xr.fields += _behind(self._conditions, Part.of([status, environment]))
-        for template in maps(self._written.get("resources")):
-            self._add_template(str(template.get("name")), template)
-        for mutation in maps(self._written.get("mutations")):
+        for template in plan.templates:
+            self._add_template(template)
+        for mutation in plan.mutations:
             self._add_mutation(mutation)
 
-    def _named(self) -> Iterator[Definition]:
-        for each in maps(self._written.get("variables")):
-            yield Definition(Source(parts.VARIABLES, str(each.get("name"))), expression(each.get("expression")))
-        for each in maps(self._written.get("required")):
-            yield Definition(Source(parts.REQUIRED, str(each.get("name"))), interpolated(each))
+    def _other_expressions(self, place: Place, handled: Collection[str]) -> list[Part]:
+        keys = sorted(key for key in self._parts.written(*place) if key not in handled and key not in _NOT_COMPARED)
+        return [part for key in keys for part in self._parts.expressions(*place, key)]
 
-    def _spelt_out(self, part: Part) -> Part:
-        return part.spelt_out(self._definitions)
+    def _share(self, source: Source, part: Part, conditions: list[Part]) -> None:
+        self._pipeline.shared.append(Definition(source, Part.joined([part, *conditions])))
 
-    def _conditions_of(self, owner: dict[str, Json]) -> list[Part]:
-        condition = owner.get("condition")
-        return [] if condition is None else [self._spelt_out(expression(condition))]
-
-    def _share(self, source: Source, part: Part, gates: list[Part]) -> None:
-        self._pipeline.shared.append(Definition(source, Part.joined([part, *gates])))
-
-    def _add_template(self, name: str, template: dict[str, Json]) -> None:
+    def _add_template(self, template: Template) -> None:
+        parts, place, name = self._parts, template.place, template.name
         outline = self._pipeline.outlines.setdefault(name, Outline())
-        gates = list(self._conditions)
-        if for_each := a_map(template.get("forEach")):
-            gates += [self._spelt_out(expression(for_each.get(key))) for key in ("items", "key")]
-        if resource_name := template.get("resourceName"):
-            gates.append(self._spelt_out(interpolated(resource_name)))
-        gates += self._conditions_of(template)
-        outline.single &= not (for_each or resource_name)
-        outline.allows_deletion |= bool(template.get("allowDeletion"))
-        if isinstance(awaited := template.get("dependsOn"), list):
-            outline.depends_on.update(map(str, awaited))
-        own = [self._spelt_out(each) for each in parts.computed_fields(template.get("template"))]
-        if checks := maps(template.get("readinessChecks")):
-            reads = [source for each in checks for source in expression(each.get("expression")).reads]
-            own.append(self._spelt_out(Part.of(checks, [Source(parts.RESOURCES, name), *reads])))
+        conditions = list(self._conditions)
+        for at in (("forEach", "items"), ("forEach", "key"), ("resourceName",), ("condition",)):
+            conditions += parts.at(*place, *at)
+        outline.single &= not (template.for_each or template.resource_name)
+        outline.allows_deletion |= template.allow_deletion
+        outline.depends_on.update(template.depends_on)
+        own = self._other_expressions(place, _TEMPLATE_FIELDS)
+        if checks := parts.written(*place, "readinessChecks"):
+            own.append(parts.part(checks, {Source(RESOURCES, name), *parts.reads(*place, "readinessChecks")}))
         outline.fields += own
-        body = a_map(template.get("base") or template.get("template"))
-        if body:
+        body = (*place, "template" if template.body else "base")
+        if template.defines:
             self._add_body(name, body)
-        own += self._add_patches(outline, template, name, gates)
-        whole = _behind(gates, Part.joined([Part.of(body), *own]))
-        if body:
-            outline.gates += gates
-            outline.passing &= all(any(source.root in _PASSING for source in gate.reads) for gate in gates)
+        own += self._add_patches(name, template.patches, conditions)
+        whole = _behind(conditions, Part.joined([Part.of(parts.written(*body)), *own]))
+        if template.defines:
+            outline.conditions += conditions
+            outline.transient &= all(any(source.root in _TRANSIENT for source in each.reads) for each in conditions)
         # A loop may lack only some of its items, and a template with no body does not decide what is rendered.
-        (outline.gated if body and outline.single else outline.fields).extend(whole)
+        (outline.conditional if template.defines and outline.single else outline.fields).extend(whole)
 
-    def _add_body(self, name: str, body: dict[str, Json]) -> None:
-        outline, metadata = self._pipeline.outlines[name], body.get("metadata")
-        self._pipeline.bodies[name] = body
-        version = str(body.get("apiVersion"))
+    def _add_body(self, name: str, place: Place) -> None:
+        parts, outline = self._parts, self._pipeline.outlines[name]
+        body = self._pipeline.bodies[name] = parts.written(*place)
+        version, metadata = str(body.get("apiVersion")), body.get("metadata")
         types = [version if "${" in version else group_of(version), body.get("kind")]
-        outline.types.append(self._spelt_out(interpolated(types)))
-        names = {key: metadata[key] for key in _NAMES if metadata.get(key)} if isinstance(metadata, dict) else metadata
-        if names:
-            outline.naming.append(self._spelt_out(interpolated(names)))
+        outline.types.append(parts.part(types, parts.reads(*place, "apiVersion") | parts.reads(*place, "kind")))
+        if not isinstance(metadata, dict):
+            outline.naming += parts.at(*place, "metadata")
+        elif names := {key: metadata[key] for key in _NAMES if metadata.get(key)}:
+            reads = [source for key in names for source in parts.reads(*place, "metadata", key)]
+            outline.naming.append(parts.part(names, reads))
 
-    def _add_patches(self, outline: Outline, owner: dict[str, Json], name: str | None, gates: list[Part]) -> list[Part]:
+    def _add_patches(self, name: str, patches: Iterable[Patch], conditions: list[Part]) -> list[Part]:
         added = []
-        for listed in maps(owner.get("patches")):
-            for written in self._sets.get(str(listed.get("patchSetName")), [listed]):
-                part, target, path = parts.patch(written, name)
-                added.append(part := self._spelt_out(part))
-                outline.add_write(part, () if target else path)
-                writer = Part.joined([Part.of(name), part])
-                if target == "Environment":
-                    self._share(Source.at(parts.ENVIRONMENT, path), writer, gates)
-                elif target == "Composite":
-                    self._share(Source.at(parts.STATUS, path[1:]), writer, gates)
+        for patch in patches:
+            part, path = self._parts.patch(patch, name), patch.to_path.segments
+            added.append(part)
+            self._pipeline.outlines[name].add_write(part, path if patch.target is Side.RESOURCE else ())
+            if patch.target is not Side.RESOURCE:
+                target = Source.at(STATUS, path[1:]) if patch.target is Side.XR else Source.at(ENVIRONMENT, path)
+                self._share(target, Part.joined([Part.of(name), part]), conditions)
         return added
 
-    def _add_mutation(self, mutation: dict[str, Json]) -> None:
-        effective = {key: value for key, value in mutation.items() if key != "reason"}
-        part = self._spelt_out(Part.of(effective, interpolated(mutation.get("value")).reads))
-        part = Part.joined([part, *self._conditions, *self._conditions_of(mutation)])
-        matched = [name for name in self._pipeline.bodies if self._may_match(a_map(mutation.get("match")), name)]
+    def _add_mutation(self, mutation: Mutation) -> None:
+        written = {key: value for key, value in self._parts.written(*mutation.place).items() if key != "reason"}
+        part = Part.joined([self._parts.part(written, self._parts.reads(*mutation.place)), *self._conditions])
+        matched = [name for name in self._pipeline.bodies if self._may_match(mutation, name)]
         for name in matched:
-            self._pipeline.outlines[name].add_write(part, parts.segments(mutation.get("fieldPath")))
+            self._pipeline.outlines[name].add_write(part, mutation.path.segments)
         if not matched:
             # It may be meant for the resources of another function.
             self._pipeline.outlines[""].fields.append(part)
 
-    def _may_match(self, globs: dict[str, Json], name: str) -> bool:
-        known = self._pipeline.bodies[name] | {"name": name if self._pipeline.outlines[name].single else None}
+    def _may_match(self, mutation: Mutation, name: str) -> bool:
+        body, single = self._pipeline.bodies[name], self._pipeline.outlines[name].single
+        globs = (mutation.api_version, mutation.kind, mutation.name)
+        texts = (body.get("apiVersion"), body.get("kind"), name if single else None)
         return all(
-            not isinstance(text := known.get(key), str) or "${" in text or glob is None or fnmatchcase(text, str(glob))
-            for key, glob in globs.items()
+            not isinstance(text, str) or "${" in text or matches(text)
+            for matches, text in zip(globs, texts, strict=True)
         )
 
 
-def _behind(gates: list[Part], part: Part) -> list[Part]:
-    return [Part(part.text, Part.joined(gates).reads)] if gates else []
+def _behind(conditions: list[Part], part: Part) -> list[Part]:
+    """The part's text, with what the conditions read."""
+    return [Part(part.text, Part.joined(conditions).reads)] if conditions else []

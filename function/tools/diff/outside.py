@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from function.compose.plan.reads import CONTEXT, ENVIRONMENT, REQUIRED, Source
 from function.kube.crossplane import ENVIRONMENT_KEY
-from function.tools.diff.parts import CONTEXT, ENVIRONMENT, REQUIRED, Source
 from function.tools.pipeline.runner import Outcome
 
 ROOTS = (ENVIRONMENT, CONTEXT, REQUIRED)

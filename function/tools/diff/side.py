@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
 from function.compose.runtime.waiting.report import WAITING_KEY
 from function.kube.crossplane import RESOURCE_NAME
 from function.tools.diff.outline import Outline, outlines
-from function.tools.diff.parts import OBSERVED, RESOURCES, STATUS
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
@@ -41,7 +41,7 @@ class Side:
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
-        return outlines(step.document.at("input").value for step in self.composition.steps if step.name in self._ours)
+        return outlines(step.document.at("input") for step in self.composition.steps if step.name in self._ours)
 
     @cached_property
     def may_react(self) -> bool:

@@ -188,3 +188,26 @@ def test_the_status_is_compared_once_what_it_reads_is_given(diff):
     old, new = (composition(KEY, template(), status={"id": f"${{resources.key.status.id}}{end}"}) for end in "ab")
     assert "not fully compared" not in diff(old, new, observed_resources=LIVE[1:]).stdout
     assert "not fully compared" in diff(old, new, observed_resources=LIVE[:1]).stdout
+
+
+@pytest.mark.parametrize("read", ["resources.key.status.id", "variables.id", "environment.?id.orValue('')"])
+def test_the_condition_of_a_patch_set_patch_is_not_fully_compared(diff, read):
+    old, new = (
+        composition(
+            KEY,
+            template(patches=[{"type": "PatchSet", "patchSetName": "set", "condition": f"{read} == '{wanted}'"}]),
+            patchSets=[{"name": "set", "patches": [{"fromFieldPath": "metadata.name", "toFieldPath": "spec.of"}]}],
+            variables=[{"name": "id", "expression": "resources.key.status.id"}],
+        )
+        for wanted in "ab"
+    )
+    result = diff(old, new)
+    assert result.exit_code == 1
+    assert "? db not fully compared" in result.stdout
+    assert diff(old, new, ENVIRONMENT, observed_resources=LIVE).stdout.startswith("No difference")
+    assert diff(old, old).stdout.startswith("No difference")
+
+
+def test_text_that_looks_like_a_read_is_not_one(diff):
+    new = deletable("xr.spec.?status.orValue('') != 'see resources.key'")
+    assert diff(composition(template()), new).stdout.startswith("No difference")
