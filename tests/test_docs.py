@@ -3,6 +3,9 @@
 A `console` block is a command and its output, where a line `...` stands for any lines. A `yaml step` block is a
 pipeline step. A `yaml input` block is run with the blocks that follow it: `xr`, `observed` (by name) and `required` are
 given to it; `result` (part of each resource, by name), `status` and `fatal` are expected of it.
+
+A page with `yaml file=NAME` blocks is a tutorial. It is followed from top to bottom in an empty folder: each such block
+is saved there, and each `console` block runs there. The commands of other pages run in the repository's root.
 """
 
 import os
@@ -21,20 +24,24 @@ from function.tools.report.problems import FatalError
 from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(\w+) ?(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 XR_TYPE = {"apiVersion": "example.org/v1", "kind": "App"}
 
 
-def blocks():
-    for page in PAGES:
+def blocks(pages):
+    for page in pages:
         text = page.read_text(encoding="utf-8")
         for match in BLOCK.finditer(text):
             yield f"{page.name}:{text.count(chr(10), 0, match.start()) + 1}", *match.groups()
 
 
+TUTORIALS = [page for page in PAGES if any(role.startswith("file=") for _, _, role, _ in blocks([page]))]
+OTHER_PAGES = [page for page in PAGES if page not in TUTORIALS]
+
+
 def worked_examples():
     examples = {}
-    for where, _, role, text in blocks():
+    for where, _, role, text in blocks(OTHER_PAGES):
         if role in ("input", "step"):
             example = examples[where] = {}
         if role:
@@ -88,17 +95,41 @@ def test_a_worked_example_gives_what_it_shows(example, tmp_path):
     assert part_of(outcome.composite["status"], example.get("status", {})) == example.get("status", {})
 
 
-@pytest.mark.parametrize("session", [pytest.param(text, id=at) for at, kind, _, text in blocks() if kind == "console"])
-def test_a_command_prints_what_it_shows(session):
+def assert_prints_what_it_shows(session, folder):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     exchanges = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
     assert exchanges
     for command, shown in exchanges:
         printed = subprocess.run(
-            ["bash", "-c", f"exec 2>&1; {command}"], cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True
+            ["bash", "-c", f"exec 2>&1; {command}"], cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
         ).stdout
         pattern = "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines())
         assert re.fullmatch(pattern, printed), printed
+
+
+@pytest.mark.parametrize(
+    "session", [pytest.param(text, id=at) for at, kind, _, text in blocks(OTHER_PAGES) if kind == "console"]
+)
+def test_a_command_prints_what_it_shows(session):
+    assert_prints_what_it_shows(session, ROOT)
+
+
+@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
+def test_a_tutorial_works_in_an_empty_folder(page, tmp_path):
+    for where, kind, role, text in blocks([page]):
+        if kind == "console":
+            assert_prints_what_it_shows(text, tmp_path)
+            continue
+        assert role.startswith("file="), f"{where} is neither saved nor run"
+        name = role.removeprefix("file=")
+        assert f"`{name}`" in page.read_text(encoding="utf-8"), f"{where}: the reader is not told the file's name"
+        (tmp_path / name).write_text(text, encoding="utf-8")
+
+
+def test_the_readme_links_to_every_page():
+    readme, *manual = PAGES
+    text = readme.read_text(encoding="utf-8")
+    assert [page for page in manual if f"]({page.relative_to(ROOT)})" not in text] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
