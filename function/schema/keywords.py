@@ -1,9 +1,12 @@
 """Reduces a hand-written OpenAPI schema to what Kubernetes keeps of it, and refuses what it cannot read."""
 
+import json
+import re
 from functools import partial
 from typing import TypeVar, cast
 
 from function.values import Json
+from function.values.go.json import whole_as_int
 from function.values.hints import describe_type
 
 Path = tuple[str | int, ...]
@@ -13,23 +16,25 @@ T = TypeVar("T")
 OPEN = "x-kubernetes-preserve-unknown-fields"
 INT_OR_STRING = "x-kubernetes-int-or-string"
 RULES = "x-kubernetes-validations"
+EMBEDDED = "x-kubernetes-embedded-resource"
+LIST_TYPE, LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 IMPLICIT = ("apiVersion", "kind", "metadata")
 """The fields that a resource has, whatever its schema says."""
 
-_EXTENSION = "x-kubernetes-"
+_ESCAPED = {"dot": ".", "dash": "-", "slash": "/", "underscores": "__"}
 # An empty value of these is the same as none.
 _PLAIN: dict[str, type] = {
     **dict.fromkeys(("id", "$schema", "description", "type", "format", "title", "pattern"), str),
     **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "uniqueItems", "nullable"), bool),
-    **dict.fromkeys((f"{_EXTENSION}embedded-resource", INT_OR_STRING), bool),
-    **dict.fromkeys(("enum", "required", f"{_EXTENSION}list-map-keys", RULES), list),
+    **dict.fromkeys((EMBEDDED, INT_OR_STRING), bool),
+    **dict.fromkeys(("enum", "required", LIST_KEYS, RULES), list),
     **dict.fromkeys(("externalDocs", "dependencies"), dict),
 }
 # Of these, zero and false mean something.
 _EXACT: dict[str, type] = {
     **dict.fromkeys(("maximum", "minimum", "multipleOf"), float),
     **dict.fromkeys(("maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties"), float),
-    **dict.fromkeys(("$ref", f"{_EXTENSION}list-type", f"{_EXTENSION}map-type"), str),
+    **dict.fromkeys(("$ref", LIST_TYPE, "x-kubernetes-map-type"), str),
     **dict.fromkeys(("default", "example"), object),
     OPEN: bool,
 }
@@ -49,6 +54,16 @@ class DefinitionError(Exception):
         field = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
         super().__init__(f"{field or 'the definition'} {complaint}")
         self.path = path
+
+
+def canonical(value: Json) -> str:
+    """The same text for the same JSON, in which 1 is 1.0 and is not true."""
+    return json.dumps(whole_as_int(value), sort_keys=True)
+
+
+def unescaped(name: str) -> str:
+    """The field that a CEL rule means by a name such as `x__dash__y` or `__namespace__`."""
+    return re.sub(r"__([a-z]+)__", lambda match: _ESCAPED.get(match[1], match[1]), name)
 
 
 def typed(value: Json, wanted: type[T], path: Path) -> T:

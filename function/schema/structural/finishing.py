@@ -1,14 +1,19 @@
-"""Makes of a draft schema one that an API server accepts, and notes each check that is lost on the way."""
+"""Turns a draft schema into one that an API server accepts, and notes each check that is lost on the way."""
 
 import math
 from dataclasses import dataclass, field
 
 from function.schema.keywords import INT_OR_STRING, OPEN, Schema
 from function.schema.structural.combining import EXTRA, MIXED
-from function.schema.structural.defaults import FORMATS, compiled, fits
+from function.schema.validation.admit import admit
+from function.schema.validation.formats import regexp
+from function.schema.validation.model import UNCHECKED
+from function.schema.validation.validate import validate
+from function.values import Json
 
-_NUMBER_FORMATS = ("int32", "int64", "float", "double")
-# The server holds bounds as floats, and from here on cannot compare them with an integer.
+# The formats that mean the same to the server as to our sources. Its `duration`, for one, is not pydantic's.
+_FORMATS = ("date-time", "date", "uuid", "ipv4", "ipv6", "email", "uri", "int32", "int64", "float", "double")
+# The server stores bounds as floats, and from here on cannot compare them with an integer.
 _LARGEST_BOUND = 2**63 - 1024
 
 
@@ -24,18 +29,18 @@ class Finisher:
             node["enum"] = [None]
         if node.pop(MIXED, False) and "type" not in node:
             self.notes.append((path, "a CRD cannot state this choice of types, so any value is kept"))
-        if node.get("format") not in (*FORMATS, *_NUMBER_FORMATS):
+        if node.get("format") not in _FORMATS:
             node.pop("format", None)
         self._structure(node, path)
         if not self.nulls or not node.get("nullable"):
             node.pop("nullable", None)
         elif "enum" in node:
-            # The server finds null in no enum, but does not hold it against allOf.
+            # The server refuses null under any enum, but does not test null against allOf.
             values = [value for value in node.pop("enum") if value is not None]
             node["allOf"] = [*node.get("allOf", ()), {"enum": values or [None]}]
         if node.get("default") is None:
             node.pop("default", None)
-        elif not fits(node["default"], node):
+        elif not _is_valid_default(node["default"], node):
             self.notes.append((path, "the default is left out, since the server would refuse it"))
             del node["default"]
         return node
@@ -69,7 +74,7 @@ class Finisher:
             node["properties"] = {name: self.finish(each, f"{path}.{name}") for name, each in drafts.items()}
         else:
             node.pop("properties", None)
-        # Whoever leaves out a field with a default is right, also where the CRD cannot hold that default.
+        # A field with a default is optional, even if the CRD cannot state that default.
         defaults = [name for name, each in drafts.items() if self.nulls and "default" in each]
         lost = [name for name in defaults if "default" not in node["properties"][name]]
         node["required"] = [name for name in node.get("required", ()) if name not in lost]
@@ -89,7 +94,7 @@ class Finisher:
     def _checks(self, draft: Schema, path: str, owner: Schema) -> Schema:
         """A copy without the comparisons that the server cannot make. `owner` is the draft that gives the type."""
         node = dict(draft)
-        if "pattern" in node and not compiled(node["pattern"]):
+        if "pattern" in node and not regexp(node["pattern"]):
             self.notes.append((path, f"the pattern {node.pop('pattern')} is not checked, since Go cannot read it"))
         _fit_bounds(node, whole=owner.get("type") == "integer" or bool(owner.get(INT_OR_STRING)))
         for key in ("anyOf", "allOf"):
@@ -105,6 +110,11 @@ class Finisher:
                 if name in known
             }
         return node
+
+
+def _is_valid_default(value: Json, schema: Schema) -> bool:
+    """The server tests a default as it is written, before the defaults of its own fields are filled in."""
+    return all(each.kind == UNCHECKED for each in (*admit(value, schema)[1], *validate(value, schema)))
 
 
 def _fit_bounds(node: Schema, *, whole: bool) -> None:

@@ -22,7 +22,7 @@ _MOST_NODES = 100_000
 
 
 class SchemaError(Exception):
-    """No CRD can hold this schema."""
+    """No CRD can express this schema."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class _Reader:
     nodes: int = 0
 
     def read(self, node: Json, path: str, within: tuple[str, ...]) -> Schema:
-        """`within` holds the references that are being inlined."""
+        """`within` lists the references that are being inlined."""
         self.nodes += 1
         if self.nodes > _MOST_NODES:
             raise SchemaError("with its references inlined, the schema is too large for an API server")

@@ -1,4 +1,4 @@
-"""Judges the CEL rules that a schema gains, by the fields that they read. The rules are not run."""
+"""Classifies the CEL rules that a schema gains, by the fields that they read. The rules are not run."""
 
 import re
 from collections.abc import Iterator

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-from function.schema.keywords import IMPLICIT, INT_OR_STRING, OPEN, RULES, Schema
+from function.schema.keywords import EMBEDDED, IMPLICIT, INT_OR_STRING, OPEN, RULES, Schema, canonical
 from function.schema.upgrade.cel import compare_rules
 from function.schema.upgrade.rules import Change, Site, field_path, from_to
-from function.schema.upgrade.values import canonical, compare_values
+from function.schema.upgrade.values import compare_values
 from function.values import Json
 from function.values.work import spend
-
-EMBEDDED = "x-kubernetes-embedded-resource"
 
 _MAP = "additionalProperties"
 _ANY, _EITHER = "any", "int-or-string"
 _SCALARS = ("string", "integer", "number", "boolean", _EITHER)
 _BOTH_TYPES = ([{"type": "integer"}, {"type": "string"}], [{"type": "string"}, {"type": "integer"}])
 _UNSUPPORTED = ("$ref", "patternProperties", "dependencies", "additionalItems", "definitions")
-# These judge an object after its defaults are filled in. allOf and anyOf may hold the others.
-_JUDGES_OF_FIELDS = ("maxProperties", "oneOf", "not", "allOf", "anyOf", RULES)
+# These check an object after its defaults are filled in. allOf and anyOf may contain the others.
+_WHOLE_OBJECT_CHECKS = ("maxProperties", "oneOf", "not", "allOf", "anyOf", RULES)
 _PROSE = ("description", "title", "example", "externalDocs")
 _NEW_VERSION = "Revert it, or make the change in a new version."
 _NODE_WORK = 20
@@ -63,7 +61,7 @@ def prunes_something(schema: Schema) -> bool:
 
 
 def lost_paths(source: Schema, target: Schema, path: str = "") -> Iterator[str]:
-    """What a value of `source` can hold, and loses when it is pruned to `target`."""
+    """What a value of `source` can contain, and loses when it is pruned to `target`."""
     spend(_NODE_WORK)
     if source == target or _type(source) in _SCALARS:
         return
@@ -82,15 +80,19 @@ def _items(schema: Schema) -> Schema:
 
 
 def _lost_fields(source: Schema, target: Schema, path: str) -> Iterator[str]:
-    held, declared = source.get("properties", {}), target.get("properties", {})
+    present, declared = source.get("properties", {}), target.get("properties", {})
     rest, values = _map_values(source), _map_values(target)
     if source.get(EMBEDDED):
-        held = held | {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
+        present = (
+            present | {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
+        )
     if rest is None and source.get(OPEN):
         rest = {OPEN: True}
     if rest is not None:
-        held = held | {name: rest for name, each in declared.items() if name not in held and prunes_something(each)}
-    for name, each in held.items():
+        present = present | {
+            name: rest for name, each in declared.items() if name not in present and prunes_something(each)
+        }
+    for name, each in present.items():
         if name in IMPLICIT and (not path or target.get(EMBEDDED)):
             continue
         if (twin := declared.get(name, values)) is not None:
@@ -156,8 +158,12 @@ def _fields(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
         elif old.get(OPEN) and (_type(now) != _ANY or prunes_something(now)):
             message = f"could hold anything, and is now of type {_type(now)}. Check the objects that already set it."
             yield here.change("open-field-declared", message)
-        if name not in before and "default" in now and (judge := next(filter(new.__contains__, _JUDGES_OF_FIELDS), "")):
-            message = f"is new, and every object gets its default. Check that they still meet the parent's {judge}."
+        if (
+            name not in before
+            and "default" in now
+            and (check := next(filter(new.__contains__, _WHOLE_OBJECT_CHECKS), ""))
+        ):
+            message = f"is new, and every object gets its default. Check that they still meet the parent's {check}."
             yield here.change("default-changed", message, "default")
 
 

@@ -1,35 +1,20 @@
 """Compares what two schemas say about one value: its enum, bounds, pattern, format, default and list type."""
 
-import json
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor, isfinite
 
-from function.schema.keywords import Schema
+from function.schema.keywords import LIST_KEYS, LIST_TYPE, Schema, canonical
 from function.schema.upgrade.rules import Change, Site, from_to
+from function.schema.validation.formats import CHECKED_FORMATS
 from function.values import Json
-from function.values.go.json import whole_as_int
 from function.values.hints import quote
 
-LIST_TYPE, LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
 _MAP_TYPE = "x-kubernetes-map-type"
 _REFUSED = "Objects that were valid may be refused: revert it, or make the change in a new version."
-# The API server checks these formats of a string, whatever dashes they are written with, and ignores the rest.
-_CHECKED_FORMATS = frozenset(
-    (
-        *("bsonobjectid", "uri", "email", "hostname", "ipv4", "ipv6", "cidr", "mac", "uuid", "uuid3", "uuid4", "uuid5"),
-        *("isbn", "isbn10", "isbn13", "creditcard", "ssn", "hexcolor", "rgbcolor", "byte", "date", "duration"),
-        *("datetime", "k8sshortname", "k8slongname"),
-    )
-)
 _OPEN_FORMATS = ("", "int64", "double", "password")
 _NARROWED_FORMATS = (("int64", "int32"), ("double", "float"))
 _SHOWN_VALUES = 8
-
-
-def canonical(value: Json) -> str:
-    """The same text for the same JSON, in which 1 is 1.0 and is not true."""
-    return json.dumps(whole_as_int(value), sort_keys=True)
 
 
 def compare_values(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
@@ -109,7 +94,7 @@ def _text(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
     if before == after or after in _OPEN_FORMATS:
         return
     message = f"the format {from_to(old.get('format'), new['format'])}"
-    if after in _CHECKED_FORMATS or (before, after) in _NARROWED_FORMATS:
+    if after in CHECKED_FORMATS or (before, after) in _NARROWED_FORMATS:
         yield site.change("format-tightened", f"{message} {_REFUSED}", "format")
     else:
         yield site.change("unclassified", f"{message} Check that the live values fit it.", "format")

@@ -6,6 +6,7 @@ from function.compose.compiler.compile import compile_input
 from function.compose.plan.expressions import Constant
 from function.compose.plan.plan import Plan
 from function.kube.objects import group_of
+from function.schema.validation.fields import of_object
 from function.step.notices import placed
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
@@ -18,7 +19,7 @@ from function.tools.pipeline.functions import Functions
 from function.tools.report.findings import Finding, Rule
 from function.tools.report.problems import Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
-from function.tools.schemas.shapes import Shape, of_object
+from function.tools.schemas.shapes import Shape
 from function.values import Json
 from function.values.errors import LimitError
 from function.values.hints import name_some, printable, quote
@@ -132,4 +133,4 @@ class _Checker:
         if versions and (version := api_version.rpartition("/")[2]) not in versions:
             message = f"{printable(name)} has no version {quote(version)}. It has {name_some(versions)}."
             self._findings.append(Finding(rules.UNKNOWN_VERSION, where.at("apiVersion").location, message))
-        return Kind(api_version, name, of_object(schema))
+        return Kind(api_version, name, of_object(schema) if schema else {})

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
 from function.compose.plan.resources import Template
 from function.expressions.model import Reference
+from function.schema.keywords import Path
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.fitting import check_fit
 from function.tools.analysis.flow import Flow
-from function.tools.analysis.values import Path
 from function.tools.schemas.shapes import Lack, Shape, follow, type_name
 from function.values.fieldpath import format_path
 from function.values.hints import printable

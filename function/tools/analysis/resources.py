@@ -8,10 +8,11 @@ from function.compose.plan.mutations import Mutation
 from function.compose.plan.plan import Plan
 from function.compose.plan.resources import Template
 from function.kube.objects import group_of
+from function.schema.validation.model import UNKNOWN
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.values import UNKNOWN, misfits, outline, unset_fields
+from function.tools.analysis.values import has_optional_part, misfits, outline, unset_fields
 from function.tools.schemas.shapes import Lack, follow
 from function.values import Json
 from function.values.document import ABSENT, Document
@@ -19,6 +20,7 @@ from function.values.errors import ShapeError
 from function.values.fieldpath import WILDCARD, FieldPath, format_path
 from function.values.hints import printable, quote
 
+_NAME = FieldPath.of("metadata", "name")
 # Built-in and Crossplane kinds that never get a Ready condition, by API group. None stands for all of a group's.
 _NEVER_READY: dict[str, tuple[str, ...] | None] = {
     "": (
@@ -49,7 +51,11 @@ def check_object(check: StepCheck, template: Template, plans: list[Plan], *, all
             for each in patched.expand(path) if WILDCARD in path.segments else [path]:
                 patched.set(each, UNKNOWN)
     original = Document(written)
-    for at, reason in misfits(kind.shape, patched.data):
+    with suppress(ShapeError):
+        # Crossplane names a resource that has no name.
+        if patched.get(_NAME) is ABSENT:
+            patched.set(_NAME, UNKNOWN)
+    for at, reason in misfits(kind.shape, patched.data, complete=all_known and not has_optional_part(template.body)):
         # A patch's own path is reported at the patch.
         if original.peek(FieldPath.of(*at)) is not ABSENT:
             check.report(rules.INVALID_BASE, (*place, *at), f"{printable(kind.name)} refuses this: {reason}")
@@ -63,9 +69,9 @@ def _written_paths(owner: Template, kind: Kind, plans: Iterable[Plan]) -> Iterat
         for template in plan.templates:
             if template.name == owner.name or (not template.defines and (template.for_each or template.resource_name)):
                 yield from (patch.to_path for patch in template.patches if patch.target is Side.RESOURCE)
-        # A glob that did not compile cannot be asked.
-        sound = not plan.mistakes
-        yield from (each.path for each in plan.mutations if not sound or matches(each, owner, kind) is not False)
+        # If the step has mistakes, a glob may not have compiled: assume that every mutation applies.
+        compiled = not plan.mistakes
+        yield from (each.path for each in plan.mutations if not compiled or matches(each, owner, kind) is not False)
 
 
 def matches(mutation: Mutation, template: Template, kind: Kind) -> bool | None:

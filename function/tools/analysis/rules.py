@@ -11,7 +11,9 @@ def _rule(name: str, severity: str, summary: str) -> Rule:
 
 
 INVALID_INPUT = _rule("invalid-input", "error", "Crossplane or the function refuses it as it is written.")
-LATENT_ERROR = _rule("latent-error", "error", "A mistake that the Go function's header tolerates until it is reached.")
+LATENT_ERROR = _rule(
+    "latent-error", "error", "A mistake that function-patch-and-transform's header tolerates until it is reached."
+)
 UNKNOWN_VERSION = _rule("unknown-version", "error", "An apiVersion that the kind's CRD or XRD lacks.")
 UNKNOWN_PATH = _rule("unknown-path", "error", "A path in a patch, expression, check or mutation that the schema lacks.")
 INVALID_BASE = _rule("invalid-base", "error", "A field or value in a base or template that its CRD refuses.")

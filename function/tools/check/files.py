@@ -102,7 +102,7 @@ def _compositions(file: Skimmed) -> list[Document]:
 
 
 def _more_than_a_crd(piece: Skimmed | Piece) -> bool:
-    return CRD_KIND not in piece.kinds or piece.may_hold("Composition")
+    return CRD_KIND not in piece.kinds or piece.may_contain("Composition")
 
 
 def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""One Kubernetes API server, spoken to in plain JSON. No call waits for ever, and no message holds a credential."""
+"""One Kubernetes API server, spoken to in plain JSON. No call waits for ever, and no message shows a credential."""
 
 import json
 import time
@@ -116,7 +116,7 @@ class Cluster:
         import urllib3
 
         if self._login_refused:
-            # A long run outlives its token, and the kubeconfig may hold a new one by now.
+            # A long run outlives its token, and the kubeconfig may have a new one by now.
             self._login, self._login_refused = Login(self.context, self._kubeconfig), False
         headers = {"Accept": "application/json", "Content-Type": kind, "User-Agent": FIELD_MANAGER}
         if not patience:

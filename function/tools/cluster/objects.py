@@ -1,25 +1,39 @@
-"""Reads a definition's live objects, and names those that an upgrade would refuse, prune or jam."""
+"""Names the live objects that an upgrade would refuse, prune or lock against server-side apply."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
 
+from function.schema.keywords import Schema
 from function.schema.upgrade.definition import Definition, Version, is_newly_served, read_definition
-from function.schema.upgrade.rules import Change, Site
+from function.schema.upgrade.rules import Change, Site, field_path
+from function.schema.validation import model
+from function.schema.validation.admit import admit
+from function.schema.validation.fields import of_object
 from function.schema.xrd import derive_crds
 from function.tools.cluster.client import Cluster
-from function.tools.cluster.object_faults import PRUNED, REFUSED, UNKNOWN, Fault, find_faults
-from function.tools.cluster.object_values import WRONG_TYPE
 from function.tools.files.definitions import Entry
 from function.values import Json
 
-_JAMMED = "managed-fields-version-removed"
+PRUNED, REFUSED, UNKNOWN = "live-object-pruned", "live-object-refused", "unclassified"
+_STALE_MANAGER = "managed-fields-version-removed"
 _NAMES_PER_FINDING = 20
 _ADVICE = {
     REFUSED: "Correct them first, or loosen the schema.",
     PRUNED: "Keep the field, or move its data first.",
     UNKNOWN: "Try the rule on a test cluster.",
-    _JAMMED: "Every later server-side apply to them would fail: remove those entries first.",
+    _STALE_MANAGER: "Every later server-side apply to them would fail: remove those entries first.",
 }
+
+
+@dataclass(frozen=True)
+class Fault:
+    rule: str
+    path: str
+    complaint: str
+    wrong_type: bool = False
+
 
 Found = dict[tuple[str, Fault], dict[str, None]]
 """The names of objects, in order, by version and fault."""
@@ -57,7 +71,9 @@ def _find(cluster: Cluster, old: Definition, new: Definition) -> Found:
         if not (same or pruners or (is_first and removed)):
             continue
         for live in cluster.pages(f"/apis/{old.group}/{version.name}/{old.names['plural']}"):
-            faults = [(name, Fault(_JAMMED, "metadata.managedFields", f"names {name}")) for name in _managed(live)]
+            faults = [
+                (name, Fault(_STALE_MANAGER, "metadata.managedFields", f"names {name}")) for name in _managed(live)
+            ]
             faults = [each for each in faults if each[0] not in new.versions]
             if same:
                 faults += [(same.name, fault) for fault in _new_faults(live, old, version, new, same)]
@@ -78,14 +94,23 @@ def _new_pruners(old: Definition, new: Definition) -> list[Version]:
 
 
 def _costs_data(fault: Fault, version: Version) -> bool:
-    return fault.rule == PRUNED or (bool(version.storage) and fault.complaint.startswith(WRONG_TYPE))
+    return fault.rule == PRUNED or (bool(version.storage) and fault.wrong_type)
 
 
 def _new_faults(live: dict[str, Json], old: Definition, was: Version, new: Definition, now: Version) -> list[Fault]:
-    """What the live schema already objects to is not this upgrade's doing."""
+    """Only the faults that the object does not already have under the live schema."""
     faults = find_faults(live, now.schema, prunes=new.prunes)
     known = set(find_faults(live, was.schema, prunes=old.prunes)) if faults else set()
     return [fault for fault in faults if fault not in known]
+
+
+def find_faults(live: dict[str, Json], schema: Schema, *, prunes: bool = True) -> list[Fault]:
+    """What a write that changes nothing would lose or be refused for."""
+    rules = {model.PRUNED: PRUNED, model.UNCHECKED: UNKNOWN}
+    return [
+        Fault(rules.get(each.kind, REFUSED), reduce(field_path, each.path, ""), each.message, each.kind == "type")
+        for each in admit(live, of_object(schema), old=live, prunes=prunes)[1]
+    ]
 
 
 def _managed(live: dict[str, Json]) -> list[str]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE
+from function.schema.validation.admit import with_defaults
+from function.schema.validation.fields import as_schema
 from function.tools.files.documents import Document
 from function.tools.files.kinds import GROUP
 from function.values import Json
@@ -52,7 +54,7 @@ class Xrd:
         value = dict(xr.mapping())
         for part in ("spec", "status"):
             if part in value:
-                value[part] = _defaulted(value[part], schema.at("properties", part))
+                value[part] = with_defaults(value[part], as_schema(schema.at("properties", part).value))
         if policy := self.document.at("spec", "defaultCompositionUpdatePolicy").text():
             default = {"compositionUpdatePolicy": policy}
             if self.legacy and xr.at("spec").mapping():
@@ -92,22 +94,4 @@ def _propagated(entries: Document) -> dict[str, str]:
         key: value
         for key, value in entries.texts().items()
         if not key.partition("/")[0].endswith(("kubernetes.io", "k8s.io"))
-    }
-
-
-def _defaulted(value: Json, schema: Document) -> Json:
-    if not isinstance(schema.value, dict):
-        return value
-    if value is None and not schema.value.get("nullable"):
-        value = schema.value.get("default")
-    if isinstance(value, list):
-        return [_defaulted(item, schema.at("items")) for item in value]
-    if not isinstance(value, dict):
-        return value
-    properties = schema.at("properties")
-    defaults = {key: properties.at(key, "default").value for key in properties.mapping() if key not in value}
-    filled = value | {key: default for key, default in defaults.items() if default is not None}
-    return {
-        key: _defaulted(item, properties.at(key) if key in properties.mapping() else schema.at("additionalProperties"))
-        for key, item in filled.items()
     }

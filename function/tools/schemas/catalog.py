@@ -49,12 +49,12 @@ class Schemas:
             except UnusableError as error:
                 self._note(error)
 
-    def add(self, holder: Document | Skimmed) -> None:
-        if isinstance(holder, Document):
-            for defined in _defined_by(holder):
-                self._parsed.setdefault(defined, []).append(holder)
-        elif holder.may_hold(CRD_KIND) or holder.may_hold(XRD_KIND):
-            self._files.append(holder)
+    def add(self, source: Document | Skimmed) -> None:
+        if isinstance(source, Document):
+            for defined in _defined_by(source):
+                self._parsed.setdefault(defined, []).append(source)
+        elif source.may_contain(CRD_KIND) or source.may_contain(XRD_KIND):
+            self._files.append(source)
             self._searched.clear()
 
     def near(self, file: str) -> "Schemas":
@@ -83,29 +83,29 @@ class Schemas:
 
     def _definition(self, group: str, kind: str) -> _Definition:
         if (group, kind) not in self._searched:
-            self._searched[group, kind] = [file for file in self._files if group and file.may_hold(kind, group)]
-        holders: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *self._searched[group, kind]]
-        for holder in sorted(holders, key=self._distance):
-            key = (id(holder), group, kind)
+            self._searched[group, kind] = [file for file in self._files if group and file.may_contain(kind, group)]
+        sources: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *self._searched[group, kind]]
+        for source in sorted(sources, key=self._distance):
+            key = (id(source), group, kind)
             if key not in self._read:
-                self._read[key] = self._first_in(holder, group, kind)
+                self._read[key] = self._first_in(source, group, kind)
             if definition := self._read[key]:
                 return definition
         return _Definition({})
 
-    def _distance(self, holder: Document | Skimmed) -> int:
+    def _distance(self, source: Document | Skimmed) -> int:
         if self._file is None:
             return 0
-        name = holder.name if isinstance(holder, Skimmed) else holder.source.name
+        name = source.name if isinstance(source, Skimmed) else source.source.name
         pairs = zip(_parts(self._file), _parts(name), strict=False)
         return -len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
-    def _first_in(self, holder: Document | Skimmed, group: str, kind: str) -> _Definition | None:
+    def _first_in(self, source: Document | Skimmed, group: str, kind: str) -> _Definition | None:
         try:
             documents = (
-                [holder]
-                if isinstance(holder, Document)
-                else holder.whole.documents(lambda piece: piece.may_hold(kind, group))
+                [source]
+                if isinstance(source, Document)
+                else source.whole.documents(lambda piece: piece.may_contain(kind, group))
             )
             return next((_load(each, kind) for each in documents if (group, kind) in _defined_by(each)), None)
         except UnusableError as error:

@@ -1,10 +1,11 @@
-"""Following field paths through an OpenAPI schema. Where a schema is open, nothing is known, and nothing is said."""
+"""Following field paths through an OpenAPI schema. Any path is accepted below a part that allows any fields."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from function.schema.keywords import OPEN
+from function.schema.validation.fields import as_schema, properties_of
 from function.values import Json
 from function.values.fieldpath import WILDCARD, Segment, format_path
 from function.values.hints import did_you_mean, name_some, quote
@@ -12,20 +13,6 @@ from function.values.hints import did_you_mean, name_some, quote
 Shape: TypeAlias = dict[str, Json]
 """A schema. An empty one allows anything."""
 
-_TEXT: Shape = {"type": "string"}
-_TEXTS: Shape = {"type": "object", "additionalProperties": _TEXT}
-_TEXT_METADATA = ("name", "generateName", "namespace", "uid", "resourceVersion", "selfLink")
-_METADATA: Shape = {
-    "type": "object",
-    "properties": {
-        **dict.fromkeys((*_TEXT_METADATA, "creationTimestamp", "deletionTimestamp"), _TEXT),
-        **dict.fromkeys(("labels", "annotations"), _TEXTS),
-        **{name: {"type": "integer"} for name in ("generation", "deletionGracePeriodSeconds")},
-        **{name: {"type": "array"} for name in ("ownerReferences", "managedFields")},
-        "finalizers": {"type": "array", "items": _TEXT},
-    },
-}
-_OBJECT_FIELDS = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": _METADATA}
 _TYPE_NAMES = {
     "object": "a map",
     "array": "a list",
@@ -41,11 +28,6 @@ class Lack:
     """Why a schema has no such path."""
 
     reason: str
-
-
-def of_object(schema: Shape | None) -> Shape:
-    """A kind's schema, with the fields that the API server gives every object."""
-    return {**schema, "type": "object", "properties": _properties(schema) | _OBJECT_FIELDS} if schema else {}
 
 
 def type_name(shape: Shape) -> str:
@@ -64,22 +46,22 @@ def follow(shape: Shape, path: Sequence[Segment], *, wildcards: bool = False) ->
 
 
 def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False) -> Shape | Lack:
-    holder, every = type_name(shape), wildcards and segment == WILDCARD
-    if not holder:
+    parent_type, every = type_name(shape), wildcards and segment == WILDCARD
+    if not parent_type:
         return {}
-    if holder == "a list":
+    if parent_type == "a list":
         if isinstance(segment, int) or every:
-            return _shape(shape.get("items"))
+            return as_schema(shape.get("items"))
         advice = "[*] works only in a toFieldPath." if segment == WILDCARD else f"Write {where}[0]{_after(segment)}."
         return Lack(f"{where} is a list. {advice}")
-    if holder != "a map" or isinstance(segment, int):
+    if parent_type != "a map" or isinstance(segment, int):
         advice = "Remove the index." if isinstance(segment, int) else _dotted_key_advice(where)
-        return Lack(f"{where} is {holder}, not {'a list' if isinstance(segment, int) else 'a map'}. {advice}")
-    properties = _properties(of_object(shape) if shape.get("x-kubernetes-embedded-resource") else shape)
+        return Lack(f"{where} is {parent_type}, not {'a list' if isinstance(segment, int) else 'a map'}. {advice}")
+    properties = properties_of(shape)
     if segment in properties:
-        return _shape(properties[segment])
+        return as_schema(properties[segment])
     if every or shape.get(OPEN) or shape.get("additionalProperties") not in (None, False):
-        return _shape(shape.get("additionalProperties"))
+        return as_schema(shape.get("additionalProperties"))
     fields = (
         f" It has {name_some(sorted(properties))}." if properties else " Its schema lists no fields, so it keeps none."
     )
@@ -91,16 +73,11 @@ def is_always_set(shape: Shape, path: Sequence[Segment]) -> bool:
     if tuple(path) in (("metadata", "name"), ("metadata", "uid"), ("apiVersion",), ("kind",)):
         return True
     for segment in path:
-        inner = _shape(_properties(shape).get(segment))
-        if not inner or not (segment in required_fields(shape) or "default" in inner):
+        inner = as_schema(properties_of(shape).get(str(segment)))
+        if not inner or not (segment in shape.get("required", ()) or "default" in inner):
             return False
         shape = inner
     return True
-
-
-def required_fields(shape: Shape) -> list[str]:
-    required = shape.get("required")
-    return [name for name in required if type(name) is str] if type(required) is list else []
 
 
 def _after(segment: str) -> str:
@@ -111,11 +88,3 @@ def _dotted_key_advice(where: str) -> str:
     return (
         "A key with dots goes in brackets, as in labels[example.org/team]." if "." in where else "End the path there."
     )
-
-
-def _properties(shape: Shape) -> dict[Json, Json]:
-    return _shape(shape.get("properties"))
-
-
-def _shape(written: Json) -> Shape:
-    return written if type(written) is dict else {}

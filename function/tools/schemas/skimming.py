@@ -1,4 +1,4 @@
-"""Finds a CRD in a large file, or among many files, by searching their text and parsing only what may hold it.
+"""Finds a CRD in a large file, or among many files, by searching their text and parsing only what may contain it.
 
 A search may say "perhaps" wrongly, which costs a parse. What a document defines is decided once it is parsed.
 """
@@ -34,7 +34,7 @@ class Skimmed:
         if CRD_KIND not in self.kinds:
             self.name, self.kinds = self.whole.source.name, self.whole.kinds
 
-    def may_hold(self, kind: str, group: str | None = None) -> bool:
+    def may_contain(self, kind: str, group: str | None = None) -> bool:
         return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
 
     @cached_property
@@ -46,7 +46,7 @@ class Skimmed:
         return self._search(_GROUP)
 
     def _search(self, pattern: re.Pattern[str]) -> frozenset[str]:
-        """What cannot be searched here, such as a pipe, which can be read only once, may hold anything."""
+        """What cannot be searched here, such as a pipe, which can be read only once, may contain anything."""
         with suppress(OSError):
             if self._path and self._path.is_file():
                 return frozenset(map(bytes.decode, re.findall(pattern.pattern.encode(), self._path.read_bytes())))
@@ -66,7 +66,7 @@ class Piece:
         """The value of every key called `kind`, at any depth."""
         return frozenset(_KIND.findall(self.source.text, self._start, self._end))
 
-    def may_hold(self, kind: str, group: str | None = None) -> bool:
+    def may_contain(self, kind: str, group: str | None = None) -> bool:
         return _may_be(kind, self.kinds) and (group is None or _may_be(group, self.groups))
 
     def documents(self, wanted: Callable[["Piece"], bool]) -> list[Document]:
@@ -92,7 +92,7 @@ class Piece:
     @cached_property
     def _documents(self) -> list[Document]:
         text = self.source.text
-        # Blank lines stand in for what comes before, so that locations hold.
+        # Blank lines stand in for what comes before, so that line numbers stay right.
         source = Source(self.source.name, "\n" * text.count("\n", 0, self._start) + text[self._start : self._end])
         documents = _quickly(source) if CRD_KIND in self.kinds else source.documents()
         return [item for document in documents for item in unlisted(document)]

@@ -209,3 +209,26 @@ def test_the_manual_lists_every_rule():
     page = (ROOT / "docs/reference/check.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| `([a-z-]+)` \| (\w+) \|", page, re.MULTILINE)
     assert listed == [(rule.name, rule.severity) for rule in RULES.values()]
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        ("{x-kubernetes-int-or-string: true}", "50%", "true"),
+        ("{type: string, format: date-time}", "'2024-01-01T00:00:00Z'", "tomorrow"),
+        ("{type: string, x-kubernetes-validations: [{rule: self != 'b'}]}", "a", "b"),
+        ("{type: array, items: {type: string}, x-kubernetes-list-type: set}", "[a, b]", "[a, a]"),
+    ],
+)
+def test_a_base_is_validated_as_a_live_object_is(schema, good, bad):
+    schemas = SCHEMAS.replace("label: {type: string}", f"label: {schema}")
+    assert findings(disk("base", ["tier: ssd", f"label: {good}"]), schemas=schemas)[0] == []
+    found, expected = findings(disk("base", ["tier: ssd", f"label: {bad} # invalid-base"]), schemas=schemas)
+    assert found == expected
+
+
+def test_a_cel_rule_is_not_reported_if_a_patch_may_meet_it():
+    rule = "required: [tier, mode]\n            x-kubernetes-validations: [{rule: has(self.label)}]"
+    schemas = SCHEMAS.replace("required: [tier, mode]", rule)
+    assert [name for _, name in findings(DISK, schemas=schemas)[0]] == ["invalid-base"]
+    assert findings(patches("{fromFieldPath: spec.region, toFieldPath: spec.label}"), schemas=schemas)[0] == []

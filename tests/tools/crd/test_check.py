@@ -1,4 +1,4 @@
-"""`patchwork crd check` on files and git revisions, and how it judges a live object."""
+"""`patchwork crd check` on files and git revisions, and what it finds in a live object."""
 
 import json
 import subprocess
@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from function.cli.crd.check import command
-from function.tools.cluster.object_faults import PRUNED, REFUSED, UNKNOWN, find_faults
+from function.tools.cluster.objects import PRUNED, REFUSED, UNKNOWN, find_faults
 from function.tools.files.writer import to_yaml
 from tests.schema.upgrades import INT, OPEN, TEXT, crd, listing, struct, with_spec, xrd
 

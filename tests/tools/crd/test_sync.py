@@ -12,7 +12,7 @@ from function.tools.crd.sync import watch
 from function.tools.crd.sync.record import expected_record
 from function.tools.crd.sync.report import Report, Row
 from function.tools.crd.sync.rounds import Round
-from function.tools.crd.sync.safety import judge
+from function.tools.crd.sync.safety import decide
 from function.tools.crd.sync.source import Original, Selection, digest
 
 NAME = "cats.example.org"
@@ -86,8 +86,8 @@ def test_the_stored_format():
 
 def test_a_webhook_that_the_target_needs_goes_only_by_force():
     original = Original.of(crd("Webhook"))
-    assert "--force" in judge(original, crd("Webhook"), EU, force=False).refusal
-    assert judge(original, crd("Webhook"), EU, force=True).refusal == ""
+    assert "--force" in decide(original, crd("Webhook"), EU, force=False).refusal
+    assert decide(original, crd("Webhook"), EU, force=True).refusal == ""
 
 
 def test_objects_that_cannot_be_read_are_not_taken_as_safe():
@@ -98,10 +98,10 @@ def test_objects_that_cannot_be_read_are_not_taken_as_safe():
     for version in moved["spec"]["versions"]:
         version["storage"] = not version["storage"]
 
-    verdict = judge(Original.of(moved), crd(), SimpleNamespace(context="eu", pages=forbidden), force=False)
+    decision = decide(Original.of(moved), crd(), SimpleNamespace(context="eu", pages=forbidden), force=False)
 
-    assert verdict.refusal
-    assert "its objects cannot be checked" in verdict.problems[-1].message
+    assert decision.refusal
+    assert "its objects cannot be checked" in decision.problems[-1].message
 
 
 @pytest.mark.parametrize(("status", "warnings"), [(410, 0), (403, 1), (None, 1)])

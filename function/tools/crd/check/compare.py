@@ -70,7 +70,7 @@ def check_upgrade(old_spec: str, new_spec: str, ignore: Collection[str] = (), ku
             found.append((_removed(before), before.document))
         elif after:
             added += 1
-            # Some rules hold of a definition alone.
+            # Some rules apply to a definition with no earlier version.
             found += [(change, after.document) for change in compare_definitions(after.definition, after.definition)]
     kept = [each for each in found if each[0].rule not in ignore]
     return Outcome(kept, compared, added, len(found) - len(kept))
@@ -95,7 +95,7 @@ def _pairs(old: Side, new: Side) -> Iterator[tuple[Entry | None, Entry | None]]:
             yield before, after
         elif not (kind == CRD_KIND and other in new):
             yield before, None
-            # The name holds the plural and the group, so a change of either looks like a new definition.
+            # The name contains the plural and the group, so a change of either looks like a new definition.
             renamed = [key for key, each in unpaired.items() if _is_renamed(before, each, len(old) == len(new) == 1)]
             if renamed:
                 yield before, unpaired.pop(renamed[0])

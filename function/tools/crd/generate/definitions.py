@@ -16,7 +16,7 @@ from function.values import Json
 
 @dataclass(frozen=True)
 class Options:
-    """`model` holds the flags that name a model's group, kind, version, plural and scope."""
+    """`model` has the flags that name a model's group, kind, version, plural and scope."""
 
     xrd: bool = False
     group_suffix: str = ""

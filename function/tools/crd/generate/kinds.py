@@ -24,7 +24,7 @@ _MOST_BYTES = 1_500_000
 
 @dataclass(frozen=True)
 class Kind:
-    """`schemas` holds the JSON Schema of the whole object, by version. An empty plural or scope takes its default.
+    """`schemas` has the JSON Schema of the whole object, by version. An empty plural or scope takes its default.
 
     `open_status` is for sources whose controllers write status fields of their own, as those of Grafana's SDK do.
     """

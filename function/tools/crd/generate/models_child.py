@@ -42,7 +42,7 @@ class _EveryName(GenerateJsonSchema):
             return described
         config = schema.get("config", {})
         by_name = bool(config.get("populate_by_name") or config.get("validate_by_name"))
-        # Validators wrap the schema that holds the fields.
+        # Validators wrap the schema that lists the fields.
         while schema["type"] not in ("model-fields", "dataclass-args", "typed-dict"):
             if "schema" not in schema:
                 return described | {"additionalProperties": True}

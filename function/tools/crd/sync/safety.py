@@ -20,7 +20,7 @@ Finding = tuple[bool, str]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     """`refusal` is empty when the write may go ahead."""
 
     refusal: str = ""
@@ -28,16 +28,16 @@ class Verdict:
     problems: tuple[Problem, ...] = ()
 
 
-def judge(original: Original, live: Object, cluster: Cluster, force: bool) -> Verdict:
+def decide(original: Original, live: Object, cluster: Cluster, force: bool) -> Decision:
     target = cluster.context
     if digest(live["spec"]) == original.hash:
-        return Verdict()
+        return Decision()
     wanted: Object = {**CRD_TYPE, "metadata": {"name": original.name}, "spec": original.spec}
     try:
         # The items of a list come without their type.
         changes = compare(CRD_TYPE | live, wanted)
     except DefinitionError as error:
-        return Verdict("it cannot be checked", problems=(Problem(None, f"{original.name} on {target}: {error}"),))
+        return Decision("it cannot be checked", problems=(Problem(None, f"{original.name} on {target}: {error}"),))
     findings = list(map(_finding, changes))
     if _needs_its_webhook(live):
         findings.append((True, "the target's own conversion webhook would go, and its versions' schemas differ."))
@@ -54,7 +54,7 @@ def judge(original: Original, live: Object, cluster: Cluster, force: bool) -> Ve
         Problem(None, f"{original.name} on {target}: {text}", "error" if breaks and refusal else "warning")
         for breaks, text in findings
     )
-    return Verdict(refusal, breaking, problems)
+    return Decision(refusal, breaking, problems)
 
 
 def _needs_its_webhook(live: Object) -> bool:

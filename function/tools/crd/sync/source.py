@@ -1,4 +1,4 @@
-"""Which CRDs to sync, and what a target is to hold of each."""
+"""Which CRDs to sync, and what a target's copy of each should contain."""
 
 import hashlib
 import json

@@ -9,7 +9,7 @@ from threading import Event
 from function.tools.cluster.client import CRDS, Cluster, ClusterError, Object
 from function.tools.crd.sync.record import corrections, expected_record, reason_to_write
 from function.tools.crd.sync.report import Result, Row
-from function.tools.crd.sync.safety import CRD_TYPE, Verdict, judge
+from function.tools.crd.sync.safety import CRD_TYPE, Decision, decide
 from function.tools.crd.sync.source import Original, Selection, digest, read_crds
 from function.tools.report.problems import Problem, UnusableError
 
@@ -64,7 +64,7 @@ class Target:
                     raise
                 if error.status != HTTPStatus.CONFLICT:
                     return self._failed(original.name, "the write was refused", error.problems[0].message), None
-            # It changed after it was judged, so it is judged again.
+            # It changed after it was checked, so it is checked again.
             live = self.cluster.get(f"{CRDS}/{original.name}")
         return self._failed(original.name, "it keeps changing", "something else keeps writing it."), None
 
@@ -72,24 +72,24 @@ class Target:
         name = original.name
         if obstacle := _obstacle(original, live):
             return self._row(name, "skipped", obstacle), None
-        reason, verdict = "", Verdict()
+        reason, decision = "", Decision()
         result: Result = "would create" if self.dry_run else "created"
         if live:
             if not (reason := reason_to_write(original, live)):
                 return self._row(name, "unchanged"), live
-            verdict = judge(original, live, self.cluster, self.force)
-            if verdict.refusal:
-                return self._row(name, "skipped", verdict.refusal, verdict.problems), None
+            decision = decide(original, live, self.cluster, self.force)
+            if decision.refusal:
+                return self._row(name, "skipped", decision.refusal, decision.problems), None
             result = "would update" if self.dry_run else "updated"
         written = self._write(original, live)
-        problems = verdict.problems
+        problems = decision.problems
         if digest(written["spec"]) != original.hash:
             message = "the server changed the spec as it stored it. It may be older, or have a mutating webhook."
             problems += (Problem(None, f"{name} on {self.cluster.context}: {message}", "warning"),)
-        return self._row(name, result, f"{reason}; forced" if verdict.forced else reason, problems), written
+        return self._row(name, result, f"{reason}; forced" if decision.forced else reason, problems), written
 
     def _write(self, original: Original, live: Object | None) -> Object:
-        """Each write of the spec names the resource version that was judged, and fails on any other."""
+        """Each write of the spec names the resource version that was checked, and fails on any other."""
         path = f"{CRDS}/{original.name}"
         if live and _has_extras(live["spec"], original.spec):
             # An apply leaves what another manager owns, such as a short name or a webhook's address.

@@ -13,7 +13,7 @@ _IMPORT = re.compile(r'(?:^|\(|,)[ \t]*(?:import\b)?[ \t]*(\w+)?[ \t]*"([\w./-]+
 
 
 class Names:
-    """`texts` holds the files that are in use, by their path in the module."""
+    """`texts` has the files that are in use, by their path in the module."""
 
     def __init__(self, texts: dict[Path, str]) -> None:
         self._tops: dict[str, set[str]] = {}
