@@ -48,6 +48,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
 
 
 def has_format(value: Json, name: str) -> bool:
+    # Kubernetes 1.34 ignores this range. Newer versions enforce it.
     if name == "int32" and type(value) in (int, float):
         return bool(-(2**31) <= value < 2**31)
     name = name.replace("-", "")
