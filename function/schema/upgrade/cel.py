@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from function.schema.keywords import RULES, Schema
+from function.schema.keywords import RULES, Schema, unescaped
 from function.schema.upgrade.rules import Change, Site
 from function.values.hints import quote
 from function.values.work import spend
@@ -13,8 +13,6 @@ _TOKEN = re.compile(
     r"""//[^\n]*|[rR]"[^"]*"?|[rR]'[^']*'?|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|\w+|\|\||&&|[=!<>]=|\.\??|\S""",
     re.DOTALL,
 )
-_ESCAPE = re.compile(r"__([a-z]+)__")
-_ESCAPED = {"dot": ".", "dash": "-", "slash": "/", "underscores": "__"}
 _DEEPEST = 20
 
 # Stands for a read of a field that no existing object has, which is an error.
@@ -83,7 +81,7 @@ def _without_new_fields(tokens: Tokens, old: Schema, new: Schema) -> Tokens | No
             continue
         names, start = [], at
         while tokens[at : at + 1] in (["."], [".?"]) and at + 1 < len(tokens) and tokens[at + 2 : at + 3] != ["("]:
-            names.append(_ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), tokens[at + 1]))
+            names.append(unescaped(tokens[at + 1]))
             at += 2
         before, after = old, new
         for depth, name in enumerate(names, 1):

@@ -18,6 +18,7 @@ _UNSUPPORTED = ("$ref", "patternProperties", "dependencies", "additionalItems", 
 _WHOLE_OBJECT_CHECKS = ("maxProperties", "oneOf", "not", "allOf", "anyOf", RULES)
 _PROSE = ("description", "title", "example", "externalDocs")
 _NEW_VERSION = "Revert it, or make the change in a new version."
+_IMPLICIT_FIELDS = {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
 _NODE_WORK = 20
 
 
@@ -83,9 +84,7 @@ def _lost_fields(source: Schema, target: Schema, path: str) -> Iterator[str]:
     present, declared = source.get("properties", {}), target.get("properties", {})
     rest, values = _map_values(source), _map_values(target)
     if source.get(EMBEDDED):
-        present = (
-            present | {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
-        )
+        present = present | _IMPLICIT_FIELDS
     if rest is None and source.get(OPEN):
         rest = {OPEN: True}
     if rest is not None:

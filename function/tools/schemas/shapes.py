@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from function.schema.keywords import OPEN
+from function.schema.keywords import INT_OR_STRING, OPEN
 from function.schema.validation.fields import as_schema, properties_of
 from function.values import Json
 from function.values.fieldpath import WILDCARD, Segment, format_path
@@ -33,7 +33,7 @@ class Lack:
 def type_name(shape: Shape) -> str:
     """As `describe_type` names a value's; empty if it may be of several."""
     written = shape.get("type")
-    return "" if shape.get("x-kubernetes-int-or-string") or type(written) is not str else _TYPE_NAMES.get(written, "")
+    return "" if shape.get(INT_OR_STRING) or type(written) is not str else _TYPE_NAMES.get(written, "")
 
 
 def follow(shape: Shape, path: Sequence[Segment], *, wildcards: bool = False) -> Shape | Lack:

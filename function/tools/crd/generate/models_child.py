@@ -63,12 +63,12 @@ class _EveryName(GenerateJsonSchema):
 class _Schemas(_EveryName):
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         """pydantic masks a secret default, and the server would store the mask in every object."""
-        if _holds_secret(schema.get("default")):
+        if _contains_secret(schema.get("default")):
             return self.generate_inner(schema["schema"])
         return super().default_schema(schema)
 
 
-def _holds_secret(value: object) -> bool:
+def _contains_secret(value: object) -> bool:
     if isinstance(value, BaseModel):
         value = dict(value)
     elif dataclasses.is_dataclass(value):
@@ -76,7 +76,7 @@ def _holds_secret(value: object) -> bool:
     if isinstance(value, Mapping):
         value = list(value.items())
     if isinstance(value, list | tuple | set | frozenset):
-        return any(map(_holds_secret, value))
+        return any(map(_contains_secret, value))
     return isinstance(value, Secret | SecretStr | SecretBytes)
 
 
