@@ -24,8 +24,8 @@ class Mutation(Model):
     scope: str = field("Pipeline includes earlier steps' resources.", "Pipeline", choices=SCOPES)
     condition: Cel | None = field("An expression. When it is false, the mutation is skipped.")
     field_path: str = field("The field. `[*]` stands for every item of a list, or key of a map.", "")
-    value: Json = field("What it must be. Strings may hold `${}`.")
-    reason: str = field("Why; shown with each conflict.", "")
+    value: Json = field("What it must be. Strings may contain `${}`.")
+    reason: str = field("Why it is enforced. Shown with each conflict.", "")
     on_conflict: str = field(
         "When the field has another value: a fatal result, replace it with a warning, or leave it.",
         "Fail",
@@ -37,7 +37,7 @@ class Pause(Model):
     """How the XR annotation `patchwork.fn.crossplane.io/paused` pauses the resources."""
 
     on_conflict: str = field(
-        "When a resource's pause switch has another value, from its template or set by hand.",
+        "When the field that pauses a resource has another value, from its template or set by hand.",
         "Fail",
         choices=CONFLICT_POLICIES,
     )

@@ -1,4 +1,4 @@
-"""What is read from a live resource: its readiness, and connection details."""
+"""What is read from an observed resource: its readiness, and connection details."""
 
 from function.input.model import Cel, Model, Whole, field, items
 from function.input.patches import SecretPatch
@@ -26,7 +26,7 @@ class MatchCondition(Model):
 
 
 class ReadinessCheck(Model):
-    """A test of the live resource. It is ready when all of its checks pass."""
+    """A test of the observed resource. It is ready when all of its checks pass."""
 
     always_required = ("type",)
 
@@ -48,7 +48,7 @@ class ConnectionDetail(Model):
     name: str = field("Its key; `fromConnectionSecretKey` unless given.", "")
     type: str = field("Its source. Unless given, it follows from the field that is set.", "", choices=CONNECTION_TYPES)
     from_connection_secret_key: str | None = field("A key of the resource's own connection details.")
-    from_field_path: str | None = field("A field of the live resource. Anything but a string is written as JSON.")
+    from_field_path: str | None = field("A field of the observed resource. Anything but a string is written as JSON.")
     value: str | None = field("A fixed value.")
     expression: Cel | None = field("It may read `self` and `connection`. Anything but a string is written as JSON.")
 

@@ -31,7 +31,7 @@ class Policy(Model):
     """What a patch does when its source is absent, or its target already has a value."""
 
     from_field_path: str = field(
-        "With Optional, a patch whose source is absent is skipped. Required holds back a resource that is new.",
+        "With Optional, a patch whose source is absent is skipped. With Required, a new resource waits for it.",
         "Optional",
         choices=SOURCE_POLICIES,
     )

@@ -36,10 +36,11 @@ class Resource(Model):
     template: dict[str, Json] | None = field("In place of `base`: an object with `${}` and `$if` in it.")
     condition: Cel | None = field("An expression. When it is false the resource is not desired, so it is deleted.")
     for_each: ForEach | None = field("Makes several resources of this template.")
-    resource_name: str | None = field("Its name in the pipeline, with `${}`. `name` stays what expressions call it.")
+    resource_name: str | None = field("Its name in the pipeline, with `${}`. Expressions still use `name`.")
     depends_on: list[str] = items("Templates whose resources must be ready before this one is created.")
     allow_deletion: bool = field(
-        "Lets a `condition`, `forEach` or `resourceName` delete it even if they read what may be absent for a moment.",
+        "Lets a `condition`, `forEach` or `resourceName` delete it even if they read transient data, "
+        "such as the environment, which can be missing temporarily.",
         False,
     )
     patches: list[ResourcePatch] = items("Applied in order.")
@@ -75,11 +76,13 @@ class Guards(Model):
 class Resources(Model):
     """The input of a Patchwork step."""
 
-    api_version: str = field(f"`{OUR_HEADER}`. Any other value keeps the Go function's faults.", "", choices=HEADERS)
+    api_version: str = field(
+        f"`{OUR_HEADER}`. Any other value keeps the faults of function-patch-and-transform.", "", choices=HEADERS
+    )
     kind: str = field("`Resources`.", "", choices=(KIND,))
     metadata: dict[str, Json] | None = field("Not used.")
-    condition: Cel | None = field("An expression that counts for every resource. When it is false, nothing else runs.")
-    ttl: str | None = field("How long Crossplane may reuse the answer, such as `5m`. One minute, unless given.")
+    condition: Cel | None = field("An expression for the whole step. When it is false, nothing else runs.")
+    ttl: str | None = field("How long Crossplane may reuse the response, such as `5m`. One minute, unless given.")
     required: list[RequiredResource] = items("Objects to read from the cluster.")
     variables: list[Variable] = items("Named expressions.")
     resources: list[Resource] = items("The resources to compose, rendered in order.")
@@ -87,8 +90,8 @@ class Resources(Model):
     environment: Environment | None = field("The environment.")
     status: dict[str, Json] | None = field("A template of the XR's status, merged over earlier steps'.")
     write_connection_secret_to_ref: ConnectionSecret | None = field("Where a Crossplane 2 XR's connection details go.")
-    mutations: list[Mutation] = items("Values to enforce on the resources, in order. A step may hold nothing else.")
-    pause: Pause | None = field("How to pause the resources. A step may hold nothing else.")
+    mutations: list[Mutation] = items("Values to enforce on the resources, in order. A step needs no other field.")
+    pause: Pause | None = field("How to pause the resources. A step needs no other field.")
     guards: Guards | None = field("Protection for live objects.")
     composed_metadata: bool = field(
         "Whether to set Crossplane's labels and controller reference. Turn it off when a later step wraps these "

@@ -10,7 +10,7 @@ LABEL_TYPES = ("FromCompositeFieldPath", "Value")
 
 
 class RequiredResource(Model):
-    """An object that Crossplane fetches, for expressions to read as `required.NAME`. Strings may hold `${}`."""
+    """An object that Crossplane fetches, for expressions to read as `required.NAME`. Strings may use `${}`."""
 
     always_required = ("name", "apiVersion", "kind")
 
@@ -58,7 +58,7 @@ class ConfigSelector(Model):
 
 
 class EnvironmentConfig(Model):
-    """Selects EnvironmentConfigs, afresh on every call."""
+    """Selects EnvironmentConfigs, again on every reconcile."""
 
     type: str = field("How they are selected.", "Reference", choices=SOURCE_TYPES)
     ref: ConfigReference | None = field("For Reference.")
@@ -70,7 +70,7 @@ class EnvironmentPolicy(Model):
 
     resolution: str = field("With Required, a missing one is fatal.", "Required", choices=SOURCE_POLICIES)
     resolve: str | None = field(
-        "Has no effect: configs are always selected afresh.", choices=("Always", "IfNotPresent")
+        "Has no effect: configs are selected again on every reconcile.", choices=("Always", "IfNotPresent")
     )
 
 

@@ -27,8 +27,8 @@ spec:
               Turn it off when a later step wraps these resources in others.
             type: boolean
           condition:
-            description: An expression that counts for every resource. When it is
-              false, nothing else runs.
+            description: An expression for the whole step. When it is false, nothing
+              else runs.
             type: string
           environment:
             description: The environment.
@@ -41,7 +41,7 @@ spec:
               environmentConfigs:
                 description: Their `data` is merged in, in order. The last wins.
                 items:
-                  description: Selects EnvironmentConfigs, afresh on every call.
+                  description: Selects EnvironmentConfigs, again on every reconcile.
                   properties:
                     ref:
                       description: For Reference.
@@ -173,7 +173,7 @@ spec:
                         fromFieldPath:
                           default: Optional
                           description: With Optional, a patch whose source is absent
-                            is skipped. Required holds back a resource that is new.
+                            is skipped. With Required, a new resource waits for it.
                           enum:
                           - Optional
                           - Required
@@ -426,7 +426,8 @@ spec:
                     - Required
                     type: string
                   resolve:
-                    description: 'Has no effect: configs are always selected afresh.'
+                    description: 'Has no effect: configs are selected again on every
+                      reconcile.'
                     enum:
                     - Always
                     - IfNotPresent
@@ -460,8 +461,8 @@ spec:
           metadata:
             type: object
           mutations:
-            description: Values to enforce on the resources, in order. A step may
-              hold nothing else.
+            description: Values to enforce on the resources, in order. A step needs
+              no other field.
             items:
               description: Sets a field of every resource that matches, after all
                 patches.
@@ -496,7 +497,7 @@ spec:
                   - Keep
                   type: string
                 reason:
-                  description: Why; shown with each conflict.
+                  description: Why it is enforced. Shown with each conflict.
                   type: string
                 scope:
                   default: Pipeline
@@ -506,7 +507,7 @@ spec:
                   - Step
                   type: string
                 value:
-                  description: What it must be. Strings may hold `${}`.
+                  description: What it must be. Strings may contain `${}`.
                   x-kubernetes-preserve-unknown-fields: true
               required:
               - fieldPath
@@ -578,7 +579,8 @@ spec:
                           fromFieldPath:
                             default: Optional
                             description: With Optional, a patch whose source is absent
-                              is skipped. Required holds back a resource that is new.
+                              is skipped. With Required, a new resource waits for
+                              it.
                             enum:
                             - Optional
                             - Required
@@ -831,12 +833,12 @@ spec:
               type: object
             type: array
           pause:
-            description: How to pause the resources. A step may hold nothing else.
+            description: How to pause the resources. A step needs no other field.
             properties:
               onConflict:
                 default: Fail
-                description: When a resource's pause switch has another value, from
-                  its template or set by hand.
+                description: When the field that pauses a resource has another value,
+                  from its template or set by hand.
                 enum:
                 - Fail
                 - Override
@@ -847,7 +849,7 @@ spec:
             description: Objects to read from the cluster.
             items:
               description: An object that Crossplane fetches, for expressions to read
-                as `required.NAME`. Strings may hold `${}`.
+                as `required.NAME`. Strings may use `${}`.
               properties:
                 apiVersion:
                   description: Its apiVersion.
@@ -886,7 +888,8 @@ spec:
                 allowDeletion:
                   default: false
                   description: Lets a `condition`, `forEach` or `resourceName` delete
-                    it even if they read what may be absent for a moment.
+                    it even if they read transient data, such as the environment,
+                    which can be missing temporarily.
                   type: boolean
                 base:
                   description: The object before patches. With no `base` or `template`,
@@ -911,8 +914,8 @@ spec:
                         description: A key of the resource's own connection details.
                         type: string
                       fromFieldPath:
-                        description: A field of the live resource. Anything but a
-                          string is written as JSON.
+                        description: A field of the observed resource. Anything but
+                          a string is written as JSON.
                         type: string
                       name:
                         description: Its key; `fromConnectionSecretKey` unless given.
@@ -1015,7 +1018,8 @@ spec:
                           fromFieldPath:
                             default: Optional
                             description: With Optional, a patch whose source is absent
-                              is skipped. Required holds back a resource that is new.
+                              is skipped. With Required, a new resource waits for
+                              it.
                             enum:
                             - Optional
                             - Required
@@ -1268,8 +1272,8 @@ spec:
                   description: With none, it is ready when its Ready condition is
                     True.
                   items:
-                    description: A test of the live resource. It is ready when all
-                      of its checks pass.
+                    description: A test of the observed resource. It is ready when
+                      all of its checks pass.
                     properties:
                       expression:
                         description: For Expression. It may read `self` and `connection`;
@@ -1316,8 +1320,8 @@ spec:
                     type: object
                   type: array
                 resourceName:
-                  description: Its name in the pipeline, with `${}`. `name` stays
-                    what expressions call it.
+                  description: Its name in the pipeline, with `${}`. Expressions still
+                    use `name`.
                   type: string
                 template:
                   description: 'In place of `base`: an object with `${}` and `$if`
@@ -1333,8 +1337,8 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           ttl:
-            description: How long Crossplane may reuse the answer, such as `5m`. One
-              minute, unless given.
+            description: How long Crossplane may reuse the response, such as `5m`.
+              One minute, unless given.
             type: string
           variables:
             description: Named expressions.
@@ -1419,7 +1423,7 @@ spec:
                         fromFieldPath:
                           default: Optional
                           description: With Optional, a patch whose source is absent
-                            is skipped. Required holds back a resource that is new.
+                            is skipped. With Required, a new resource waits for it.
                           enum:
                           - Optional
                           - Required

@@ -169,12 +169,13 @@ def _constant_maps(node: Node | None) -> Iterator[dict[str, Json]]:
 def _header_warnings(header: str) -> tuple[Mistake, ...]:
     if header == OUR_HEADER or not header.lower().startswith("patchwork"):
         return ()
+    # Released text, which stored tests may match.
     message = f"{quote(header)} is not Patchwork's header, so the Go function's faults are kept. Write {OUR_HEADER}."
     return (Mistake(("apiVersion",), message),)
 
 
 def _all_mistakes(field_errors: list[FieldError], mistakes: list[Mistake]) -> tuple[Mistake, ...]:
-    """A field that did not fit was left out, so whatever its neighbours then lack is not reported as well."""
+    """Parsing leaves out an invalid field. Mistakes that only follow from its absence are not reported."""
     dropped = {error.place for error in field_errors}
     beside_dropped = {place[:-1] for place in dropped}
     kept = [m for m in mistakes if m.place[:-1] not in dropped and not (m.absence and m.place[:-1] in beside_dropped)]

@@ -1,7 +1,7 @@
 """Compiling connection details, and the name of their Secret."""
 
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import compile_on_live
+from function.compose.compiler.expressions import compile_on_observed
 from function.compose.compiler.patches import IN_SECRET, compile_patches
 from function.compose.plan.resources import ConnectionDetail, ConnectionSecret
 from function.input import observations as model
@@ -35,7 +35,7 @@ def compile_detail(compiler: Compiler, place: Place, spec: model.ConnectionDetai
     if kind == "FromConnectionSecretKey":
         return ConnectionDetail(place, name, key=source)
     if kind == "FromExpression":
-        return ConnectionDetail(place, name, expression=compile_on_live(compiler, (*place, written_as), source))
+        return ConnectionDetail(place, name, expression=compile_on_observed(compiler, (*place, written_as), source))
     path = compiler.path((*place, written_as), source)
     return ConnectionDetail(place, name, path=path if isinstance(path, FieldPath) else None)
 

@@ -16,7 +16,7 @@ from function.values.hints import name_some, quote, suggest
 from function.values.work import spend
 
 Failure: TypeAlias = Callable[[Json], NoReturn]
-"""Stands in a Plan where a mistake was, and raises DeferredError if a run gets that far."""
+"""Takes the place of a mistake in a Plan, and raises DeferredError if a run reaches it."""
 
 _MISTAKE_WORK = 20
 _MOST_SUGGESTIONS = 200
@@ -27,7 +27,7 @@ class Compiler:
     dialect: Dialect
     mistakes: list[Mistake] = field(default_factory=list)
     validated: bool = True
-    """False within the parts of an input that the Go function does not validate, under its header."""
+    """False within the parts of an input that function-patch-and-transform does not validate, under its header."""
     names: dict[str, Collection[str]] = field(default_factory=dict)
     """What may follow `resources`, `required` and `variables` in an expression."""
     variables: dict[str, Expression] = field(default_factory=dict)
@@ -40,19 +40,19 @@ class Compiler:
         return self if self.dialect.corrected else replace(self, validated=False)
 
     def corrected(self) -> "Compiler":
-        """For the parts of an input that the Go function does not have, and so has no faults in."""
+        """For the parts of an input that function-patch-and-transform does not have, and so has no faults in."""
         return replace(self, dialect=CORRECTED, validated=True)
 
     def invalid(self, place: Place, message: str) -> Failure:
-        """Record a mistake in something that the Go function does not have."""
+        """Record a mistake in something that function-patch-and-transform does not have."""
         return self._record(Mistake(place, message))
 
     def refuse(self, place: Place, message: str) -> Failure:
-        """Record a mistake that the Go function's validation finds too."""
+        """Record a mistake that function-patch-and-transform's validation finds too."""
         return self._record(Mistake(place, message, deferred=not self.validated))
 
     def defer(self, place: Place, message: str) -> Failure:
-        """Record a mistake that the Go function meets only while running."""
+        """Record a mistake that function-patch-and-transform finds only while running."""
         return self._record(Mistake(place, message, deferred=not self.dialect.corrected))
 
     def missing(self, place: Place, why: str = "", advice: str = "Add it.") -> Failure:
@@ -73,7 +73,7 @@ class Compiler:
         if not name:
             self.missing(place)
         elif name in taken:
-            # Under the Go function's header the last one wins, and this is never reached.
+            # Under function-patch-and-transform's header the last one wins, and this is never reached.
             self.defer(place, f"the name {quote(name)} is used twice. Give each its own.")
 
     def path(self, place: Place, text: str) -> FieldPath | Failure:

@@ -1,4 +1,4 @@
-"""Compiling an expression against the names that are in reach."""
+"""Compiling an expression against the names that it may read."""
 
 from collections.abc import Collection
 
@@ -10,7 +10,7 @@ from function.step.notices import Place
 from function.values.hints import printable, quote, suggest
 
 _VARIABLES = ("xr", "environment", "context", "variables", "resources", "required")
-# Those of function-conditional-patch-and-transform, a fork of the Go function.
+# Those of function-conditional-patch-and-transform, a fork of function-patch-and-transform.
 _FORK_VARIABLES = ("observed", "desired")
 _READS = {
     ENVIRONMENT: Reads.ENVIRONMENT,
@@ -88,5 +88,6 @@ def caret(source: str, offset: int) -> str:
     return f"  {before}{after}\n  {' ' * len(before)}^"
 
 
-def compile_on_live(compiler: Compiler, place: Place, source: str) -> Expression:
+def compile_on_observed(compiler: Compiler, place: Place, source: str) -> Expression:
+    """An expression that may also read its own observed resource and connection details."""
     return compile_expression(compiler, place, source, "self", "connection")

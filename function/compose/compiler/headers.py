@@ -1,4 +1,4 @@
-"""The two headers: which of the Go function's faults an input keeps. Only compiling looks at this."""
+"""The two headers: whether an input keeps the faults of function-patch-and-transform. Only the compiler knows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,8 +17,8 @@ class Dialect:
 
 
 CORRECTED = Dialect(corrected=True, text=plain_text)
-_AS_GO = Dialect(corrected=False, text=text)
+_PATCH_AND_TRANSFORM = Dialect(corrected=False, text=text)
 
 
 def dialect_of(api_version: str) -> Dialect:
-    return CORRECTED if api_version == OUR_HEADER else _AS_GO
+    return CORRECTED if api_version == OUR_HEADER else _PATCH_AND_TRANSFORM

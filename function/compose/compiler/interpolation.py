@@ -1,4 +1,4 @@
-"""Compiling a value with `${}` and `$if` in it. `filling` fills it in."""
+"""Compiling a value with `${}` and `$if` in it."""
 
 import re
 

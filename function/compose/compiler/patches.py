@@ -1,4 +1,4 @@
-"""Compiling patches. `patching` runs them."""
+"""Compiling patches."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
@@ -68,7 +68,7 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
     steps: list[Step] = []
     from_paths: tuple[FieldPath, ...] = ()
     to_path = ROOT
-    # Of a Combine patch, Go validates only `combine` and `toFieldPath`.
+    # Of a Combine patch, function-patch-and-transform validates only `combine` and `toFieldPath`.
     rest = compiler.unvalidated() if combines else compiler
     expression = None
     if kind in directions:
@@ -165,7 +165,7 @@ def _target(compiler: Compiler, place: Place, spec: model.Patch, needed: bool, s
     if needed and not text and compiler.validated:
         compiler.missing(place, f"by a {spec.type} patch")
     elif spec.to_field_path == "":
-        # Go writes nowhere, so under its header this is never reached.
+        # function-patch-and-transform writes nothing, so under its header this is never reached.
         compiler.defer(place, "is empty, so the patch does nothing. Give it a path, or remove the field.")
     path = compiler.path(place, text)
     if isinstance(path, FieldPath):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from function.compose.compiler.context import Compiler
-from function.compose.compiler.expressions import compile_on_live
+from function.compose.compiler.expressions import compile_on_observed
 from function.compose.plan.resources import ReadinessCheck
 from function.input import observations as model
 from function.kube.conditions import condition_status
@@ -24,7 +24,7 @@ def compile_check(compiler: Compiler, place: Place, spec: model.ReadinessCheck) 
     if spec.type == "Expression":
         if spec.expression is None:
             return ReadinessCheck(place, None, compiler.missing((*place, "expression"), "by an Expression check"))
-        return ReadinessCheck(place, None, compile_on_live(compiler, (*place, "expression"), spec.expression))
+        return ReadinessCheck(place, None, compile_on_observed(compiler, (*place, "expression"), spec.expression))
     if spec.expression is not None:
         compiler.invalid((*place, "expression"), 'is read only with "type: Expression". Write that, or remove it.')
     if spec.type == "None":

@@ -1,4 +1,4 @@
-"""The parts of a Plan that hold expressions."""
+"""The parts of a Plan that contain expressions."""
 
 import enum
 from collections.abc import Iterable

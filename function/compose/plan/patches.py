@@ -30,7 +30,7 @@ class WhenAbsent(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One thing done to a patch's value: combining, a transform, or meeting a deferred mistake."""
+    """One thing done to a patch's value: combining, a transform, or failing on a deferred mistake."""
 
     place: Place
     apply: Operation | Expression
@@ -76,7 +76,7 @@ class Patch:
 
 @dataclass(frozen=True, slots=True)
 class PatchSet:
-    """Templates hold its patches already. This is for the tools."""
+    """For the tools. Each template that uses it already has its patches."""
 
     place: Place
     name: str
@@ -85,7 +85,7 @@ class PatchSet:
 
 
 class DeferredError(Exception):
-    """A mistake in the input has been reached. The Go function tolerates it until then, and so does its header."""
+    """A run reached a deferred mistake: one that function-patch-and-transform reports only if a run reaches it."""
 
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(message)

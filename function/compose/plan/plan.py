@@ -19,7 +19,7 @@ class Plan:
     """A Plan runs only if all of these are deferred."""
     warnings: tuple[Mistake, ...]
     identity: str
-    """Tells this step from the pipeline's others."""
+    """A hash of the input, which tells this step from the others in the pipeline."""
     has_our_header: bool
     """For the tools. The runtime goes by the flags below."""
     keeps_published_details: bool
@@ -53,7 +53,7 @@ class Plan:
     crd_guard: str
     sets_metadata: bool
     is_dynamic: bool
-    """False if it holds nothing but what the Go function has, so that running can skip the rest."""
+    """False if it uses only the features of function-patch-and-transform, so that a run can skip the others."""
     can_wait: bool
     writes_environment: bool
     encoded: Entries

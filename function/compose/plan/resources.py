@@ -20,7 +20,7 @@ class ReadinessCheck:
 
 @dataclass(frozen=True, slots=True)
 class ConnectionDetail:
-    """Exactly one of `key`, `path`, `value` and `formula` is its source."""
+    """Exactly one of `key`, `path`, `value` and `expression` is its source."""
 
     place: Place
     name: str
@@ -46,21 +46,21 @@ class Template:
     body: Node | None
     """Its `template`."""
     kind: str | None
-    """None unless it is written out."""
+    """None if it is absent or computed."""
     condition: Expression | None
     for_each: ForEach | None
     resource_name: Constant | Text | None
     transient_names: bool
-    """Whether its resources' names depend on what may be absent for a moment."""
+    """Whether its resources' names depend on transient data."""
     annotated: bool
-    """Whether its resources carry its name, since theirs do not show whose they are."""
+    """Whether its resources are annotated with its name, because their own names differ from it."""
     depends_on: tuple[str, ...]
     allow_deletion: bool
     patches: tuple[Patch, ...]
     readiness_checks: tuple[ReadinessCheck, ...]
     connection_details: tuple[ConnectionDetail, ...]
     keeps_readiness: bool
-    """Whether the readiness that an earlier step set stands."""
+    """Whether the readiness that an earlier step set is kept."""
     work: int
     """The least that rendering one of its resources costs."""
 

@@ -46,7 +46,7 @@ def _reads_text(spec: Transform) -> bool:
 
 
 def _null_as_empty(step: Step, empty: Json) -> Step:
-    """Go reads the JSON `null` as a nil map or list: null when written as JSON, and empty to everything else."""
+    """function-patch-and-transform reads the JSON `null` as a nil map or list: null as JSON, and otherwise empty."""
     parse = step.apply
     assert callable(parse)
     return replace(step, apply=lambda value: empty if (parsed := parse(value)) is None else parsed)
@@ -135,7 +135,7 @@ def _pattern(compiler: Compiler, place: Place, spec: MatchPattern) -> Callable[[
 def _fallback(compiler: Compiler, place: Place, spec: MatchTransform) -> Operation:
     if spec.fallback_to != "Input":
         if spec.fallback_to not in ("", "Value"):
-            # Go takes any other word for Value, so under its header this is never reached.
+            # function-patch-and-transform takes any other word for Value, so under its header this never fails.
             compiler.unvalidated().unknown((*place, "fallbackTo"), "fallback", spec.fallback_to, FALLBACKS)
         return lambda _: spec.fallback_value
     if spec.fallback_value is not None:
@@ -167,7 +167,7 @@ def _math(compiler: Compiler, place: Place, spec: MathTransform) -> Operation:
 
 def _multiply(compiler: Compiler, place: Place, factor: float) -> Operation:
     if compiler.dialect.corrected:
-        # Past 64 bits the product goes on as a float, where Go's would wrap around.
+        # Past 64 bits the product becomes a float. In function-patch-and-transform it wraps around.
         return lambda number: product if abs(product := number * factor) < 2**63 else float(product)
     if not isinstance(factor, int):
         return compiler.refuse(place, f"must be a whole number, not {quote(factor)}. A fraction needs {OUR_HEADER}.")
@@ -177,7 +177,7 @@ def _multiply(compiler: Compiler, place: Place, factor: float) -> Operation:
 def _clamp(compiler: Compiler, beyond: Callable[[float, float], bool], bound: float) -> Operation:
     if compiler.dialect.corrected:
         return lambda number: bound if beyond(number, bound) else number
-    # Go drops the fraction before it compares.
+    # function-patch-and-transform drops the fraction before it compares.
     return lambda number: bound if beyond(to_int64(number) if type(number) is float else number, bound) else number
 
 

@@ -113,7 +113,7 @@ def _regexp(compiler: Compiler, place: Place, spec: StringRegexp) -> Operation:
 
 def _join(compiler: Compiler, _: Place, spec: StringJoin) -> Operation:
     separator, text = spec.separator, compiler.dialect.text
-    # Go puts the separator after every item, then takes back only its last byte.
+    # function-patch-and-transform puts the separator after every item, then removes only its last byte.
     tail = "" if compiler.dialect.corrected else from_bytes(to_bytes(separator)[:-1])
 
     def join(value: Json) -> str:
