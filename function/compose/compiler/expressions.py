@@ -70,7 +70,7 @@ def _reads(compiler: Compiler, reference: Reference) -> Reads:
         return Reads.union(expression.reads for expression in used)
     if variable in compiler.loop_variables:
         return Reads.ITEM
-    return Reads.union(_READS[source.root] for source in sources_of(reference))
+    return Reads.union(_READS[source.root] for source in sources_of(variable, path))
 
 
 def _unknown_name(variable: str, name: str, known: Collection[str]) -> str:

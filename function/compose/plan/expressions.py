@@ -46,7 +46,7 @@ class Expression:
     @property
     def sources(self) -> set[Source]:
         """What it reads, by name. Unlike `reads`, this names a variable and does not follow it."""
-        return {source for reference in self.program.references for source in sources_of(reference)}
+        return {source for each in self.program.references for source in sources_of(each.variable, each.path)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from function.compose.plan.expressions import Expression
-from function.compose.plan.reads import ENVIRONMENT, RESOURCES, Source, sources_in_xr
+from function.compose.plan.reads import ENVIRONMENT, RESOURCES, Source, sources_of
 from function.input.transforms import Transform
 from function.step.notices import Place
 from function.step.trace import Side
@@ -69,9 +69,8 @@ class Patch:
         sources = {source for each in self.expressions for source in each.sources}
         if self.source is Side.RESOURCE:
             return sources | {Source(RESOURCES, template)}
-        if self.source is Side.ENVIRONMENT:
-            return sources | {Source.at(ENVIRONMENT, path.segments) for path in self.from_paths}
-        return sources | {source for path in self.from_paths for source in sources_in_xr(path.segments)}
+        variable = ENVIRONMENT if self.source is Side.ENVIRONMENT else "xr"
+        return sources | {source for path in self.from_paths for source in sources_of(variable, path.segments)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from function.expressions.model import Reference
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.values.fieldpath import Segment
 
@@ -29,22 +28,16 @@ class Source(NamedTuple):
         return self.root == other.root and (self.key == other.key or not (self.key and other.key))
 
 
-def sources_of(reference: Reference) -> Iterator[Source]:
-    variable, path = reference.variable, reference.path
-    if variable == "xr":
-        yield from sources_in_xr(path)
+def sources_of(variable: str, path: tuple[Segment, ...]) -> Iterator[Source]:
+    """What is read by a path below one of an expression's variables."""
+    if variable == "xr" and path[:1] in ((), (STATUS,)):
+        yield Source.at(STATUS, path[1:])
     elif variable in ("observed", "desired"):
-        is_xr = path[:2] == ("composite", "resource")
-        if is_xr:
-            yield from sources_in_xr(path[2:])
+        if is_xr := path[:2] == ("composite", "resource"):
+            yield from sources_of("xr", path[2:])
         if variable == "desired" or not is_xr:
             yield Source(OBSERVED)
     elif variable == CONTEXT and path[:1] == (ENVIRONMENT_KEY,):
         yield Source(ENVIRONMENT)
     elif variable in (ENVIRONMENT, CONTEXT, REQUIRED, RESOURCES, VARIABLES):
         yield Source.at(variable, path)
-
-
-def sources_in_xr(path: tuple[Segment, ...]) -> Iterator[Source]:
-    if path[:1] in ((), (STATUS,)):
-        yield Source.at(STATUS, path[1:])

@@ -12,7 +12,7 @@ from function.compose.plan.resources import Template
 from function.kube.objects import group_of
 from function.step.notices import Place
 from function.step.trace import Side
-from function.tools.diff.parts import Definition, Part, Parts
+from function.tools.diff.parts import Part, Parts
 from function.tools.files.documents import Document
 from function.values import Json
 from function.values.errors import LimitError
@@ -37,6 +37,7 @@ class Outline:
     allows_deletion: bool = False
     transient: bool = True
     """Whether each of its `conditions` reads transient data, and so deletes nothing without `allowDeletion`."""
+    body: dict[str, Json] = field(default_factory=dict, compare=False)
     depends_on: set[str] = field(default_factory=set)
     conditions: list[Part] = field(default_factory=list)
     """What decides which resources there are: `condition`, `forEach` and `resourceName`."""
@@ -62,7 +63,9 @@ class Outline:
 
 def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
     """An invalid input is left out: running it fails, and reports why."""
-    pipeline = _Pipeline()
+    found = {"": Outline()}
+    # What writes the environment and the XR's status, which any step may read.
+    shared: list[tuple[Source, Part]] = []
     for written in inputs:
         try:
             with Budget():
@@ -70,28 +73,20 @@ def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
         except LimitError:
             continue
         if all(mistake.deferred for mistake in plan.mistakes):
-            _Step(Parts(written, plan), pipeline).add(plan)
-    for outline in pipeline.outlines.values():
+            _Step(Parts(written, plan), found, shared).add(plan)
+    for outline in found.values():
         for each in (outline.conditions, outline.types, outline.naming, outline.fields, outline.conditional):
-            each[:] = [part.with_definitions(pipeline.shared) for part in each]
-    return pipeline.outlines
-
-
-@dataclass
-class _Pipeline:
-    outlines: dict[str, Outline] = field(default_factory=lambda: {"": Outline()})
-    bodies: dict[str, dict[str, Json]] = field(default_factory=dict)
-    shared: list[Definition] = field(default_factory=list)
-    """What writes the environment and the XR's status, which any step may read."""
+            each[:] = [part.with_definitions(shared) for part in each]
+    return found
 
 
 class _Step:
-    def __init__(self, parts: Parts, pipeline: _Pipeline) -> None:
-        self._parts, self._pipeline = parts, pipeline
+    def __init__(self, parts: Parts, found: dict[str, Outline], shared: list[tuple[Source, Part]]) -> None:
+        self._parts, self._outlines, self._shared = parts, found, shared
         self._conditions = parts.at("condition")
 
     def add(self, plan: Plan) -> None:
-        parts, xr = self._parts, self._pipeline.outlines[""]
+        parts, xr = self._parts, self._outlines[""]
         environment, status = parts.written("environment") or {}, parts.written("status") or {}
         if loading := {key: value for key, value in environment.items() if key not in ("patches", "defaultData")}:
             reads = [source for key in loading for source in parts.reads("environment", key)]
@@ -114,11 +109,11 @@ class _Step:
         return [part for key in keys for part in self._parts.expressions(*place, key)]
 
     def _share(self, source: Source, part: Part, conditions: list[Part]) -> None:
-        self._pipeline.shared.append(Definition(source, Part.joined([part, *conditions])))
+        self._shared.append((source, Part.joined([part, *conditions])))
 
     def _add_template(self, template: Template) -> None:
         parts, place, name = self._parts, template.place, template.name
-        outline = self._pipeline.outlines.setdefault(name, Outline())
+        outline = self._outlines.setdefault(name, Outline())
         conditions = list(self._conditions)
         for at in (("forEach", "items"), ("forEach", "key"), ("resourceName",), ("condition",)):
             conditions += parts.at(*place, *at)
@@ -130,19 +125,18 @@ class _Step:
             own.append(parts.part(checks, {Source(RESOURCES, name), *parts.reads(*place, "readinessChecks")}))
         outline.fields += own
         body = (*place, "template" if template.body else "base")
-        if template.defines:
-            self._add_body(name, body)
         own += self._add_patches(name, template.patches, conditions)
         whole = _behind(conditions, Part.joined([Part.of(parts.written(*body)), *own]))
         if template.defines:
+            self._add_body(name, body)
             outline.conditions += conditions
             outline.transient &= all(any(source.root in _TRANSIENT for source in each.reads) for each in conditions)
         # A loop may lack only some of its items, and a template with no body does not decide what is rendered.
         (outline.conditional if template.defines and outline.single else outline.fields).extend(whole)
 
     def _add_body(self, name: str, place: Place) -> None:
-        parts, outline = self._parts, self._pipeline.outlines[name]
-        body = self._pipeline.bodies[name] = parts.written(*place)
+        parts, outline = self._parts, self._outlines[name]
+        body = outline.body = parts.written(*place)
         version, metadata = str(body.get("apiVersion")), body.get("metadata")
         types = [version if "${" in version else group_of(version), body.get("kind")]
         outline.types.append(parts.part(types, parts.reads(*place, "apiVersion") | parts.reads(*place, "kind")))
@@ -157,7 +151,7 @@ class _Step:
         for patch in patches:
             part, path = self._parts.patch(patch, name), patch.to_path.segments
             added.append(part)
-            self._pipeline.outlines[name].add_write(part, path if patch.target is Side.RESOURCE else ())
+            self._outlines[name].add_write(part, path if patch.target is Side.RESOURCE else ())
             if patch.target is not Side.RESOURCE:
                 target = Source.at(STATUS, path[1:]) if patch.target is Side.XR else Source.at(ENVIRONMENT, path)
                 self._share(target, Part.joined([Part.of(name), part]), conditions)
@@ -166,21 +160,18 @@ class _Step:
     def _add_mutation(self, mutation: Mutation) -> None:
         written = {key: value for key, value in self._parts.written(*mutation.place).items() if key != "reason"}
         part = Part.joined([self._parts.part(written, self._parts.reads(*mutation.place)), *self._conditions])
-        matched = [name for name in self._pipeline.bodies if self._may_match(mutation, name)]
-        for name in matched:
-            self._pipeline.outlines[name].add_write(part, mutation.path.segments)
+        matched = [each for name, each in self._outlines.items() if each.body and _may_match(mutation, name, each)]
+        for outline in matched:
+            outline.add_write(part, mutation.path.segments)
         if not matched:
             # It may be meant for the resources of another function.
-            self._pipeline.outlines[""].fields.append(part)
+            self._outlines[""].fields.append(part)
 
-    def _may_match(self, mutation: Mutation, name: str) -> bool:
-        body, single = self._pipeline.bodies[name], self._pipeline.outlines[name].single
-        globs = (mutation.api_version, mutation.kind, mutation.name)
-        texts = (body.get("apiVersion"), body.get("kind"), name if single else None)
-        return all(
-            not isinstance(text, str) or "${" in text or matches(text)
-            for matches, text in zip(globs, texts, strict=True)
-        )
+
+def _may_match(mutation: Mutation, name: str, outline: Outline) -> bool:
+    texts = (outline.body.get("apiVersion"), outline.body.get("kind"), name if outline.single else None)
+    globs = zip((mutation.api_version, mutation.kind, mutation.name), texts, strict=True)
+    return all(not isinstance(text, str) or "${" in text or matches(text) for matches, text in globs)
 
 
 def _behind(conditions: list[Part], part: Part) -> list[Part]:

@@ -28,18 +28,13 @@ class Part(NamedTuple):
     def joined(cls, parts: Sequence["Part"]) -> "Part":
         return cls(" ".join(each.text for each in parts), frozenset().union(*(each.reads for each in parts)))
 
-    def with_definitions(self, definitions: Sequence["Definition"]) -> "Part":
+    def with_definitions(self, definitions: Sequence[tuple[Source, "Part"]]) -> "Part":
         """Adds whatever defines what it reads, so that an edit to one of those counts as an edit to it."""
         parts, unused = [self], dict(enumerate(definitions) if self.reads else ())
         for part in parts:
-            used = [index for index, each in unused.items() if any(map(each.source.overlaps, part.reads))]
-            parts += [unused.pop(index).part for index in used]
+            used = [index for index, (source, _) in unused.items() if any(map(source.overlaps, part.reads))]
+            parts += [unused.pop(index)[1] for index in used]
         return Part.joined(parts)
-
-
-class Definition(NamedTuple):
-    source: Source
-    part: Part
 
 
 class Parts:
@@ -53,9 +48,7 @@ class Parts:
                 self._under[expression.place[:length]].append(expression)
         places = {Source(VARIABLES, name): each.place for name, each in plan.variables.items()}
         places |= {Source(REQUIRED, name): each.place for name, each in plan.required.items()}
-        self._definitions = [
-            Definition(source, Part.of(self.written(*at), self.reads(*at))) for source, at in sorted(places.items())
-        ]
+        self._definitions = [(key, Part.of(self.written(*at), self.reads(*at))) for key, at in sorted(places.items())]
 
     def written(self, *place: str | int) -> Json:
         return self._written.at(*place).value
