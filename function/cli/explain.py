@@ -14,6 +14,7 @@ from function.tools.explain.as_text import Style, as_text
 from function.tools.explain.question import explain
 from function.tools.pipeline.inputs import Inputs
 from function.tools.provenance.model import Path, Subject
+from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import ToolError
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import parse_path
@@ -71,14 +72,15 @@ def command(
         raise click.UsageError("--graph prints Mermaid, so it cannot go with --format json. Leave one out.")
     try:
         outcome = inputs.run(tracing=True)
-        subjects = explain(outcome, resource=resource, field=field, show_secrets=show_secrets)
+        redactor = Redactor([outcome], show=show_secrets)
+        subjects = explain(outcome, redactor, resource=resource, field=field)
     except ToolError as error:
         sys.exit(terminal.report(error))
     if graph or form == "json":
         terminal.print_result(as_graph(subjects) if graph else as_json(subjects))
     else:
         _print_text(subjects, everything=everything or bool(field))
-    terminal.print_problems(outcome.warnings)
+    terminal.print_problems(redactor.problems(outcome.warnings))
 
 
 def _print_text(subjects: list[Subject], *, everything: bool) -> None:

@@ -1,4 +1,4 @@
-"""`patchwork serve`, with the Go function's flags."""
+"""`patchwork serve`, with function-patch-and-transform's flags."""
 
 import os
 from typing import Any
@@ -10,7 +10,7 @@ _ON, _OFF = ("true", "1", "yes"), ("false", "0", "no")
 
 
 class GoFlags(click.Command):
-    """Also takes `--debug=true` and `--debug=false`, as the Go function does."""
+    """Also takes `--debug=true` and `--debug=false`, as function-patch-and-transform does."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         plain = []

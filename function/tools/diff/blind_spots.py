@@ -13,8 +13,9 @@ from function.tools.diff import outside
 from function.tools.diff.model import Action, Change
 from function.tools.diff.outline import Outline
 from function.tools.diff.parts import Part
-from function.tools.diff.side import Live, waits
+from function.tools.diff.side import Live
 from function.tools.pipeline.runner import Outcome
+from function.tools.pipeline.waiting import waits
 
 _RENAMED = "a new object may get another name or namespace; one that exists keeps its own"
 _REORDERED = "its dependsOn is edited, which shows only while it is new"

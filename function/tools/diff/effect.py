@@ -1,4 +1,4 @@
-"""Runs one XR through OLD and NEW, and tells what becomes of each resource."""
+"""Runs one XR through OLD and NEW, and says what happens to each resource."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,20 +6,23 @@ from dataclasses import replace
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.kube.objects import group_of
-from function.step.notices import placed
-from function.tools.diff.aftermath import later_outcomes
+from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
+from function.tools.diff.created import fields_of
+from function.tools.diff.later import later_outcomes
 from function.tools.diff.model import Action, Change, Effect
-from function.tools.diff.shown import Shown
-from function.tools.diff.side import Live, Side, own_status, waits
+from function.tools.diff.side import Live, Side, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
+from function.tools.pipeline.waiting import held_back, waits
+from function.tools.provenance.hiding import redactor_of
 from function.tools.provenance.model import XR
 from function.tools.provenance.redaction import Redactor
 from function.tools.report.field_changes import FieldChange
 from function.tools.report.problems import FatalError, Problem, ToolError
 
 _UNTRACKED = "the old object would go on running, untracked"
+_SHOWN_AS_CHANGES = (Code.KIND_CHANGE, Code.GROUP_CHANGE)
 _LATER = "in a later reconcile, once NEW reads what it wrote"
 
 
@@ -40,13 +43,12 @@ class Comparison:
             old_errors = _errors(error)
         after = self._run_new(xr, live, effect)
         effect.warnings = _old_failure(old_errors, effect.errors)
-        shown = Shown(
-            self._redactor, [each for each in (before, after) if each], [each.value for each in given.values()]
-        )
+        outcomes = [each for each in (before, after) if each]
+        redactor = redactor_of(outcomes, given=[each.value for each in given.values()], shared=self._redactor)
         if after:
-            effect.changes += _fates(before, after, live, shown)
-            effect.changes += self._late_arrivals(before, after)
-            effect.changes += _status(before, after, shown) if before else ()
+            effect.changes += _resource_changes(before, after, live, redactor)
+            effect.changes += self._created_later(before, after)
+            effect.changes += _status(before, after, redactor) if before else ()
         if after and (effect.changes or not before) and self._new.may_react and not effect.errors:
             losses = {each.name: each for each in self._later_losses(xr, live, before, after, effect)}
             effect.changes = [each for each in effect.changes if each.name not in losses] + [*losses.values()]
@@ -58,10 +60,9 @@ class Comparison:
             detail = "OLD renders nothing to compare with" + ("" if given else ": pass what exists with -o")
             effect.changes.append(Change(action, "", detail=detail))
         self._new_version(xr, effect)
-        effect.near_secrets = bool(effect.differs or effect.warnings) and shown.knows_secrets
+        effect.near_secrets = bool(effect.differs or effect.warnings) and redactor.knows_secrets
         effect.changes.sort(key=lambda change: (change.action.rank, not change.name, change.name))
-        for problems in (effect.errors, effect.warnings):
-            problems[:] = [replace(each, message=shown.text(each.message)) for each in problems]
+        effect.errors, effect.warnings = redactor.problems(effect.errors), redactor.problems(effect.warnings)
         return effect
 
     def _run_new(self, xr: Document, live: Live, effect: Effect) -> Outcome | None:
@@ -71,17 +72,17 @@ class Comparison:
             effect.errors = _errors(error)
             if not isinstance(error, FatalError):
                 return None
-        # If it is the kind guard that refuses, this shows what it stands in the way of.
+        # If the kind guard refused, running without it shows the change that it prevents.
         try:
             return self._new.run(xr, live, guarded=False)
         except ToolError:
             return None
 
-    def _late_arrivals(self, before: Outcome | None, after: Outcome) -> Iterator[Change]:
+    def _created_later(self, before: Outcome | None, after: Outcome) -> Iterator[Change]:
         """What only NEW has, and holds back for now."""
         known = {wait["resource"] for wait in waits(before)} if before else set()
         awaited = {wait["resource"]: wait["for"] for wait in waits(after) if wait.get("held")}
-        for name in dict.fromkeys([*self._new.held_back(after), *awaited]):
+        for name in dict.fromkeys([*held_back(after), *awaited]):
             if name not in known:
                 yield Change(Action.CREATED, name, detail=f"waits for {awaited.get(name, 'a required field')}")
 
@@ -130,28 +131,28 @@ def _loss(name: str, live: Document, outcome: Outcome) -> Change | None:
     return None
 
 
-def _fates(before: Outcome | None, after: Outcome, live: Live, shown: Shown) -> Iterator[Change]:
+def _resource_changes(before: Outcome | None, after: Outcome, live: Live, redactor: Redactor) -> Iterator[Change]:
     for name in after.deleted:
         stale = before and name in before.deleted
         yield Change(Action.DELETED, name, live[name].kind, "OLD does not desire it either" if stale else "")
     for name, new in after.resources.items():
         kind = new["kind"]
         if name not in live:
-            yield Change(Action.CREATED, name, kind, fields=shown.contents(name, new))
+            yield Change(Action.CREATED, name, kind, fields=fields_of(redactor.resource(new, name)))
         elif loss := _loss(name, live[name], after):
             yield loss
         elif before and name not in before.resources:
             yield Change(Action.CHANGED, name, kind, "OLD would delete it, and NEW keeps it")
         elif before:
-            fields = shown.changes(name, before.resources[name], new)
+            fields = redactor.changes(name, before.resources[name], new)
             if (ready := name not in after.unready) != (name not in before.unready):
                 fields += (FieldChange(("(ready)",), not ready, ready),)
             if fields:
                 yield Change(Action.CHANGED, name, kind, fields=fields)
 
 
-def _status(before: Outcome, after: Outcome, shown: Shown) -> Iterator[Change]:
-    if fields := shown.changes(XR, own_status(before), own_status(after)):
+def _status(before: Outcome, after: Outcome, redactor: Redactor) -> Iterator[Change]:
+    if fields := redactor.changes(XR, own_status(before), own_status(after)):
         yield Change(Action.CHANGED, "", fields=fields)
 
 
@@ -161,13 +162,8 @@ def _new_warnings(before: Outcome, after: Outcome) -> list[Problem]:
             notice.message.removeprefix(placed(notice.place, "")): step.document.at("input", *notice.place)
             for step, answer in outcome.steps
             for notice in answer.notices
-            if notice.severity == fnv1.SEVERITY_WARNING
+            if notice.severity == fnv1.SEVERITY_WARNING and notice.code not in _SHOWN_AS_CHANGES
         }
 
     known = warnings(before)
-    # The kind guard's warnings are shown as changes.
-    return [
-        part.warning(message)
-        for message, part in warnings(after).items()
-        if message not in known and not message.endswith("running and untracked.")
-    ]
+    return [part.warning(message) for message, part in warnings(after).items() if message not in known]

@@ -89,7 +89,7 @@ def _keys_of_xr(member: Member) -> list[tuple[object, ...]]:
 
 
 def _keys_of_resource(resource: Document, controller: Document | None) -> list[tuple[object, ...]]:
-    """The surest first. A nested XR's resources carry the labels of the topmost XR, so an owner outweighs labels."""
+    """The most reliable first. A nested XR's resources have the topmost XR's labels, so an owner wins over labels."""
     metadata = resource.at("metadata")
     namespace, claim = metadata.at("namespace").text(), _claim(resource)
     if controller:
@@ -115,7 +115,7 @@ def _claim(document: Document) -> tuple[str, ...]:
 
 
 def _unpaused(xr: Document) -> Document:
-    """A paused XR meets the change when it resumes."""
+    """A paused XR is compared too, since the change applies when it resumes."""
     annotations = xr.at("metadata", "annotations").mapping()
     if _PAUSED not in annotations:
         return xr

@@ -9,7 +9,7 @@ from function.tools.report.problems import Problem
 
 
 class Action(Enum):
-    """The gravest first, which is the order in which they are shown."""
+    """The most severe first, which is the order in which they are shown."""
 
     DELETED = "deleted"
     KIND = "changed in kind"
@@ -86,7 +86,7 @@ class Report:
         return any(group.effect.unsafe if only_on_loss else group.effect.differs for group in self.groups)
 
     def tally(self) -> list[tuple[Action, int]]:
-        """How many resources meet each fate."""
+        """The number of resources for each action."""
         counts: Counter[Action] = Counter()
         for group in self.groups:
             for change in group.effect.changes:

@@ -78,9 +78,9 @@ def _groups(
     groups = grouped(effects)
     # Tracing is slow, and only the values of a group's first XR are shown.
     origins = {id(effect): each for (_, effect), each in zip(effects, compared, strict=True)}
-    delicate = [group for group in groups if group.effect.near_secrets]
-    traced = [comparisons.job(*origins[id(group.effect)], tracing=True) for group in delicate]
-    for group, effect in zip(delicate, run_all(traced, may_fork=may_fork), strict=True):
+    with_secrets = [group for group in groups if group.effect.near_secrets]
+    traced = [comparisons.job(*origins[id(group.effect)], tracing=True) for group in with_secrets]
+    for group, effect in zip(with_secrets, run_all(traced, may_fork=may_fork), strict=True):
         group.effect = effect
     return groups
 
@@ -150,7 +150,7 @@ class _Comparisons:
         return partial(self._built[id(old), tracing].effect_on, member.xr, member.live)
 
     def composition_of(self, member: Member) -> Composition | str:
-        """In OLD. Or why the XR is passed over."""
+        """In OLD. Or why the XR is skipped."""
         if member.xr.at("metadata", "deletionTimestamp").value:
             return "being deleted"
         olds = [each for each in self._olds if _type_of(each) == (member.xr.group, member.xr.kind)]
@@ -167,7 +167,7 @@ class _Comparisons:
         return olds[0]
 
     def _successor(self, old: Composition) -> Composition | None:
-        """Its namesake, or else the one that only NEW has. None if NEW drops it."""
+        """The one with the same name, or else the one that only NEW has. None if NEW drops it."""
         olds, news = ([each for each in side if _type_of(each) == _type_of(old)] for side in (self._olds, self._news))
         fitting = [each for each in news if each.name == old.name]
         if not fitting and news:

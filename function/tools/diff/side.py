@@ -1,4 +1,4 @@
-"""One of the two Compositions, ready to run, and what it leaves waiting."""
+"""One of the two Compositions, ready to run."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -6,22 +6,22 @@ from dataclasses import replace
 from functools import cached_property
 
 from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
-from function.compose.runtime.waiting.report import WAITING_KEY
 from function.kube.crossplane import RESOURCE_NAME
 from function.tools.diff.outline import Outline, outlines
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
+from function.tools.pipeline.waiting import held_back
 from function.values import Json
-from function.values.hints import quote
 from function.values.proto.structs import to_struct
 
 Live = dict[str, Document]
 
-# A resource that exists can bring others about, so finding them all takes rounds.
-MOST_ROUNDS = 8
+# Creating one resource can lead to others, so finding them all takes several reconciles.
+MAX_RECONCILES = 8
 
 
 class Side:
@@ -59,41 +59,32 @@ class Side:
 
     def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
         """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
-        live: Live = {name: Reused(each.value, each.source, each.path) for name, each in given.items()}
         stand_ins: set[str] = set()
-        for _ in range(MOST_ROUNDS):
-            outcome = self.run(xr, live, guarded=False)
-            rendered = [name for name in outcome.resources if name not in live or name in stand_ins]
-            held = [name for name in self.held_back(outcome) if name not in live]
-            if not rendered and not held:
-                break
-            live |= {name: Reused(outcome.resources[name], xr.source, xr.path) for name in rendered}
-            live |= {name: _stand_in(xr, name) for name in held}
-            stand_ins = set(held)
+
+        def create(last: Reconcile) -> ClusterState | None:
+            outcome, live = last.outcome(), last.state.observed
+            rendered = {
+                name: Reused(each, xr.source, xr.path)
+                for name, each in outcome.resources.items()
+                if name not in live or name in stand_ins
+            }
+            waiting = {name: _stand_in(xr, name) for name in held_back(outcome) if name not in live}
+            stand_ins.difference_update(rendered)
+            stand_ins.update(waiting)
+            return ClusterState(xr, live | rendered | waiting) if rendered or waiting else None
+
+        start = ClusterState(xr, {name: Reused(each.value, each.source, each.path) for name, each in given.items()})
+        *_, last = reconciles(
+            lambda state: self.run(xr, state.observed, guarded=False), start, create, limit=MAX_RECONCILES
+        )
+        outcome, live = last.outcome(), (create(last) or last.state).observed
         return outcome, {name: each for name, each in live.items() if name in given or name in outcome.resources}
-
-    def held_back(self, outcome: Outcome) -> list[str]:
-        names = [wait["resource"] for wait in waits(outcome) if wait.get("held") and not wait.get("unnamed")]
-        # Under the Go function's header, a required patch holds a resource back with nothing but a warning.
-        if warnings := [notice.message for _, answer in outcome.steps for notice in answer.notices]:
-            absent = [name for name, each in self.outlines.items() if each.single and name not in outcome.resources]
-            names += [name for name in absent if any(_holds_back(message, name) for message in warnings)]
-        return [name for name in dict.fromkeys(names) if name not in outcome.resources]
-
-
-def waits(outcome: Outcome) -> list[dict[str, Json]]:
-    by_step = outcome.context.get(WAITING_KEY)
-    return [wait for each in by_step.values() for wait in each] if isinstance(by_step, dict) else []
 
 
 def own_status(outcome: Outcome) -> dict[str, Json]:
     """The XR with only its status, less the conditions, which echo what happens to the resources."""
     fields = outcome.composite["status"].items()
     return {"status": {key: value for key, value in fields if key not in ("conditions", "claimConditionTypes")}}
-
-
-def _holds_back(warning: str, name: str) -> bool:
-    return quote(name) in warning and "is not created yet" in warning
 
 
 def _without_guard(step: Step) -> Step:

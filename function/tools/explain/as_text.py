@@ -37,7 +37,7 @@ _WORD = re.compile(r" +|[^ ]+")
 
 
 def as_text(subjects: list[Subject], *, width: int | None, everything: bool) -> list[Line]:
-    """Without a `width` nothing is wrapped. Without `everything`, fields that hold no surprise are only counted."""
+    """Without a `width` nothing is wrapped. Without `everything`, fixed fields and metadata are only counted."""
     layout = _Layout(width, everything)
     for subject in subjects:
         layout.subject(subject)
@@ -74,7 +74,7 @@ class _Layout:
             self._add(2, [(f"+ {counts}", "faint")])
 
     def _fields(self, fields: list[Field]) -> None:
-        """Fields that one write made are told together."""
+        """Fields that one write made are listed together."""
         for field in fields:
             self._add(2, [(format_path(field.path), "path"), (" = ", ""), (self._whole(field.origin.value), "value")])
         origin = fields[-1].origin

@@ -12,12 +12,9 @@ from function.values.fieldpath import format_path
 from function.values.hints import did_you_mean, quote, suggest
 
 
-def explain(
-    outcome: Outcome, *, resource: str | None = None, field: Path = (), show_secrets: bool = False
-) -> list[Subject]:
+def explain(outcome: Outcome, redactor: Redactor, *, resource: str | None = None, field: Path = ()) -> list[Subject]:
     """`outcome` must be traced. `resource` may name a template, which stands for all of its resources."""
     subjects = account_for(outcome)
-    redactor = Redactor([outcome], show=show_secrets)
     hider = Hider(redactor, subjects)
     if resource is not None:
         named = [each for each in subjects if resource == each.name or each.node == node_of(resource)]

@@ -21,7 +21,7 @@ def edit_to(source: Source, wanted: list[Json]) -> str:
         if found == wanted:
             break
         layout = Layout(text)
-        # Editing an anchor mostly mends its aliases too, so one is written out only when nothing else is left.
+        # Editing an anchor usually fixes its aliases too, so one is written out only when nothing else is left.
         edits = list(_Editor(layout, unshare=False).edits(layout.root, found, wanted))
         edits = edits or list(_Editor(layout, unshare=True).edits(layout.root, found, wanted))
         if not edits:

@@ -1,4 +1,4 @@
-"""Points the steps of a pipeline that call the Go function at Patchwork. Their input keeps its header."""
+"""Switches a pipeline's function-patch-and-transform steps to Patchwork. Their input keeps its header."""
 
 from copy import deepcopy
 from dataclasses import replace

@@ -23,7 +23,7 @@ class Identity(NamedTuple):
 
 
 class Reused(Document):
-    """A live resource that goes into several runs of one XR, and keeps what they would each work out again."""
+    """An observed resource that several reconciles of one XR share. It caches what each would compute again."""
 
     @cached_property
     def identity(self) -> Identity:

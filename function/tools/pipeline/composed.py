@@ -21,7 +21,7 @@ Warn = Callable[[str, str], None]
 
 
 class RefusedError(Exception):
-    """Crossplane would refuse the resource. The message reads on from its name."""
+    """Crossplane would refuse the resource. The message is written to follow its name."""
 
     def __init__(self, message: str, cause: Document | None = None) -> None:
         super().__init__(message)

@@ -49,7 +49,7 @@ class Composite:
         return reference
 
     def own_resources(self, documents: Iterable[Document]) -> dict[str, Document]:
-        """Observed resources by their name in the pipeline. An earlier render's other output is passed over."""
+        """Observed resources by their name in the pipeline. An earlier render's other output is skipped."""
         resources = {}
         owner = (self.identity, self.uid)
         for document in documents:

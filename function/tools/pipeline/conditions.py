@@ -27,7 +27,7 @@ def from_function(given: fnv1.Condition) -> dict[str, Json]:
 
 
 def readiness(verdict: fnv1.Ready, unready: list[str]) -> dict[str, Json]:
-    """The Ready condition. A function's verdict on the XR outweighs the state of its resources."""
+    """The Ready condition. If a function sets the XR's readiness, that wins over its resources'."""
     if verdict == fnv1.READY_FALSE:
         return condition("Ready", "False", "Creating")
     if verdict == fnv1.READY_TRUE or not unready:
@@ -53,7 +53,7 @@ def with_conditions(status: Json, *conditions: dict[str, Json]) -> dict[str, Jso
 
 
 def unreadable(resource: Document) -> Iterator[Problem]:
-    """Warnings for hand-written conditions that no cluster would hold, which leave a resource unready in silence."""
+    """Warnings for hand-written conditions that a cluster would refuse, which silently leave a resource unready."""
     listed = resource.at("status", "conditions")
     for each in listed.items() if isinstance(listed.value, list) else ():
         status, time = each.at("status"), each.at("lastTransitionTime")

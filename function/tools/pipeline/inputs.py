@@ -114,7 +114,7 @@ def _selected(xr: Document, compositions: list[Document]) -> list[Document]:
     allowed = [
         each for each in compositions if selector.texts().items() <= each.at("metadata", "labels").texts().items()
     ]
-    # `crossplane render` holds only a v2 XR to its selector.
+    # `crossplane render` applies the selector only for a v2 XR.
     if not allowed and machinery.path[-1] == "crossplane":
         wanted = ", ".join(f"{key}={value}" for key, value in selector.texts().items())
         raise selector.error(f"the XR selects a Composition with the labels {wanted}, which the one given lacks")

@@ -85,7 +85,7 @@ class Pipeline:
             document = self._xrd.with_defaults(document)
         xr = Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
         outcome = Outcome(given=document.value)
-        if _stands_still(xr, outcome):
+        if _skips_pipeline(xr, outcome):
             return outcome
         try:
             self._reconcile(xr, xr.own_resources(observed), dict(context or {}), outcome)
@@ -154,7 +154,7 @@ class Pipeline:
         return resource
 
     def _template(self, name: str) -> Document:
-        """Where a resource is written, as far as that can be told."""
+        """Where a resource is written, as far as that is known."""
         for step, _ in self._steps:
             templates = step.document.at("input", "resources")
             for template in templates.items() if isinstance(templates.value, list) else ():
@@ -163,7 +163,7 @@ class Pipeline:
         return self._composition.document.at("spec", "pipeline")
 
 
-def _stands_still(xr: Composite, outcome: Outcome) -> bool:
+def _skips_pipeline(xr: Composite, outcome: Outcome) -> bool:
     """Fills in the outcome for an XR that is paused or being deleted, for which Crossplane calls no function."""
     pause = xr.document.at("metadata", "annotations", "crossplane.io/paused")
     deletion = xr.document.at("metadata", "deletionTimestamp")

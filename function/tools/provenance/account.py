@@ -37,7 +37,7 @@ class _Account:
         self._nodes: dict[str, str] = {}
         self._kinds: dict[str, str] = {}
         self._live: set[str] | None = None
-        self._held: set[str] = set()
+        self._held_back: set[str] = set()
         self._desired: set[str] = set()
         self._failed_checks: dict[str, Note] = {}
 
@@ -56,7 +56,7 @@ class _Account:
             self._nodes.setdefault(name, node_of(template.name))
             self._kinds.setdefault(name, template.kind or "")
         self._live = set(run.live)
-        self._held.update(run.held_back)
+        self._held_back.update(run.held_back)
         self._failed_checks.update(notes.failed_checks())
 
     def compare(self, step: Step, response: fnv1.RunFunctionResponse) -> None:
@@ -65,7 +65,7 @@ class _Account:
         resources = response.desired.resources
         for name in self._desired - set(resources):
             del self._ledgers[name]
-            if name not in self._held:
+            if name not in self._held_back:
                 self._notes[name].append(Note("removed", f"by step {quote(step.name)}", None, origin.location))
         self._desired = set(resources)
         after: dict[About, Json] = {name: from_struct(each.resource) for name, each in resources.items()}
@@ -107,7 +107,7 @@ class _Account:
         if name in self._outcome.deleted:
             return "deleted"
         if name not in self._outcome.resources:
-            if name in self._held:
+            if name in self._held_back:
                 return "held back"
             return "removed" if any(note.kind == "removed" for note in self._notes[name]) else "switched off"
         if self._live is not None and name not in self._live:

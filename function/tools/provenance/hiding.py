@@ -12,9 +12,11 @@ from function.values.document import ABSENT
 from function.values.fieldpath import format_path
 
 
-def redactor_of(outcomes: Sequence[Outcome], *, show: bool = False, given: Iterable[Json] = ()) -> Redactor:
-    """One that hides all that an explanation would, in those of the outcomes that are traced."""
-    redactor = Redactor(outcomes, show=show, given=given)
+def redactor_of(
+    outcomes: Sequence[Outcome], *, show: bool = False, given: Iterable[Json] = (), shared: Redactor | None = None
+) -> Redactor:
+    """A Redactor that also knows the values computed from secrets, in those of the outcomes that are traced."""
+    redactor = Redactor(outcomes, show=show, given=given, shared=shared)
     for outcome in outcomes:
         if any(answer.run for _, answer in outcome.steps) and redactor.knows_secrets:
             subjects = account_for(outcome)
@@ -40,7 +42,7 @@ class Hider:
             for subject, path, origin in found:
                 self._redactor.learn(origin.value)
                 for reading in origin.readings if origin.secret else ():
-                    # A Secret often holds the XR's name, which would then be hidden everywhere.
+                    # A Secret often contains the XR's name, which would then be hidden everywhere.
                     if reading.role == "from" and not reading.label.startswith("xr.metadata."):
                         self._redactor.learn(reading.value)
                 if subject.node == ENVIRONMENT:
@@ -52,7 +54,7 @@ class Hider:
             return False
         computed = any(each.role != "from" for each in made.readings)
         return made.secret or any(
-            self._reads_secret_environment(each) or (computed and self._holds_secret(each.value))
+            self._reads_secret_environment(each) or (computed and self._has_secret(each.value))
             for each in made.readings
         )
 
@@ -61,7 +63,7 @@ class Hider:
         paths = self._secret_environment if reading.node == ENVIRONMENT else ()
         return bool(label) and any(label.startswith(path) or path.startswith(label) for path in paths)
 
-    def _holds_secret(self, value: Json) -> bool:
+    def _has_secret(self, value: Json) -> bool:
         return value is not ABSENT and bool(self._redactor.value(value) != value)
 
     def secret_fields(self, subjects: list[Subject]) -> list[tuple[str, Path]]:
@@ -69,14 +71,18 @@ class Hider:
 
     def subject(self, subject: Subject) -> Subject:
         fields = [
-            Field(self._path(each.path), self._origin(each.origin, each.path), [*map(self._origin, each.overwrote)])
+            Field(
+                self._redactor.path(each.path),
+                self._origin(each.origin, each.path),
+                [*map(self._origin, each.overwrote)],
+            )
             for each in subject.fields
         ]
         notes = [
             replace(
                 note,
                 message=self._redactor.text(note.message),
-                path=note.path and self._path(note.path),
+                path=note.path and self._redactor.path(note.path),
                 readings=self._readings(note),
             )
             for note in subject.notes
@@ -97,9 +103,6 @@ class Hider:
             return HIDDEN if secret and reading.role != "condition" else self._redactor.value(reading.value)
 
         return [replace(each, label=self._redactor.text(each.label), value=shown(each)) for each in made.readings]
-
-    def _path(self, path: Path) -> Path:
-        return tuple(self._redactor.text(key) if isinstance(key, str) else key for key in path)
 
 
 def _origins(subjects: list[Subject]) -> Iterator[tuple[Subject, Path, Origin]]:

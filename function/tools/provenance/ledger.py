@@ -26,7 +26,7 @@ class Ledger:
     def record(
         self, after: dict[str, Json], origin_of: Callable[[Path], Origin], claims: Callable[[Path], bool] | None = None
     ) -> None:
-        """Credits the leaves that changed, and those that the write `claims` though it left them as they were."""
+        """Records the origin of each leaf that changed, and of each that the write set to the same value (`claims`)."""
         now = dict(leaves(after))
         for path in [path for path in self._histories if path not in now]:
             self._remove(path, origin_of(path))
@@ -36,7 +36,7 @@ class Ledger:
             if same and not (claims and claims(path)):
                 continue
             origin = replace(origin_of(path), value=value, secret=reaches_data(after, path))
-            # A live value is put back twice, which is no overwriting.
+            # A live value is put back twice, which does not count as overwriting.
             if not (same and history[-1] == origin):
                 history.append(origin)
             self._removals.pop(path, None)

@@ -109,7 +109,7 @@ class Readings:
     def _read(self, reference: Reference, owner: str) -> Reading:
         reading = Reading("reads", _label(reference), ABSENT, _node(reference))
         value = self._scopes.get(owner, self.run.scope).get(reference.variable, ABSENT)
-        # A whole object says too much, and the environment may have changed since it was read.
+        # A whole object is too much to show, and the environment may have changed since it was read.
         unshown = value is ABSENT or (reference.variable == ENVIRONMENT and self.run.plan.writes_environment)
         try:
             for key in reference.path:

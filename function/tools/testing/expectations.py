@@ -1,4 +1,4 @@
-"""Holds the last pass of a test to what the test expects."""
+"""Compares the last reconcile of a test with what the test expects."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,11 +8,12 @@ from function.expressions.model import EvaluationError, Program
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
+from function.tools.pipeline.waiting import waits
 from function.tools.provenance.model import ENVIRONMENT, XR
-from function.tools.provenance.redaction import HIDDEN, Redactor, reaches_data
+from function.tools.provenance.redaction import HIDDEN, Redactor
 from function.tools.report.field_changes import ABSENT, FieldChange, FieldPath, same
 from function.tools.report.problems import FatalError
-from function.tools.testing.passes import LastPass
+from function.tools.testing.observing import LastReconcile
 from function.tools.testing.results import Failure
 from function.tools.testing.subject import Compiled
 from function.tools.testing.suite import Case
@@ -25,11 +26,11 @@ from function.values.work import Budget
 _NAME_TESTED = re.compile(r"""(?<![+\w])(?<!\+ )(["'])([\w.-]+)\1\s+in\s+(?:deleted|unready|resources)\b(?![.\[])""")
 
 
-def check_names(case: Case, last: LastPass, compiled: Compiled) -> None:
+def check_names(case: Case, last: LastReconcile, compiled: Compiled) -> None:
     """Raises for a name that no XR could make the Composition render, since such a resource is always absent."""
     if isinstance(last.result, FatalError):
         return
-    known = {*last.result.resources, *last.live}
+    known = {*last.result.resources, *last.state.observed}
     resources = case.expect.at("resources")
     named = [*last.unmet.items(), *((name, resources.at(name)) for name in resources.mapping())]
     named += [(each.text(), each) for each in case.expect.at("absent").items()]
@@ -44,7 +45,7 @@ def check_names(case: Case, last: LastPass, compiled: Compiled) -> None:
             raise part.error(f"the Composition can never render a resource called {quote(name)}.{hint}")
 
 
-def judge_fatal(case: Case, last: LastPass, error: FatalError) -> Iterator[Failure]:
+def check_fatal(case: Case, last: LastReconcile, error: FatalError) -> Iterator[Failure]:
     wanted = case.expect.at("fatal")
     errors = [each for each in error.problems if each.severity == "error"]
     if not wanted.value:
@@ -57,7 +58,9 @@ def judge_fatal(case: Case, last: LastPass, error: FatalError) -> Iterator[Failu
             yield Failure(part.location, f"the fatal result comes before resource {quote(name)} is ever observed")
 
 
-def judge(case: Case, last: LastPass, outcome: Outcome, redactor: Callable[[], Redactor]) -> Iterator[Failure]:
+def check_outcome(
+    case: Case, last: LastReconcile, outcome: Outcome, redactor: Callable[[], Redactor]
+) -> Iterator[Failure]:
     expect = case.expect
     if fatal := expect.at("fatal").value:
         yield Failure(expect.at("fatal").location, f"expected a fatal result that says {quote(fatal)}, and got none")
@@ -89,9 +92,9 @@ def _condition(outcome: Outcome, kind: str) -> dict[str, Json]:
 
 
 def _why_missing(name: str, outcome: Outcome) -> str:
-    for part in _condition(outcome, "Composed").get("message", "").split("; "):
-        if part.startswith(quote(name)):
-            return f" {part}."
+    for wait in waits(outcome):
+        if wait["resource"] == name:
+            return f" {quote(name)} waits for {wait['for']}."
     return did_you_mean(name, outcome.resources) or f" Rendered: {name_some(outcome.resources) or 'nothing'}."
 
 
@@ -114,7 +117,7 @@ def _compare(
             what, safe = "the XR's status", redactor().resource({"status": actual}, XR)["status"]
         else:
             what, safe = f"resource {quote(name)}", redactor().resource(actual, name)
-        shown = tuple(_hidden(each, safe, redactor()) for each in found)
+        shown = tuple(redactor().mismatch(each, safe) for each in found)
         yield Failure(expected.at(*found[0].path).location, f"{what} differs", shown)
 
 
@@ -131,22 +134,6 @@ def _mismatches(expected: Json, actual: Json, path: FieldPath) -> Iterator[Field
             yield from _mismatches(each, actual[index], (*path, index))
     elif not same(expected, actual):
         yield FieldChange(path, expected, actual)
-
-
-def _hidden(change: FieldChange, safe: dict[str, Json], redactor: Redactor) -> FieldChange:
-    """`safe` is the whole object, without its secrets."""
-    old, new = redactor.value(change.old), change.new if change.new is ABSENT else _at(safe, change.path)
-    # What is expected in a secret's place is likely a secret too.
-    if not redactor.show and (reaches_data(safe, change.path) or new == HIDDEN):
-        old, new = (each if each is ABSENT else HIDDEN for each in (old, new))
-    return FieldChange(change.path, old, new)
-
-
-def _at(safe: Json, path: FieldPath) -> Json:
-    """A field that is rendered is lacking only if its key, or what holds it, is hidden."""
-    for key in path:
-        safe = safe.get(key, HIDDEN) if isinstance(safe, dict) else safe[int(key)] if isinstance(safe, list) else HIDDEN
-    return safe
 
 
 def _assertion(
@@ -170,8 +157,8 @@ def _assertion(
         shown = Document(_without_secrets(values, redactor()), part.source, ())
         paths = dict.fromkeys((each.variable, *each.path) for each in expression.references)
         reads = "".join(f"\n  {format_path(path)} {_described(path, shown.at(*path).value)}" for path in paths)
-        verdict = "is false" if result is False else "is neither true nor false"
-        yield Failure(part.location, f"{_source(expression, redactor())} {verdict}{reads}")
+        finding = "is false" if result is False else "is neither true nor false"
+        yield Failure(part.location, f"{_source(expression, redactor())} {finding}{reads}")
 
 
 def _without_secrets(values: dict[str, Json], redactor: Redactor) -> Json:

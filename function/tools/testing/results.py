@@ -1,4 +1,4 @@
-"""What running tests comes to. Secrets are already hidden in all of it."""
+"""The results of running tests. Secrets are already hidden in all of it."""
 
 from dataclasses import dataclass, field
 

@@ -10,8 +10,8 @@ from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.hiding import redactor_of
 from function.tools.report.problems import FatalError, ToolError
 from function.tools.testing.coverage import Coverage
-from function.tools.testing.expectations import check_names, judge, judge_fatal
-from function.tools.testing.passes import reconcile
+from function.tools.testing.expectations import check_fatal, check_names, check_outcome
+from function.tools.testing.observing import reconcile
 from function.tools.testing.results import Result
 from function.tools.testing.snapshots import Snapshots
 from function.tools.testing.subject import Subject
@@ -64,18 +64,23 @@ class Session:
         xr, compiled = job.subject.pair(case.xrs, job.test.at("xr"))
         last = reconcile(case, job.subject, compiled, xr)
         outcome = last.result
-        # Only the last pass counts, since nothing is expected of the others.
+        # Only the last reconcile counts, since nothing is expected of the others.
         self.coverage.add(compiled, outcome if isinstance(outcome, Outcome) else None)
+        outcomes = [outcome] if isinstance(outcome, Outcome) else []
+        given = [each.value for each in (*last.state.others, *last.state.observed.values())]
+        # Finding the values computed from secrets is slow, and a test that passes shows no value.
+        redactor = cache(partial(redactor_of, outcomes, show=self._show_secrets, given=given))
         if isinstance(outcome, FatalError):
-            result.failures += judge_fatal(case, last, outcome)
-            return
-        check_names(case, last, compiled)
-        # Finding what was made of a secret is slow, and a test that passes shows no value.
-        given = [each.value for each in case.required]
-        redactor = cache(partial(redactor_of, [outcome], show=self._show_secrets, given=given))
-        result.failures += judge(case, last, outcome, redactor)
-        if (snapshot := case.expect.at("snapshot")).value:
-            path = job.suite.path(snapshot)
-            result.failures += self.snapshots.check(snapshot, path, outcome, may_write=not result.failures)
-        if result.failures:
-            result.warnings = [replace(each, message=redactor().value(each.message)) for each in outcome.warnings]
+            failures = list(check_fatal(case, last, outcome))
+        else:
+            check_names(case, last, compiled)
+            failures = list(check_outcome(case, last, outcome, redactor))
+        try:
+            if outcomes and (snapshot := case.expect.at("snapshot")).value:
+                failures += self.snapshots.check(
+                    snapshot, job.suite.path(snapshot), outcomes[0], may_write=not failures
+                )
+        finally:
+            result.failures = [replace(each, message=redactor().text(each.message)) for each in failures]
+        if failures and outcomes:
+            result.warnings = redactor().problems(outcomes[0].warnings)

@@ -15,11 +15,10 @@ from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
-from function.tools.pipeline.runner import Pipeline
+from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.report.problems import Problem, UnusableError
 from function.tools.testing.suite import Suite
-from function.values import Json
 from function.values.hints import quote, suggest
 
 
@@ -29,8 +28,8 @@ class Compiled:
     plans: list[tuple[Step, Plan]]
     is_closed: bool
     """False if a step runs whose resources cannot be foreseen."""
-    first_passes: dict[str, dict[str, Json]] = field(default_factory=dict)
-    """The resources rendered, by all that went in. Most tests of a file start alike."""
+    first_outcomes: dict[str, Outcome] = field(default_factory=dict)
+    """A cache of first reconciles, by their inputs. Most tests of a file start alike."""
 
     def could_render(self, name: str, xr_name: str) -> bool:
         templates = [each for _, plan in self.plans for each in plan.templates if each.defines]
@@ -59,7 +58,7 @@ class Subject:
         self._skipped = [each.text() for each in document.at("skipSteps").items()]
         self._compiled: dict[int, Compiled] = {}
         if len(compositions) == 1:
-            # A mistake that all tests share is told once.
+            # A mistake that all tests share is reported once.
             self._compile(compositions[0])
 
     def pair(self, xrs: list[Document], given: Document) -> tuple[Document, Compiled]:

@@ -1,4 +1,4 @@
-"""Reads a test file. Every field is checked, since a misspelt expectation would otherwise pass in silence."""
+"""Reads a test file. Every field is checked, since a misspelt expectation would otherwise pass unnoticed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Case:
 
 
 def find_files(paths: Sequence[str]) -> list[str]:
-    """The test files in the folders. A file that is named outright may have any name."""
+    """The test files in the folders. A file that is named directly may have any name."""
     found: dict[Path, str] = {}
     for path in paths:
         for file in files_at(path, recursive=True):

@@ -9,6 +9,7 @@ import pytest
 from function.tools.explain.as_text import as_text
 from function.tools.explain.question import explain as answer
 from function.tools.pipeline.inputs import Inputs
+from function.tools.provenance.redaction import Redactor
 from tests.paths import ROOT
 from tests.tools.manifests import function, live, scripted, step
 
@@ -153,7 +154,8 @@ def test_users_text_stays_text(explain):
 
 def test_a_narrow_terminal_gets_the_same_words():
     folder = ROOT / "example" / "bucket"
-    subjects = answer(Inputs(str(folder / "xr.yaml"), str(folder / "composition.yaml")).run(tracing=True))
+    outcome = Inputs(str(folder / "xr.yaml"), str(folder / "composition.yaml")).run(tracing=True)
+    subjects = answer(outcome, Redactor([outcome]))
     narrow, whole = (
         ["".join(text for text, _ in line) for line in as_text(subjects, width=width, everything=False)]
         for width in (60, None)

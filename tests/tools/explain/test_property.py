@@ -13,6 +13,7 @@ from function.tools.files.writer import to_yaml
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.runner import Pipeline
+from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import FatalError
 from tests.tools.manifests import API_VERSION, composition, patch, step, xr
 
@@ -101,7 +102,7 @@ def run(drawn, live, *, tracing):
 
 
 def check(drawn, outcome, seen):
-    subjects = explain(outcome, show_secrets=True)
+    subjects = explain(outcome, Redactor([outcome], show=True))
     for name, obj in (outcome.resources | {"xr": {"status": outcome.composite["status"]}}).items():
         (subject,) = (each for each in subjects if each.name == name)
         assert {field.path: field.origin.value for field in subject.fields} == flattened(obj)
@@ -113,7 +114,7 @@ def check(drawn, outcome, seen):
             assert origin.cause not in ("Crossplane", "composed metadata") or field.path[0] in ("metadata", "status")
             if origin.cause == "base" and field.path[-1] == "a":
                 assert drawn.source.text.splitlines()[origin.location.line - 1].strip() == "a: 1"
-    hidden = explain(outcome)
+    hidden = explain(outcome, Redactor([outcome]))
     assert all(each.fields or each.notes for each in hidden)
     assert all([as_json(hidden), as_graph(hidden), as_text(hidden, width=60, everything=True)])
 

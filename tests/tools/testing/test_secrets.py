@@ -48,3 +48,10 @@ def test_a_snapshot_holds_its_digest(run):
     test = f"{GIVEN}, expect: {{snapshot: one.yaml}}"
     assert run(test, flags=["--update", "--show-secrets"]).exit_code == run(test).exit_code == 0
     assert not [each for each in PLAIN if each in Path("one.yaml").read_text()]
+
+
+@pytest.mark.parametrize("expect", ["fatal: hunter2", "resources: {user: {hunter2: 1}}"])
+def test_a_message_and_a_path_hide_it_too(run, expect):
+    test = f"{GIVEN}, expect: {{{expect}}}"
+    assert "hunter2" not in run(test).output
+    assert "hunter2" in run(test, flags=["--show-secrets"]).output

@@ -7,7 +7,7 @@ from function.tools.report.field_changes import ABSENT, same
 
 
 def grouped(effects: Iterable[tuple[str, Effect]]) -> list[Group]:
-    """The gravest first, then the largest. XRs to which nothing happens are left out."""
+    """The most severe first, then the largest. XRs to which nothing happens are left out."""
     groups: dict[object, Group] = {}
     for xr, effect in effects:
         if effect.differs or effect.warnings:

@@ -45,7 +45,7 @@ def headline(report: Report) -> str:
 
 
 def totals(report: Report) -> list[tuple[str, bool]]:
-    """Each count, and whether it is grave."""
+    """Each count, and whether it is severe."""
     counts = [
         (f"{count:,} {action.value}" if index else f"{counted(count, 'resource')} {action.value}", action.loses)
         for index, (action, count) in enumerate(report.tally())

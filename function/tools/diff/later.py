@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from function.tools.diff.side import MOST_ROUNDS, Live, Side, own_status
+from function.tools.diff.side import MAX_RECONCILES, Live, Side, own_status
 from function.tools.files.documents import Document
+from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.field_changes import same
 from function.values import Json
@@ -12,19 +13,28 @@ from function.values import Json
 
 def later_outcomes(new: Side, xr: Document, live: Live, before: Outcome | None, after: Outcome) -> Iterator[Outcome]:
     """Until nothing changes. Raises ToolError where NEW then fails."""
-    for _ in range(MOST_ROUNDS):
+
+    def apply(last: Reconcile) -> ClusterState | None:
+        nonlocal before
+        stored, observed, outcome = last.state.xr, last.state.observed, last.outcome()
         written = before.resources if before else {}
-        following = _applied(xr.value, own_status(before) if before else {}, own_status(after))
+        following = _applied(stored.value, own_status(before) if before else {}, own_status(outcome))
         resources = {
-            name: _applied(live[name].value, written.get(name, {}), each) if name in live else each
-            for name, each in after.resources.items()
+            name: _applied(observed[name].value, written.get(name, {}), each) if name in observed else each
+            for name, each in outcome.resources.items()
         }
-        if same(following, xr.value) and same(resources, {name: each.value for name, each in live.items()}):
-            return
-        xr = replace(xr, value=following)
-        live = {name: replace(live.get(name, xr), value=each) for name, each in resources.items()}
-        before, after = after, new.run(xr, live)
-        yield after
+        if same(following, stored.value) and same(resources, {name: each.value for name, each in observed.items()}):
+            return None
+        before = outcome
+        observed = {name: replace(observed.get(name, xr), value=each) for name, each in resources.items()}
+        return ClusterState(replace(xr, value=following), observed)
+
+    def run(state: ClusterState) -> Outcome:
+        return new.run(state.xr, state.observed)
+
+    for each in reconciles(run, ClusterState(xr, live), apply, limit=1 + MAX_RECONCILES, first=after):
+        if each.number > 1:
+            yield each.outcome()
 
 
 def _applied(stored: Json, old: dict[str, Json], new: dict[str, Json]) -> dict[str, Json]:
