@@ -1,4 +1,4 @@
-# The bases are arguments so that a mirror or a hardened image can stand in.
+# The bases are arguments so that a mirror or a hardened image can replace them.
 # Both must have the same Python, 3.11 to 3.13, at the same path, on glibc.
 ARG BUILD_IMAGE=python:3.13-slim
 ARG RUNTIME_IMAGE=${BUILD_IMAGE}
@@ -25,7 +25,7 @@ COPY --from=build /opt/patchwork /opt/patchwork
 # Fails if the bases do not match. It also compiles the standard modules in use, which slim images ship as source alone.
 RUN ["/opt/patchwork/bin/patchwork", "serve", "--help"]
 ENV PATH=/opt/patchwork/bin:$PATH
-# The uid that Crossplane runs functions as. Kubernetes can verify runAsNonRoot only of a number.
+# The uid that Crossplane runs functions as. Kubernetes can verify runAsNonRoot only for a numeric user.
 USER 2000:2000
 EXPOSE 8080 9443
 ENTRYPOINT ["/opt/patchwork/bin/patchwork"]

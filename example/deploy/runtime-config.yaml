@@ -22,7 +22,7 @@ spec:
             resources:
               # A process uses about one core at most, so add replicas rather than CPU.
               requests: {cpu: 100m, memory: 256Mi}
-              # The process, up to 256 MiB of cached plans, and room for the calls in flight.
+              # The process, up to 256 MiB of cached compiled inputs, and room for the calls in flight.
               limits: {memory: 512Mi}
             securityContext:
               allowPrivilegeEscalation: false
@@ -36,7 +36,7 @@ spec:
             readinessProbe:
               tcpSocket: {port: 9443}
               periodSeconds: 5
-            # The kernel accepts connections for a stuck process. Only a running one answers HTTP.
+            # HTTP, because a TCP probe passes even when the process is stuck.
             livenessProbe:
               httpGet: {port: 8080, path: /metrics}
               periodSeconds: 20

@@ -1,4 +1,4 @@
-# A VPC with a public and a private subnet in each zone, and a NAT gateway for those who ask.
+# A VPC with a public and a private subnet in each zone, and a NAT gateway if the XR asks for one.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -21,7 +21,7 @@ spec:
         expression: resources.vpc.status.atProvider.id
       - name: nat
         expression: has(xr.spec.natZone)
-      # A range follows from the zone's letter and not its position, so editing the list moves no subnet.
+      # A subnet's CIDR comes from its zone's letter, not its position, so editing the list changes no other subnet.
       - name: subnets
         expression: |
           xr.spec.zones.map(zone, [
@@ -112,7 +112,7 @@ spec:
 
       - name: nat
         condition: variables.nat
-        # AWS refuses a NAT gateway until the VPC has an internet gateway, though no field names it.
+        # AWS refuses a NAT gateway until the VPC has an internet gateway, though none of its fields refers to one.
         dependsOn: [gateway]
         template:
           apiVersion: ec2.aws.m.upbound.io/v1beta1

@@ -1,4 +1,4 @@
-# The cluster two minutes after the XR was created: all that the NAT gateway needs is up.
+# The cluster two minutes after the XR was created: everything that the NAT gateway needs is ready.
 apiVersion: ec2.aws.m.upbound.io/v1beta1
 kind: VPC
 metadata:

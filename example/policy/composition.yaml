@@ -1,4 +1,4 @@
-# A bucket and a queue, then a step that holds both to the platform's rules. The second step fits any Composition.
+# A bucket and a queue, then a step that enforces the platform's rules on both. That step works in any Composition.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
