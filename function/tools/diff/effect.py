@@ -62,8 +62,15 @@ class Comparison:
         self._new_version(xr, effect)
         effect.near_secrets = bool(effect.differs or effect.warnings) and redactor.knows_secrets
         effect.changes.sort(key=lambda change: (change.action.rank, not change.name, change.name))
+        effect.changes = [self._without_secrets(each, redactor) for each in effect.changes]
         effect.errors, effect.warnings = redactor.problems(effect.errors), redactor.problems(effect.warnings)
         return effect
+
+    def _without_secrets(self, change: Change, redactor: Redactor) -> Change:
+        """A template's own name is public, even if a Secret has it as a value. A loop's key may not be."""
+        is_written = change.name in self._old.outlines or change.name in self._new.outlines
+        name = change.name if is_written else redactor.text(change.name)
+        return replace(change, name=name, detail=redactor.text(change.detail))
 
     def _run_new(self, xr: Document, live: Live, effect: Effect) -> Outcome | None:
         try:

@@ -89,6 +89,9 @@ class Report:
         """The number of resources for each action."""
         counts: Counter[Action] = Counter()
         for group in self.groups:
+            # A change without a kind may be a remark on a resource that is counted already.
+            counted = {(each.action, each.name) for each in group.effect.changes if each.kind}
             for change in group.effect.changes:
-                counts[change.action] += len(group.xrs) if change.name else 0
+                if change.name and (change.kind or (change.action, change.name) not in counted):
+                    counts[change.action] += len(group.xrs)
         return [(action, counts[action]) for action in Action if counts[action]]
