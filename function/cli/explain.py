@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -12,10 +13,10 @@ from function.tools.explain.as_graph import as_graph
 from function.tools.explain.as_json import as_json
 from function.tools.explain.as_text import Style, as_text
 from function.tools.explain.question import explain
-from function.tools.pipeline.inputs import Inputs
+from function.tools.pipeline.inputs import FailedRunError, Inputs
 from function.tools.provenance.model import Path, Subject
 from function.tools.provenance.redaction import Redactor
-from function.tools.report.problems import ToolError
+from function.tools.report.problems import FatalError, ToolError
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import parse_path
 
@@ -74,6 +75,9 @@ def command(
         outcome = inputs.run(tracing=True)
         redactor = Redactor([outcome], show=show_secrets)
         subjects = explain(outcome, redactor, resource=resource, field=field)
+    except FailedRunError as error:
+        hide = Redactor((), show=show_secrets, given=error.given).text
+        sys.exit(terminal.report(FatalError(*(replace(each, message=hide(each.message)) for each in error.problems))))
     except ToolError as error:
         sys.exit(terminal.report(error))
     if graph or form == "json":

@@ -11,6 +11,7 @@ from function.input.resources import HEADERS
 from function.step.notices import Notice
 from function.step.state import StepRun
 from function.tools.files.documents import Document
+from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.composition import Step
 from function.values.hints import did_you_mean, quote
 from function.values.proto.structs import from_struct
@@ -55,6 +56,7 @@ class Functions:
         timeout: float = 60,
         *,
         tracing: bool = False,
+        advice: Advice = FLAGS,
     ) -> None:
         self._manifests = {
             document.required("metadata", "name"): document
@@ -63,6 +65,7 @@ class Functions:
         }
         self._annotations = dict(annotations or {})
         self._timeout = timeout
+        self._advice = advice
         self._engine = FunctionRunner(tracing=tracing)
 
     def is_ours(self, step: Step) -> bool:
@@ -102,8 +105,8 @@ class Functions:
         hint = "" if step.function in self._manifests else did_you_mean(step.function, list(self._manifests))
         return (
             f"step {quote(step.name)} calls the function {quote(step.function)}, which is not built in.{hint} "
-            f"Start it and list it in FUNCTIONS with the annotation {RUNTIME}: Development, "
-            f"or leave the step out with --skip-step {step.name}"
+            f"Start it and list it in {self._advice.functions} with the annotation {RUNTIME}: Development, "
+            f"or leave the step out with {self._advice.skip_step.format(step.name)}"
         )
 
 

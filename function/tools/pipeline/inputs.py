@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from function.tools.files.documents import Document, Reader, Source
 from function.tools.files.kinds import is_composition
+from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
@@ -13,6 +14,14 @@ from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
 from function.tools.report.problems import FatalError, Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import quote
+
+
+class FailedRunError(FatalError):
+    """A fatal result leaves no outcome, so `given` has the objects whose secrets its messages may quote."""
+
+    def __init__(self, *problems: Problem, given: list[Json]) -> None:
+        super().__init__(*problems)
+        self.given = given
 
 
 @dataclass(frozen=True)
@@ -50,25 +59,25 @@ class Inputs:
         xr, composition, warnings = self.pick_pair(read(self.xr), read(self.composition), xrds)
         loaded = load_composition(composition)
         warnings += loaded.notes
+        others = read(*self.required, self.credentials)
         pipeline = Pipeline(
             loaded,
             xrd=xrd_of(xr, xrds),
             functions=Functions(read(self.functions), self.annotations, self.timeout, tracing=tracing),
-            cluster=Cluster.of(
-                read(*self.required, self.credentials),
-                openapi=reader.read(self.schemas, recursive=True) if self.schemas else (),
-            ),
+            cluster=Cluster.of(others, openapi=reader.read(self.schemas, recursive=True) if self.schemas else ()),
             skip=self.skip,
         )
+        observed = read(self.observed)
         try:
-            outcome = pipeline.run(xr, read(self.observed), self.read_context(reader))
+            outcome = pipeline.run(xr, observed, self.read_context(reader))
         except FatalError as error:
-            raise FatalError(*warnings, *error.problems) from None
+            given = [each.value for each in (*others, *observed)]
+            raise FailedRunError(*warnings, *error.problems, given=given) from None
         outcome.warnings[:0] = warnings
         return outcome
 
     def pick_pair(
-        self, xrs: list[Document], others: list[Document], xrds: list[Xrd]
+        self, xrs: list[Document], others: list[Document], xrds: list[Xrd], advice: Advice = FLAGS
     ) -> tuple[Document, Document, list[Problem]]:
         compositions = [document for document in others if is_composition(document)]
         if not compositions:
@@ -78,7 +87,7 @@ class Inputs:
             raise missing_document(self.xr, "XR", xrs)
         fitting = [xr for xr in candidates if any(_composes(each, xr, xrds) for each in compositions)]
         if not fitting:
-            raise _mismatch(candidates[0], compositions[0], xrds)
+            raise _mismatch(candidates[0], compositions[0], xrds, advice)
         xr = fitting[0]
         selected = _selected(xr, [each for each in compositions if _composes(each, xr, xrds)])
         warnings = [each.warning("this XR is left out: only the first is rendered") for each in fitting[1:2]]
@@ -133,14 +142,14 @@ def xrd_of(xr: Document, xrds: list[Xrd]) -> Xrd | None:
     return None
 
 
-def _mismatch(xr: Document, composition: Document, xrds: list[Xrd]) -> UnusableError:
+def _mismatch(xr: Document, composition: Document, xrds: list[Xrd], advice: Advice) -> UnusableError:
     api_version, kind = _composed_type(composition)
     given_version, given_kind = xr.required("apiVersion"), xr.required("kind")
     same_version = given_version == api_version
-    advice = " If this is a claim, pass its XRD with --xrd." if same_version and not xrds else ""
+    hint = f" If this is a claim, {advice.give_xrd}." if same_version and not xrds else ""
     return xr.at("kind" if same_version else "apiVersion").error(
         f"this has the kind {given_kind} of {given_version}, and the Composition is for {kind} of {api_version} "
-        f"({composition.at('spec', 'compositeTypeRef').location}).{advice}"
+        f"({composition.at('spec', 'compositeTypeRef').location}).{hint}"
     )
 
 

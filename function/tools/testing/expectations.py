@@ -66,7 +66,7 @@ def check_outcome(
         yield Failure(expect.at("fatal").location, f"expected a fatal result that says {quote(fatal)}, and got none")
     for name, part in last.unmet.items():
         why = _why_missing(name, outcome)
-        yield Failure(part.location, f"resource {quote(name)} cannot be observed, as no pass renders it.{why}")
+        yield Failure(part.location, f"resource {quote(name)} cannot be observed, as no reconcile renders it.{why}")
     for name in expect.at("resources").mapping():
         part = expect.at("resources", name)
         if name in outcome.resources:

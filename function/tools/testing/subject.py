@@ -11,15 +11,21 @@ from function.fn import PlanCache
 from function.step.notices import FatalError
 from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
+from function.tools.pipeline.advice import Advice
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
-from function.tools.report.problems import Problem, UnusableError
 from function.tools.testing.suite import Suite
 from function.values.hints import quote, suggest
+
+_ADVICE = Advice(
+    give_xrd="name its XRD in the test file's xrd",
+    functions="the file that the test file's functions names,",
+    skip_step="skipSteps: [{}]",
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Subject:
         self._xrds = [load_xrd(each) for each in definitions if is_xrd(each)]
         if document.at("xrd").value and not self._xrds:
             raise missing_document(suite.path(document.at("xrd")), "CompositeResourceDefinition", definitions)
-        self._functions = Functions(suite.read(document.at("functions")), tracing=True)
+        self._functions = Functions(suite.read(document.at("functions")), tracing=True, advice=_ADVICE)
         self._skipped = [each.text() for each in document.at("skipSteps").items()]
         self._compiled: dict[int, Compiled] = {}
         if len(compositions) == 1:
@@ -65,10 +71,7 @@ class Subject:
         if not xrs:
             raise given.error("this file is empty, where the XR was expected")
         paths = Inputs(xrs[0].source.name, self._suite.path(self._suite.document.at("composition")))
-        try:
-            xr, composition, left_out = paths.pick_pair(xrs, self._documents, self._xrds)
-        except UnusableError as error:
-            raise _reworded(error, "pass its XRD with --xrd", "name its XRD in the test file's xrd") from None
+        xr, composition, left_out = paths.pick_pair(xrs, self._documents, self._xrds, _ADVICE)
         if left_out:
             raise given.error(f"several XRs or Compositions fit, and a test takes one: see {left_out[0].location}")
         return xr, self._compile(composition)
@@ -88,11 +91,7 @@ class Subject:
         steps = [step for step in composition.steps if step.name not in self._skipped]
         plans = []
         for step in steps:
-            try:
-                self._functions.for_step(step)
-            except UnusableError as error:
-                error = _reworded(error, "FUNCTIONS", "the file that the test file's functions names,")
-                raise _reworded(error, f"--skip-step {step.name}", f"skipSteps: [{step.name}]") from None
+            self._functions.for_step(step)
             if self._functions.is_ours(step) and step.input is not None:
                 # Running the step reports it.
                 with suppress(FatalError):
@@ -110,8 +109,3 @@ def _name_pattern(template: Template) -> str:
         case Text(parts):
             return "".join(re.escape(part) if isinstance(part, str) else ".*" for part in parts)
     return re.escape(template.name) + ("-.+" if template.for_each else "")
-
-
-def _reworded(error: UnusableError, flag: str, field: str) -> UnusableError:
-    """The runner's advice names render's flags, where a test file has fields."""
-    return UnusableError(*(Problem(each.location, each.message.replace(flag, field)) for each in error.problems))

@@ -67,6 +67,15 @@ def test_a_secret_stays_hidden_unless_asked_for(explain, way, flags):
     assert leaks(explain(WAYS[way], *flags, "--show-secrets", **given).stdout)
 
 
+def test_a_fatal_result_hides_secrets_too(explain):
+    written = f"""{REQUIRED}
+resources: [{{name: a, template: {{{THING}, metadata: {{name: "_${{required.s.data.p}}"}}}}}}]"""
+    given = {"required": [secret("s", "", data={"p": ENCODED})]}
+    hidden = explain(written, **given)
+    assert (hidden.exit_code, f'invalid name "_{HIDDEN}"' in hidden.stderr, leaks(hidden.output)) == (1, True, False)
+    assert leaks(explain(written, "--show-secrets", **given).stderr)
+
+
 def test_the_redactor_needs_no_trace():
     rendered = secret("s", "n", stringData={"p": PASSWORD, "port": 5432})
     redactor = Redactor([Outcome({}, resources={"s": rendered})], given=[secret("t", "n", stringData={"p": "abc"})])

@@ -45,7 +45,7 @@ def test_passes(run, test):
         (f"{HUGE}, expect: {{fatal: boom}}", 'does not say "boom"'),
         (f"{HUGE}, expect: {{absent: [vpc]}}", "composition.yaml:19:13: fatal result:"),
         (f"{HUGE}, {CHAIN}, expect: {{fatal: not in the map}}", 'comes before resource "vpc" is ever observed'),
-        ("observed: {subnet: {}}, expect: {ready: false}", "no pass renders it"),
+        ("observed: {subnet: {}}, expect: {ready: false}", "no reconcile renders it"),
     ],
 )
 def test_fails_alone(run, test, said):
