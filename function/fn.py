@@ -21,7 +21,11 @@ from function.values.errors import BadValueError, LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, WORK
 from function.values.work import Budget
 
-STEP_KINDS: tuple[tuple[Callable[[str, str], bool], str], ...] = ((lambda group, kind: True, "function.compose.step"),)
+STEP_KINDS: tuple[tuple[Callable[[str, str], bool], str], ...] = (
+    (lambda group, kind: group == "autoready.fn.crossplane.io", "function.auto_ready.step"),
+    (lambda group, kind: group == "environmentconfigs.fn.crossplane.io", "function.environment_configs.step"),
+    (lambda group, kind: True, "function.compose.step"),
+)
 """A test of an input's API group and kind, and the module whose `KIND` runs it. The first match wins, and its module
 loads with its first input."""
 

@@ -1,7 +1,7 @@
 """Reading an input into its models, with a message for each field that does not fit."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import TypeVar, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -36,6 +36,8 @@ _MOST_ERRORS = 200
 _ERROR_WORK = 20
 _FREE_FORM = frozenset(("base", "map", "result", "fallbackValue", "metadata"))
 
+_Input = TypeVar("_Input", bound=Model)
+
 
 @dataclass(frozen=True, slots=True)
 class FieldError:
@@ -44,6 +46,10 @@ class FieldError:
 
 
 def parse(data: dict[str, Json]) -> tuple[Resources, list[FieldError]]:
+    return parse_as(Resources, data)
+
+
+def parse_as(model: type[_Input], data: dict[str, Json]) -> tuple[_Input, list[FieldError]]:
     """The input without the fields that do not fit, so that the rest can still be checked. Takes over `data`."""
     # Reading a part took a unit of work at least, so a small input need not be counted.
     if spent() > INPUT_PARTS and _count_parts(data) > INPUT_PARTS:
@@ -53,14 +59,14 @@ def parse(data: dict[str, Json]) -> tuple[Resources, list[FieldError]]:
         )
     in_metadata = _metadata_errors(data.get("metadata"))
     try:
-        return Resources.model_validate(data), in_metadata
+        return model.model_validate(data), in_metadata
     except ValidationError as error:
         spend(_ERROR_WORK * error.error_count())
         details = error.errors(include_url=False, include_context=False)
-    field_errors = [FieldError(detail["loc"], _explain(detail)) for detail in details[:_MOST_ERRORS]]
+    field_errors = [FieldError(detail["loc"], _explain(model, detail)) for detail in details[:_MOST_ERRORS]]
     for detail in details:
         _discard(data, detail)
-    return Resources.model_validate(data), in_metadata + field_errors
+    return model.model_validate(data), in_metadata + field_errors
 
 
 def _count_parts(data: dict[str, Json]) -> int:
@@ -87,10 +93,10 @@ def _metadata_errors(metadata: Json) -> list[FieldError]:
     return field_errors
 
 
-def _explain(detail: ErrorDetails) -> str:
+def _explain(model: type[Model], detail: ErrorDetails) -> str:
     place, value = detail["loc"], detail["input"]
     if detail["type"] == "extra_forbidden":
-        known = [field.alias or name for name, field in _model_at(place[:-1]).model_fields.items()]
+        known = [field.alias or name for name, field in _model_at(model, place[:-1]).model_fields.items()]
         return f"unknown field {quote(place[-1])}.{suggest(str(place[-1]), known)}"
     wanted = _WANTED.get(detail["type"], "of another type")
     # A misplaced map or list may be a whole Secret, and a connection detail's value a password.
@@ -108,8 +114,7 @@ def _explain(detail: ErrorDetails) -> str:
     return f"must be {wanted}, not {found}.{advice}"
 
 
-def _model_at(place: tuple[Segment, ...]) -> type[Model]:
-    model: type[Model] = Resources
+def _model_at(model: type[Model], place: tuple[Segment, ...]) -> type[Model]:
     for segment in place:
         if isinstance(segment, str):
             annotation = next(field.annotation for field in model.model_fields.values() if field.alias == segment)

@@ -6,7 +6,7 @@ from function.values import Json
 
 SOURCE_TYPES = ("Reference", "Selector")
 SELECTOR_MODES = ("Single", "Multiple")
-LABEL_TYPES = ("FromCompositeFieldPath", "Value")
+LABEL_TYPES = ("FromCompositeFieldPath", "FromEnvironmentFieldPath", "Value")
 
 
 class RequiredResource(Model):
@@ -40,7 +40,9 @@ class ConfigLabel(Model):
 
     key: str = field("The label's key.", "")
     type: str = field("Where its value comes from.", "FromCompositeFieldPath", choices=LABEL_TYPES)
-    value_from_field_path: str | None = field("The XR's field, for FromCompositeFieldPath.")
+    value_from_field_path: str | None = field(
+        "The field of the XR or, for FromEnvironmentFieldPath, of the environment before any config is merged."
+    )
     from_field_path_policy: str = field(
         "With Optional, the label is left out when the field is absent.", "Required", choices=SOURCE_POLICIES
     )
@@ -63,6 +65,7 @@ class EnvironmentConfig(Model):
     type: str = field("How they are selected.", "Reference", choices=SOURCE_TYPES)
     ref: ConfigReference | None = field("For Reference.")
     selector: ConfigSelector | None = field("For Selector.")
+    to_field_path: str | None = field("Where in the environment their `data` goes. Unless given, at the top.")
 
 
 class EnvironmentPolicy(Model):

@@ -5,3 +5,4 @@ CLAIM_LABELS = CLAIM_NAME, CLAIM_NAMESPACE = "crossplane.io/claim-name", "crossp
 RESOURCE_NAME = "crossplane.io/composition-resource-name"
 
 ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment"
+ENVIRONMENT_TYPE = {"apiVersion": "internal.crossplane.io/v1alpha1", "kind": "Environment"}

@@ -34,20 +34,30 @@ class Fetcher:
     """What one run asks for. Every answer repeats it, or Crossplane would take the change for a new request."""
 
     def __init__(self, run: StepRun) -> None:
-        self._request, self._response = run.request, run.response
+        request, self._response = run.request, run.response
+        self._modern = fnv1.CAPABILITY_REQUIRED_RESOURCES in request.meta.capabilities
+        self.sent = request.required_resources if self._modern else request.extra_resources
         self.complete = True
         """Whether the request has all that has been asked for."""
 
     def fetch(self, name: str, selector: Selector) -> list[WireDocument]:
         """The objects, by namespace and name. NotFetchedError until Crossplane has been asked for them."""
-        request, asked = self._request, self._response.requirements
         # Crossplane 2.4 fills a key in advance from its last selector, so another selector must have another key.
         described = json.dumps(
             [selector.api_version, selector.kind, selector.name, selector.labels, selector.namespace]
         )
         key = f"{name}-{hashlib.sha256(described.encode()).hexdigest()[:16]}"
-        modern = fnv1.CAPABILITY_REQUIRED_RESOURCES in request.meta.capabilities
-        wire = (asked.resources if modern else asked.extra_resources)[key]
+        self.ask(key, selector)
+        if (found := self.received(key)) is None:
+            self.complete = False
+            raise NotFetchedError
+        # Crossplane 1 ignores a selector's namespace.
+        found = [each for each in found if not selector.namespace or each.text(NAMESPACE) in (selector.namespace, "")]
+        return sorted(found, key=lambda each: (each.text(NAMESPACE), each.text(NAME)))
+
+    def ask(self, key: str, selector: Selector) -> None:
+        asked = self._response.requirements
+        wire = (asked.resources if self._modern else asked.extra_resources)[key]
         wire.api_version, wire.kind = selector.api_version, selector.kind
         if selector.labels is None:
             wire.match_name = selector.name
@@ -56,12 +66,10 @@ class Fetcher:
             wire.match_labels.labels.update(selector.labels)
         if selector.namespace:
             wire.namespace = selector.namespace
-        sent = request.required_resources if modern else request.extra_resources
-        if key not in sent:
-            self.complete = False
-            raise NotFetchedError
-        spend(15 * len(sent[key].items))
-        found = [WireDocument(item.resource) for item in sent[key].items]
-        # Crossplane 1 ignores a selector's namespace.
-        found = [each for each in found if not selector.namespace or each.text(NAMESPACE) in (selector.namespace, "")]
-        return sorted(found, key=lambda each: (each.text(NAMESPACE), each.text(NAME)))
+
+    def received(self, key: str) -> list[WireDocument] | None:
+        """The objects in the order in which Crossplane sent them. None until it has answered."""
+        if key not in self.sent:
+            return None
+        spend(15 * len(self.sent[key].items))
+        return [WireDocument(item.resource) for item in self.sent[key].items]

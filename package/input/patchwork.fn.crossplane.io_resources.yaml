@@ -76,13 +76,15 @@ spec:
                                 description: Where its value comes from.
                                 enum:
                                 - FromCompositeFieldPath
+                                - FromEnvironmentFieldPath
                                 - Value
                                 type: string
                               value:
                                 description: The value, for Value.
                                 type: string
                               valueFromFieldPath:
-                                description: The XR's field, for FromCompositeFieldPath.
+                                description: The field of the XR or, for FromEnvironmentFieldPath,
+                                  of the environment before any config is merged.
                                 type: string
                             required:
                             - key
@@ -107,6 +109,10 @@ spec:
                             merged.'
                           type: string
                       type: object
+                    toFieldPath:
+                      description: Where in the environment their `data` goes. Unless
+                        given, at the top.
+                      type: string
                     type:
                       default: Reference
                       description: How they are selected.

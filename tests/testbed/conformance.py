@@ -15,6 +15,8 @@ from tests.testbed.function import PATCHWORK, Function
 def suites(cases, address):
     """Each script, with its arguments."""
     yield "conformance.py", address, cases / "generated.jsonl.gz", cases / "public.jsonl.gz"
+    # function-environment-configs never sees what Crossplane 1 sends, and Patchwork does.
+    yield "conformance.py", address, cases / "companions.jsonl.gz", "--only", "^(?!environment-configs/crossplane1/)"
     migrate = shlex.join([str(PATCHWORK), "migrate", "--in-place"])
     yield "legacy.py", address, cases / "legacy.jsonl.gz", "--migrate", migrate
 

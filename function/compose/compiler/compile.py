@@ -34,6 +34,10 @@ from function.values.proto.structs import from_struct
 from function.values.work import retain
 
 _NO_ENVIRONMENT = Environment.model_construct()
+_NO_INPUT = (
+    "It has no input at all. If it replaces function-auto-ready, add "
+    '"input: {apiVersion: autoready.fn.crossplane.io/v1beta1, kind: Input}".'
+)
 
 
 def compile_input(struct: Struct) -> Plan:
@@ -43,9 +47,8 @@ def compile_input(struct: Struct) -> Plan:
     environment = spec.environment or _NO_ENVIRONMENT
     building = environment.patches or environment.environment_configs or environment.default_data
     if not (spec.resources or spec.status or spec.mutations or spec.pause or building):
-        compiler.missing(
-            ("resources",), advice="The step has nothing to do without resources, environment patches or mutations."
-        )
+        advice = "The step has nothing to do without resources, environment patches or mutations."
+        compiler.missing(("resources",), advice=advice if struct.fields else f"{advice} {_NO_INPUT}")
     kind_guard = spec.guards.kind_change if spec.guards else "Fail"
     compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
     crd_guard = spec.guards.crd_upgrade if spec.guards else None

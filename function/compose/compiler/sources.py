@@ -3,12 +3,14 @@
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.interpolation import compile_text
 from function.compose.plan.expressions import Constant, ListOf, Reads, Text
-from function.compose.plan.sources import ConfigLabel, ConfigSource, Requirement
+from function.compose.plan.sources import Requirement
 from function.input import sources as model
 from function.input.patches import SOURCE_POLICIES
 from function.input.sources import RequiredResource
+from function.step.environment import ConfigLabel, ConfigSource
 from function.step.notices import Place
-from function.values.fieldpath import ROOT, FieldPath
+from function.step.trace import Side
+from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 
 
 def compile_requirement(compiler: Compiler, place: Place, spec: RequiredResource) -> Requirement:
@@ -49,11 +51,14 @@ def compile_sources(compiler: Compiler, spec: model.Environment) -> tuple[Config
 
 def _source(compiler: Compiler, place: Place, spec: model.EnvironmentConfig, *, optional: bool) -> ConfigSource:
     compiler.choose((*place, "type"), "source type", spec.type, model.SOURCE_TYPES)
+    target = _path(compiler, (*place, "toFieldPath"), spec.to_field_path or "")
+    if target.segments and (isinstance(target.segments[0], int) or WILDCARD in target.segments):
+        compiler.invalid((*place, "toFieldPath"), "must start with a name, and cannot have [*].")
     if spec.type != "Selector":
         if not spec.ref or not spec.ref.name:
             advice = 'Add it, or write "type: Selector".' if spec.selector else "Add it, with a name."
             compiler.missing((*place, "ref"), "by a Reference", advice)
-        return ConfigSource(place, name=spec.ref.name if spec.ref else "", least=0 if optional else 1)
+        return ConfigSource(place, name=spec.ref.name if spec.ref else "", least=0 if optional else 1, target=target)
     selector, at = spec.selector, (*place, "selector")
     if selector is None:
         compiler.missing(at, "by a Selector")
@@ -61,11 +66,13 @@ def _source(compiler: Compiler, place: Place, spec: model.EnvironmentConfig, *, 
     compiler.choose((*at, "mode"), "mode", selector.mode, model.SELECTOR_MODES)
     labels = tuple(_label(compiler, (*at, "matchLabels", i), each) for i, each in enumerate(selector.match_labels))
     if selector.mode == "Single":
-        return ConfigSource(place, labels=labels, least=0 if optional else 1)
+        return ConfigSource(place, labels=labels, least=0 if optional else 1, target=target)
     if (selector.max_match or 0) < 0:
         compiler.invalid((*at, "maxMatch"), "cannot be negative.")
     order = _path(compiler, (*at, "sortByFieldPath"), selector.sort_by_field_path)
-    return ConfigSource(place, labels=labels, least=selector.min_match or 0, most=selector.max_match, order=order)
+    return ConfigSource(
+        place, labels=labels, least=selector.min_match or 0, most=selector.max_match, order=order, target=target
+    )
 
 
 def _label(compiler: Compiler, place: Place, spec: model.ConfigLabel) -> ConfigLabel:
@@ -80,7 +87,8 @@ def _label(compiler: Compiler, place: Place, spec: model.ConfigLabel) -> ConfigL
     if not spec.value_from_field_path:
         compiler.missing((*place, "valueFromFieldPath"), advice='Add it, or write "type: Value".')
     path = _path(compiler, (*place, "valueFromFieldPath"), spec.value_from_field_path or "")
-    return ConfigLabel(place, spec.key, path, optional=spec.from_field_path_policy == "Optional")
+    side = Side.ENVIRONMENT if spec.type == "FromEnvironmentFieldPath" else Side.XR
+    return ConfigLabel(place, spec.key, path, optional=spec.from_field_path_policy == "Optional", side=side)
 
 
 def _path(compiler: Compiler, place: Place, text: str) -> FieldPath:

@@ -7,7 +7,8 @@ from function.compose.plan.expressions import Expression, Node
 from function.compose.plan.mutations import Mutation
 from function.compose.plan.patches import Patch, PatchSet
 from function.compose.plan.resources import ConnectionSecret, Template
-from function.compose.plan.sources import ConfigSource, Requirement
+from function.compose.plan.sources import Requirement
+from function.step.environment import ConfigSource
 from function.step.notices import Mistake
 from function.values import Json
 from function.values.proto.encode import Entries

@@ -1,10 +1,9 @@
-"""What a Plan reads from the cluster: required resources and EnvironmentConfigs."""
+"""The required resources that a Plan reads from the cluster."""
 
 from dataclasses import dataclass
 
 from function.compose.plan.expressions import ListOf, Reads
 from function.step.notices import Place
-from function.values.fieldpath import FieldPath
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,24 +15,3 @@ class Requirement:
     has_namespace: bool
     literal_namespace: bool
     reads: Reads
-
-
-@dataclass(frozen=True, slots=True)
-class ConfigLabel:
-    place: Place
-    key: str
-    value: str | FieldPath
-    optional: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class ConfigSource:
-    """Selects EnvironmentConfigs, by name or by labels."""
-
-    place: Place
-    name: str = ""
-    labels: tuple[ConfigLabel, ...] = ()
-    least: int = 0
-    most: int | None = None
-    order: FieldPath | None = None
-    """None if only one may match."""

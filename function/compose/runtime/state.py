@@ -8,7 +8,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.plan.plan import Plan
 from function.compose.runtime.trace import IN_SCOPE, ResourcesTrace
 from function.expressions.model import PendingError
-from function.kube.crossplane import ENVIRONMENT_KEY
+from function.kube.crossplane import ENVIRONMENT_KEY, ENVIRONMENT_TYPE
 from function.kube.objects import API_VERSION, KIND, is_untyped
 from function.step.answer import Mutated
 from function.step.envelope import Request
@@ -21,8 +21,6 @@ from function.values.fieldpath import FieldPath
 from function.values.proto.structs import decode_map
 from function.values.proto.wire import WireDocument
 from function.values.work import spend
-
-_ENVIRONMENT_TYPE = {"apiVersion": "internal.crossplane.io/v1alpha1", "kind": "Environment"}
 
 
 @dataclass(slots=True)
@@ -78,10 +76,10 @@ class Run(StepRun):
     def _environment(self, wire: bytes) -> Document | WireDocument:
         """A Document if it changes. Otherwise it is passed on as it came."""
         if not wire:
-            return Document(_ENVIRONMENT_TYPE)
+            return Document(ENVIRONMENT_TYPE)
         given = WireDocument(wire)
         if is_untyped(given):
-            return Document(given.whole() | _ENVIRONMENT_TYPE)
+            return Document(given.whole() | ENVIRONMENT_TYPE)
         return Document(given.whole()) if self.plan.writes_environment else given
 
     def _side_of(self, document: Document) -> Side:

@@ -2,6 +2,7 @@
 
 from function.compose.plan.mutations import Mutation
 from function.compose.plan.plan import Plan
+from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.expressions import check_expressions, check_types
@@ -36,7 +37,7 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
             check.report(rules.HEADER_DIFFERENCE, template.place, message)
     for source in plan.config_sources:
         for label in source.labels:
-            if isinstance(label.value, FieldPath):
+            if isinstance(label.value, FieldPath) and label.side is Side.XR:
                 check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
     for mutation in plan.mutations:
         if not check.has_mistake(mutation.place):

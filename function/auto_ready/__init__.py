@@ -1,0 +1,1 @@
+"""The step of function-auto-ready: marks composed resources as ready."""

@@ -1,0 +1,1 @@
+"""The step of function-environment-configs: loads EnvironmentConfigs into the environment."""
