@@ -58,12 +58,15 @@ def run_plan(plan: Plan, request: Request, _: Host) -> Answer:
         spend(_RESOURCE_WORK)
         # As function-auto-ready does. Crossplane reads no connection details from a desired composed resource.
         desired.ClearField("connection_details")
-        if not desired.HasField("resource"):
-            desired.resource = b""
         if desired.ready == fnv1.READY_UNSPECIFIED and name in live:
             observed = WireDocument(live[name].resource)
             if health(observed) or condition_status(observed, "Ready") == "True":
                 desired.ready = fnv1.READY_TRUE
+    if not all(desired.resource for desired in response.desired.resources.values()):
+        # An empty object is written out, which a field of bytes cannot do.
+        response = fnv1.RunFunctionResponse.FromString(response.SerializeToString())
+        for desired in response.desired.resources.values():
+            desired.resource.SetInParent()
     return Answer(response.SerializeToString(), [])
 
 
