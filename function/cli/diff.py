@@ -34,7 +34,7 @@ _ALLOCATIONS_PER_COLLECTION = 200_000
 )
 @click.option("--format", "form", type=click.Choice(["text", "markdown"]), default="text", show_default=True)
 @click.option("--show-secrets", is_flag=True, help="Show the values of secrets.")
-@click.option("--functions", metavar="PATH", help="Functions to call at their Development address, as for render.")
+@click.option("--functions", metavar="PATH", help="The Functions that are not built in, as for render.")
 @pipeline_flags
 def command(
     old: str, new: str, xrs: tuple[str, ...], fail_on: str, form: str, show_secrets: bool, **flags: Any

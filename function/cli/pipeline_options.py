@@ -10,11 +10,13 @@ from typing import Any
 
 import click
 
+from function.cli import terminal
 from function.tools.pipeline.inputs import Inputs
+from function.tools.pipeline.remote.containers import Containers
 from function.values.errors import BadValueError
 from function.values.go.duration import SECOND, parse_duration
 
-# Scripts pass these to choose and build containers, of which we have none.
+# Scripts pass these to choose how Crossplane's own renderer runs, which we do not use.
 _IGNORED_FLAGS = (
     "--cache-dir",
     "--crossplane-binary",
@@ -105,7 +107,7 @@ _FLAGS = (
         default="1m",
         show_default=True,
         callback=_seconds,
-        help="How long to wait for another function's answer.",
+        help="How long to wait for another function to start, and for each answer.",
     ),
     *(click.option(flag, hidden=True, expose_value=False) for flag in _IGNORED_FLAGS),
 )
@@ -119,12 +121,28 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
         inputs = Inputs(**{field.name: given.pop(field.name) for field in fields(Inputs)})
         command(inputs, **given)
 
-    return _with(gathered, (*_ARGUMENTS, *_FLAGS))
+    return _with(pipeline_flags(gathered), _ARGUMENTS)
 
 
 def pipeline_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the flags alone, for a command with arguments of its own. Each is named after a field of `Inputs`."""
-    return _with(command, _FLAGS)
+    return _with(container_options(command), _FLAGS)
+
+
+def container_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --no-builtin, and gives the command `containers`, which last as long as it does."""
+
+    @click.option(
+        "--no-builtin",
+        is_flag=True,
+        help="Run function-go-templating, function-auto-ready and function-environment-configs as containers.",
+    )
+    @functools.wraps(command)
+    def contained(**given: Any) -> None:
+        with Containers(lambda problem: terminal.print_problems([problem])) as containers:
+            command(containers=containers, **given)
+
+    return contained
 
 
 def _with(command: Callable[..., None], parameters: Sequence[Callable[..., Any]]) -> Callable[..., None]:

@@ -24,8 +24,8 @@ from function.tools.report.problems import ToolError
 def command(inputs: Inputs, watch: bool, **shown: bool) -> None:
     """Print what Crossplane would apply for an XR.
 
-    Takes the arguments of `crossplane render`, and needs no Docker and no cluster. A path may be a YAML or JSON file,
-    a folder, or - for standard input. FUNCTIONS is only needed to call other functions at their Development address.
+    Takes the arguments of `crossplane render`, and needs no cluster. A path may be a YAML or JSON file, a folder, or -
+    for standard input. FUNCTIONS, and docker or podman, are needed only for functions that are not built in.
 
     \b
     Example:

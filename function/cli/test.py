@@ -2,10 +2,12 @@
 
 import shutil
 import sys
+from typing import Any
 
 import click
 
 from function.cli import terminal
+from function.cli.pipeline_options import container_options
 from function.cli.progress import track
 from function.tools.report.problems import ToolError
 from function.tools.testing.junit import write_junit
@@ -20,7 +22,8 @@ from function.tools.testing.running import Session
 @click.option("--coverage", is_flag=True, help="List the patches and branches that no test reached.")
 @click.option("--junit", metavar="FILE", type=click.Path(dir_okay=False), help="Also write the results as JUnit XML.")
 @click.option("--show-secrets", is_flag=True, help="Show secrets in diffs.")
-def command(paths: tuple[str, ...], update: bool, coverage: bool, junit: str | None, show_secrets: bool) -> None:
+@container_options
+def command(paths: tuple[str, ...], coverage: bool, junit: str | None, **settings: Any) -> None:
     """Run the tests of Compositions.
 
     Runs the *.test.yaml files in each PATH, or in the working folder, with no Docker and no cluster. One looks like:
@@ -42,7 +45,7 @@ def command(paths: tuple[str, ...], update: bool, coverage: bool, junit: str | N
 
     Exits with 1 if a test fails, and with 2 if a test file has a mistake or there is none.
     """
-    session = Session(update=update, show_secrets=show_secrets)
+    session = Session(**settings)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED
     try:
         results = session.run(paths or ["."], lambda jobs: track(jobs, "Testing"))

@@ -8,7 +8,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.files.documents import Source
 from function.tools.pipeline.composite import RESOURCE_NAME
-from function.tools.pipeline.functions import RUNTIME, TARGET
+from function.tools.pipeline.remote.runtimes import DOCKER, RUNTIME, TARGET
 
 API_VERSION = "example.org/v1"
 
@@ -86,8 +86,14 @@ def function(name, address):
     }
 
 
+def packaged(name, **settings):
+    """A Function that runs as a container. Each setting is a `runtime-docker-` annotation."""
+    annotations = {DOCKER + key: value for key, value in settings.items()}
+    return function(name, "") | {"metadata": {"name": name, "annotations": annotations}}
+
+
 @contextmanager
-def scripted(answer, version="v1"):
+def scripted(answer, version="v1", port=0):
     """Serves `answer(request, response)`, which edits a pass-through response. Yields the address and the requests."""
     requests = []
 
@@ -104,7 +110,7 @@ def scripted(answer, version="v1"):
     server = grpc.server(
         ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler(service, {"RunFunction": method})]
     )
-    port = server.add_insecure_port("127.0.0.1:0")
+    port = server.add_insecure_port(f"127.0.0.1:{port}")
     server.start()
     try:
         yield f"127.0.0.1:{port}", requests

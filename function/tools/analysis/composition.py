@@ -46,6 +46,16 @@ def check_composition(document: Document, schemas: Schemas | None = None, *, mig
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
 
 
+def unread_steps(document: Document) -> list[Step]:
+    """The steps that `check_composition` passes over. An auto-ready step has nothing to read."""
+    try:
+        steps = () if is_legacy(document) else load_composition(document).steps
+    except UnusableError:
+        return []
+    functions = Functions()
+    return [step for step in steps if not functions.is_ours(step) and not functions.is_auto_ready(step)]
+
+
 def _is_legacy_write(finding: Finding) -> bool:
     """A legacy Composition can write an XR's metadata and spec. Migrating it says that a pipeline cannot."""
     return finding.rule is rules.WRITE_OUTSIDE_STATUS

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from function.schema.xrd import CRD_KIND
-from function.tools.analysis.composition import check_composition
+from function.tools.analysis.composition import check_composition, unread_steps
 from function.tools.analysis.ignoring import without_ignored
 from function.tools.analysis.rules import RULES
 from function.tools.files.documents import Document, Reader, files_at
@@ -18,7 +18,7 @@ from function.tools.report.findings import Finding
 from function.tools.report.problems import Problem, ToolError, UnusableError
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.skimming import Piece, Skimmed
-from function.values.hints import counted
+from function.values.hints import counted, quote
 
 _RENDER_FIRST = "Check the result: helm template CHART | patchwork check -"
 
@@ -30,6 +30,8 @@ class Outcome:
     """What could not be read."""
     lacking: set[tuple[str, str]] = field(default_factory=set)
     checked: int = 0
+    unread: Counter[str] = field(default_factory=Counter)
+    """How many steps were passed over, by the name of their function."""
 
     @property
     def status(self) -> int:
@@ -40,6 +42,9 @@ class Outcome:
             groups = groupby(sorted(self.lacking), lambda each: each[0])
             kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
             yield f"no schema for these kinds, so their fields are not checked. Add them with --schemas.{kinds}"
+        if self.unread:
+            whose = ", ".join(f"{count} of {quote(name)}" for name, count in sorted(self.unread.items()))
+            yield f"did not read {counted(self.unread.total(), 'step')}: {whose}."
         counts = Counter(finding.rule.severity for finding in self.findings)
         found = ", ".join(counted(counts[each], each) for each in ("error", "warning", "note") if counts[each])
         if self.checked:
@@ -113,6 +118,7 @@ def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> 
             with outcome.noting_problems():
                 found += check_composition(document, schemas)
                 outcome.checked += 1
+                outcome.unread.update(step.function for step in unread_steps(document))
         with outcome.noting_problems():
             findings += without_ignored(found, source, RULES)
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))

@@ -15,7 +15,6 @@ from function.tools.files.git import PREFIX, read_git
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, load_composition
-from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
@@ -94,7 +93,7 @@ class _Files:
         self.xrds = [load_xrd(document) for document in defining if is_xrd(document)]
         if inputs.xrd and not self.xrds:
             raise missing_document(inputs.xrd, "CompositeResourceDefinition", defining)
-        self._functions = partial(Functions, self.read(inputs.functions), inputs.annotations, inputs.timeout)
+        self._functions = partial(inputs.functions_in, self.read(inputs.functions))
         schemas = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
         self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), schemas)
         self._context = inputs.read_context(self._reader)

@@ -70,7 +70,7 @@ class Composite:
         return resources
 
     def observe(self, composition: Composition, resources: dict[str, Document], cluster: Cluster) -> fnv1.State:
-        xr = self._reconciling(composition, resources)
+        xr = self.reconciling(composition, resources)
         details = cluster.secret(xr.at("spec", "writeConnectionSecretToRef")) if self.legacy else None
         state = fnv1.State(composite=fnv1.Resource(resource=to_struct(xr.value), connection_details=details))
         for name, resource in resources.items():
@@ -89,11 +89,21 @@ class Composite:
         conditions: list[dict[str, Json]] = with_conditions(self.document.at("status").value, responsive)["conditions"]
         return conditions
 
-    def _reconciling(self, composition: Composition, resources: dict[str, Document]) -> Document:
+    def is_configured(self, composition: Composition) -> bool:
+        """False if Crossplane has to update the XR before it runs the steps."""
+        has_label = bool(self.document.at("metadata", "labels", NAME_PREFIX).value)
+        return has_label and not self._lacks_secret_reference(composition)
+
+    def _lacks_secret_reference(self, composition: Composition) -> bool:
+        written = self.machinery.at("writeConnectionSecretToRef").value
+        return self.legacy and bool(composition.secrets_namespace) and not written
+
+    def reconciling(self, composition: Composition, resources: dict[str, Document]) -> Document:
+        """The XR as the steps observe it."""
         machinery = self.machinery.mapping() | {"compositionRef": {"name": composition.name}}
         if resources:
             machinery["resourceRefs"] = [self.reference_to(identify(resource)) for resource in resources.values()]
-        if self.legacy and composition.secrets_namespace and not machinery.get("writeConnectionSecretToRef"):
+        if self._lacks_secret_reference(composition):
             machinery["writeConnectionSecretToRef"] = {"name": self.uid, "namespace": composition.secrets_namespace}
         xr = self.document
         parts = {

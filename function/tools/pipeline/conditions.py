@@ -9,6 +9,7 @@ from function.tools.files.documents import Document
 from function.tools.report.problems import Problem
 from function.values import Json
 from function.values.hints import quote
+from function.values.proto.structs import to_struct
 
 TIME = "2024-01-01T00:00:00Z"
 # Functions cannot set these.
@@ -50,6 +51,16 @@ def with_conditions(status: Json, *conditions: dict[str, Json]) -> dict[str, Jso
         if isinstance(each, dict)
     }
     return fields | {"conditions": list(by_type.values()) if by_type or existing == [] else None}
+
+
+def is_unchanged(before: Json, after: dict[str, Json]) -> bool:
+    """Compares two statuses. Crossplane keeps the time of a condition that stays the same, if it has one."""
+    if not isinstance(before, dict) or not isinstance(listed := before.get("conditions"), list):
+        return False
+    timed = [each for each in listed if isinstance(each, dict) and each.get("lastTransitionTime")]
+    retimed = before | {"conditions": [each | {"lastTransitionTime": TIME} for each in timed]}
+    # As Structs, since Python takes true for 1.
+    return len(timed) == len(listed) and retimed == after and to_struct(retimed) == to_struct(after)
 
 
 def unreadable(resource: Document) -> Iterator[Problem]:

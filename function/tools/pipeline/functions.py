@@ -1,4 +1,4 @@
-"""Decides who answers a step: our engine, the built-in auto-ready rule, or a function at its Development address."""
+"""Decides who answers a step: our engine, a function at its Development address, or a container."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,20 +6,18 @@ from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.fn import FunctionRunner
+from function.fn import STEP_KINDS, FunctionRunner
 from function.input.resources import HEADERS
 from function.step.notices import Notice
 from function.step.state import StepRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.composition import Step
+from function.tools.pipeline.remote.containers import Containers, StartError
+from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
 from function.values.hints import did_you_mean, quote
-from function.values.proto.structs import from_struct
 
-RUNTIME = "render.crossplane.io/runtime"
-TARGET = "render.crossplane.io/runtime-development-target"
-
-_DEFAULT_TARGET = "localhost:9443"
+_AUTO_READY_GROUP = "autoready.fn.crossplane.io"
 _OUR_PACKAGES = ("function-patchwork", "function-patch-and-transform")
 
 
@@ -47,7 +45,10 @@ Function = Callable[[fnv1.RunFunctionRequest], Answer]
 
 
 class Functions:
-    """The Function manifests of one command. `annotations` override those of every manifest."""
+    """The Function manifests of one command. `annotations` override those of every manifest.
+
+    Without `containers`, none is started. `no_builtin` leaves only `Resources` steps and Patchwork's own to the engine.
+    """
 
     def __init__(
         self,
@@ -55,70 +56,84 @@ class Functions:
         annotations: Mapping[str, str] | None = None,
         timeout: float = 60,
         *,
+        containers: Containers | None = None,
+        no_builtin: bool = False,
         tracing: bool = False,
         advice: Advice = FLAGS,
     ) -> None:
-        self._manifests = {
-            document.required("metadata", "name"): document
+        self._runtimes = {
+            document.required("metadata", "name"): Runtime(document, annotations or {})
             for document in documents
             if (document.group, document.kind) == ("pkg.crossplane.io", "Function")
         }
-        self._annotations = dict(annotations or {})
         self._timeout = timeout
         self._advice = advice
+        self._containers = containers
+        self._no_builtin = no_builtin
         self._engine = FunctionRunner(tracing=tracing)
 
     def is_ours(self, step: Step) -> bool:
+        """Whether the engine runs it as a `Resources` step, and so has a Plan of `compose/` for it."""
         header = step.document.at("input")
         has_header = header.kind == "Resources" and header.at("apiVersion").text() in HEADERS
-        return has_header or self._package(step).endswith(_OUR_PACKAGES)
+        return has_header or (self._package(step).endswith(_OUR_PACKAGES) and not _has_builtin_header(step))
 
     def is_auto_ready(self, step: Step) -> bool:
+        if _has_builtin_header(step):
+            return step.document.at("input").group == _AUTO_READY_GROUP
         return self._package(step).endswith("function-auto-ready")
 
-    def for_step(self, step: Step) -> Function:
-        if self.is_ours(step):
-            return self._engine.answer
-        if target := self._development_target(step):
-            # Importing gRPC takes longer than most renders.
-            from function.tools.pipeline.remote import call
+    def is_in_process(self, step: Step) -> bool:
+        if self.is_ours(step) or self._package(step).endswith(_OUR_PACKAGES):
+            return True
+        is_builtin = _has_builtin_header(step) or self.is_auto_ready(step)
+        return is_builtin and not self._no_builtin and not self._development_target(step)
 
-            return lambda request: ForeignAnswer(call(step, target, request, self._timeout))
-        if self.is_auto_ready(step):
-            return _auto_ready
-        raise step.document.at("functionRef", "name").error(self._cannot_run(step))
+    def for_step(self, step: Step) -> Function:
+        """Starts the step's container, if it needs one."""
+        if self.is_in_process(step):
+            lacks_header = self.is_auto_ready(step) and not self.is_ours(step) and not _has_builtin_header(step)
+            return self._as_auto_ready if lacks_header else self._engine.answer
+        development = self._development_target(step)
+        target = development or self._container_address(step)
+        # Importing gRPC takes longer than most renders.
+        from function.tools.pipeline.remote.calls import call
+
+        return lambda request: ForeignAnswer(call(step, target, request, self._timeout, is_container=not development))
+
+    def _as_auto_ready(self, request: fnv1.RunFunctionRequest) -> Answer:
+        """function-auto-ready needs no input, but the engine knows a step only by its input's header."""
+        request.input.update({"apiVersion": f"{_AUTO_READY_GROUP}/v1beta1", "kind": "Input"})
+        return self._engine.answer(request)
 
     def _package(self, step: Step) -> str:
         """The last part of the package's name or, without a manifest, the function's name."""
-        manifest = self._manifests.get(step.function)
-        package = manifest.at("spec", "package").text() if manifest else ""
+        runtime = self._runtimes.get(step.function)
+        package = runtime.package.text() if runtime else ""
         return package.partition("@")[0].rpartition("/")[2].partition(":")[0] or step.function
 
     def _development_target(self, step: Step) -> str | None:
-        manifest = self._manifests.get(step.function)
-        if manifest is None:
-            return None
-        annotations = manifest.at("metadata", "annotations").texts() | self._annotations
-        return (annotations.get(TARGET) or _DEFAULT_TARGET) if annotations.get(RUNTIME) == "Development" else None
+        runtime = self._runtimes.get(step.function)
+        return runtime.development_target() if runtime else None
 
-    def _cannot_run(self, step: Step) -> str:
-        hint = "" if step.function in self._manifests else did_you_mean(step.function, list(self._manifests))
-        return (
-            f"step {quote(step.name)} calls the function {quote(step.function)}, which is not built in.{hint} "
-            f"Start it and list it in {self._advice.functions} with the annotation {RUNTIME}: Development, "
+    def _container_address(self, step: Step) -> str:
+        runtime = self._runtimes.get(step.function)
+        if runtime and self._containers:
+            try:
+                return self._containers.address_of(runtime.container(), self._timeout)
+            except StartError as error:
+                why = f": {error}, or start the function yourself and give it the annotation {RUNTIME}: Development"
+        else:
+            hint = "" if runtime else did_you_mean(step.function, list(self._runtimes))
+            why = f".{hint} To run it as a container, list it in {self._advice.functions}"
+        which = "which --no-builtin runs outside Patchwork" if self._no_builtin else "which is not built in"
+        raise step.document.at("functionRef", "name").error(
+            f"step {quote(step.name)} calls the function {quote(step.function)}, {which}{why}, "
             f"or leave the step out with {self._advice.skip_step.format(step.name)}"
         )
 
 
-def _auto_ready(request: fnv1.RunFunctionRequest) -> Answer:
-    response = fnv1.RunFunctionResponse(desired=request.desired, context=request.context)
-    for name, desired in response.desired.resources.items():
-        if desired.ready != fnv1.READY_UNSPECIFIED or name not in request.observed.resources:
-            continue
-        match from_struct(request.observed.resources[name].resource):
-            case {"status": {"conditions": list(conditions)}} if any(
-                isinstance(each, dict) and (each.get("type"), each.get("status")) == ("Ready", "True")
-                for each in conditions
-            ):
-                desired.ready = fnv1.READY_TRUE
-    return ForeignAnswer(response)
+def _has_builtin_header(step: Step) -> bool:
+    """Whether its input names a kind of step other than `Resources`, which is the last row and takes any input."""
+    header = step.document.at("input")
+    return any(matches(header.group, str(header.kind)) for matches, _ in STEP_KINDS[:-1])

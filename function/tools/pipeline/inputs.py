@@ -9,6 +9,7 @@ from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
 from function.tools.report.problems import FatalError, Location, Problem, UnusableError
@@ -41,6 +42,18 @@ class Inputs:
     annotations: Mapping[str, str] = field(default_factory=dict)
     skip: Sequence[str] = ()
     timeout: float = 60
+    no_builtin: bool = False
+    containers: Containers | None = None
+
+    def functions_in(self, manifests: list[Document], *, tracing: bool) -> Functions:
+        return Functions(
+            manifests,
+            self.annotations,
+            self.timeout,
+            containers=self.containers,
+            no_builtin=self.no_builtin,
+            tracing=tracing,
+        )
 
     def paths(self) -> list[str]:
         single = (self.xr, self.composition, self.functions, self.xrd, self.observed, self.credentials, self.schemas)
@@ -63,7 +76,7 @@ class Inputs:
         pipeline = Pipeline(
             loaded,
             xrd=xrd_of(xr, xrds),
-            functions=Functions(read(self.functions), self.annotations, self.timeout, tracing=tracing),
+            functions=self.functions_in(read(self.functions), tracing=tracing),
             cluster=Cluster.of(others, openapi=reader.read(self.schemas, recursive=True) if self.schemas else ()),
             skip=self.skip,
         )

@@ -39,6 +39,8 @@ class Outcome:
     given: dict[str, Json]
     # What Crossplane writes to the XR: its resource references and status.
     composite: dict[str, Json] = field(default_factory=dict)
+    # The whole XR, if the last update of it is not one of its status. `crossplane render` prints the last update.
+    updated: dict[str, Json] | None = None
     # By name in the pipeline, in order of name.
     resources: dict[str, dict[str, Json]] = field(default_factory=dict)
     unready: list[str] = field(default_factory=list)
@@ -125,6 +127,9 @@ class Pipeline:
         ]
         outcome.context = from_struct(response.context, ints=True)
         outcome.composite = _written(xr, response.desired.composite, custom, outcome)
+        is_settled = conditions.is_unchanged(xr.document.at("status").value, outcome.composite["status"])
+        if is_settled and not xr.is_configured(self._composition):
+            outcome.updated = xr.reconciling(self._composition, live).value
 
     def _finished(
         self, name: str, desired: fnv1.Resource, xr: Composite, live: Document | None, outcome: Outcome

@@ -8,7 +8,8 @@ API_VERSION = "render.crossplane.io/v1beta1"
 
 
 def documents(outcome: Outcome, *, full_xr: bool = False, results: bool = False, context: bool = False) -> list[Json]:
-    shown = [_overlaid(outcome.given, outcome.composite) if full_xr else outcome.composite]
+    xr = outcome.updated or outcome.composite
+    shown = [_overlaid(outcome.given, xr) if full_xr else xr]
     for resource in outcome.resources.values():
         # The Crossplane CLI rewrites the conditions of any status, even to null.
         has_status = isinstance(resource.get("status"), dict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from function.tools.files.documents import Document, Reader
+from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.hiding import redactor_of
 from function.tools.report.problems import FatalError, ToolError
@@ -27,11 +28,19 @@ class Job:
 
 
 class Session:
-    def __init__(self, *, update: bool = False, show_secrets: bool = False) -> None:
+    def __init__(
+        self,
+        *,
+        update: bool = False,
+        show_secrets: bool = False,
+        containers: Containers | None = None,
+        no_builtin: bool = False,
+    ) -> None:
         self.results: list[Result] = []
         self.coverage = Coverage()
         self.snapshots = Snapshots(update=update)
         self._show_secrets = show_secrets
+        self._subject_of = partial(Subject, containers=containers, no_builtin=no_builtin)
 
     def run(self, paths: Sequence[str], progress: Callable[[Sequence[Job]], Iterable[Job]] = iter) -> list[Result]:
         """Raises UnusableError if there is no test file."""
@@ -41,7 +50,7 @@ class Session:
         for file in files:
             try:
                 for suite in read_suites(file, reader):
-                    subject = Subject(suite)
+                    subject = self._subject_of(suite)
                     jobs += [Job(file, suite, subject, test) for test in suite.tests]
             except ToolError as error:
                 self.results.append(Result(file, "", mistakes=list(error.problems)))

@@ -16,6 +16,7 @@ from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
+from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.testing.suite import Suite
@@ -49,7 +50,7 @@ class Compiled:
 
 
 class Subject:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, containers: Containers | None = None, *, no_builtin: bool = False) -> None:
         self._suite = suite
         document = suite.document
         self._documents = suite.read(document.at("composition"))
@@ -60,7 +61,13 @@ class Subject:
         self._xrds = [load_xrd(each) for each in definitions if is_xrd(each)]
         if document.at("xrd").value and not self._xrds:
             raise missing_document(suite.path(document.at("xrd")), "CompositeResourceDefinition", definitions)
-        self._functions = Functions(suite.read(document.at("functions")), tracing=True, advice=_ADVICE)
+        self._functions = Functions(
+            suite.read(document.at("functions")),
+            containers=containers,
+            no_builtin=no_builtin,
+            tracing=True,
+            advice=_ADVICE,
+        )
         self._skipped = [each.text() for each in document.at("skipSteps").items()]
         self._compiled: dict[int, Compiled] = {}
         if len(compositions) == 1:
