@@ -42,7 +42,7 @@ def podman(tmp_path_factory):
     mounted = {"/usr", "/lib", "/lib64", sys.base_prefix, sys.prefix, str(ROOT)}
     volumes = [f"{path}:{path}:ro" for path in sorted(mounted) if Path(path).exists()]
     (folder / "containers.conf").write_text(
-        f'[containers]\nvolumes = {json.dumps(volumes)}\ncgroups = "disabled"\ndefault_ulimits = []\n'
+        f"[containers]\nvolumes = {json.dumps(volumes)}\ndefault_ulimits = []\n"
         f'[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "none"\nlock_type = "file"\n'
         f'tmp_dir = "{folder}/tmp"\n[network]\nnetwork_config_dir = "{folder}/networks"\n'
     )

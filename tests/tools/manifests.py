@@ -86,7 +86,7 @@ def function(name, address):
     }
 
 
-def packaged(name, **settings):
+def packaged(name, /, **settings):
     """A Function that runs as a container. Each setting is a `runtime-docker-` annotation."""
     annotations = {DOCKER + key: value for key, value in settings.items()}
     return function(name, "") | {"metadata": {"name": name, "annotations": annotations}}

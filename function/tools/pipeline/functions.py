@@ -122,7 +122,7 @@ class Functions:
             try:
                 return self._containers.address_of(runtime.container(), self._timeout)
             except StartError as error:
-                why = f": {error}, or start the function yourself and give it the annotation {RUNTIME}: Development"
+                why = f": {error}.\n  Or start the function yourself and give it the annotation {RUNTIME}: Development"
         else:
             hint = "" if runtime else did_you_mean(step.function, list(self._runtimes))
             why = f".{hint} To run it as a container, list it in {self._advice.functions}"

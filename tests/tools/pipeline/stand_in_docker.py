@@ -1,4 +1,4 @@
-"""A program that stands in for `docker`. Each container is a real gRPC server, and its state a file in $DOCKER_STATE."""
+"""Stands in for `docker`. Each container is a real gRPC server, and its state a file in $DOCKER_STATE."""
 
 import argparse
 import json

@@ -3,6 +3,7 @@
 import copy
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 
@@ -164,3 +165,29 @@ def test_watch_renders_after_each_save_and_outlives_a_bad_one(save):
             assert "name: renamed" in next_render()
         finally:
             process.terminate()
+
+
+@pytest.mark.parametrize(
+    ("labels", "edit", "is_whole"),
+    [
+        ({}, {"lastTransitionTime": "2025-06-01T10:00:00Z"}, True),
+        ({}, {"lastTransitionTime": None}, False),
+        ({}, {"reason": "Other"}, False),
+        ({"crossplane.io/composite": "shop"}, {}, False),
+    ],
+)
+def test_an_xr_whose_status_stays_is_printed_as_last_updated(save, render, labels, edit, is_whole):
+    given, steps = xr({"size": 1}, labels=labels), save("c.yaml", composition(ours(template("a"))))
+    first = parsed(render(save("xr.yaml", given), steps).stdout)[0]
+    status = {"conditions": [each | edit for each in first["status"]["conditions"]]}
+    second = parsed(render(save("xr.yaml", given | {"status": status}), steps).stdout)[0]
+    whole = {
+        "metadata": {
+            "name": "shop",
+            "labels": {"crossplane.io/composite": "shop"},
+            "resourceVersion": "999",
+            "uid": ANY,
+        },
+        "spec": {"size": 1, "crossplane": {"compositionRef": {"name": "apps"}}},
+    }
+    assert second == (first | whole if is_whole else first)
