@@ -17,8 +17,9 @@ _EAGER = [(f"grpc.{each}_reconnect_backoff_ms", 100) for each in ("initial", "ma
 def is_serving(target: str, seconds: float) -> bool:
     """Waits for gRPC's handshake, since Docker accepts connections to a published port before the function listens."""
     with grpc.insecure_channel(target, _DIRECT + _EAGER) as channel:
+        ask: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary("/grpc.health.v1.Health/Check")
         try:
-            channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=seconds, wait_for_ready=True)
+            ask(b"", timeout=seconds, wait_for_ready=True)
         except grpc.RpcError as error:
             # Most functions have no such method, and saying so is an answer.
             return error.code() not in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.UNAVAILABLE)
