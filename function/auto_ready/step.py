@@ -21,7 +21,7 @@ from function.values.proto.wire import WireDocument
 from function.values.work import spend
 
 _RESOURCE_WORK = 10
-_NO_CEL = "has no effect: Patchwork does not have function-auto-ready's alpha feature CELHealthcheckCustomizations."
+_NO_CEL = "Patchwork ignores CEL health checks, which are an alpha feature of function-auto-ready."
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,12 @@ from function.tools.migrate.files import migrate
 @click.command("migrate")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("-i", "--in-place", is_flag=True, help="Replace the files, instead of printing the result.")
-def command(paths: tuple[str, ...], in_place: bool) -> None:
+@click.option(
+    "--all-functions",
+    is_flag=True,
+    help="Also switch the steps of function-go-templating, function-auto-ready and function-environment-configs.",
+)
+def command(paths: tuple[str, ...], in_place: bool, all_functions: bool) -> None:
     """Turn legacy Compositions into pipelines.
 
     A Composition with mode: Resources, which Crossplane 2 refuses, gets one Patchwork step. In a pipeline, the steps
@@ -29,7 +34,7 @@ def command(paths: tuple[str, ...], in_place: bool) -> None:
     """
     if in_place and STDIN in paths:
         raise click.UsageError("--in-place cannot replace standard input. Name a file instead of -.")
-    report = migrate(paths, in_place=in_place, track=progress.track)
+    report = migrate(paths, in_place=in_place, all_functions=all_functions, track=progress.track)
     if not in_place:
         terminal.print_result(report.text)
     terminal.print_problems(report.problems)

@@ -1,6 +1,7 @@
 """Migrates the files that a command names. One that cannot be migrated is reported, and the rest go on."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -13,6 +14,7 @@ from function.tools.files.templated import blaming_template
 from function.tools.migrate.kustomize import stale_patches
 from function.tools.migrate.rewrite import Rewrite, rewrite
 from function.tools.migrate.saving import save
+from function.tools.migrate.switching import Scope
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
 from function.values.hints import counted
@@ -55,7 +57,9 @@ class Report:
         self.failures += 1
 
 
-def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[str], str], Iterable[str]]) -> Report:
+def migrate(
+    paths: Sequence[str], *, in_place: bool, all_functions: bool, track: Callable[[Sequence[str], str], Iterable[str]]
+) -> Report:
     """`track(files, description)` yields the files, and may show progress."""
     report, reader = Report(), Reader()
     files: list[str] = []
@@ -65,13 +69,14 @@ def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[s
         except UnusableError as error:
             report.fail(error)
     # A pipe can be read only once.
-    schemas = Schemas(paths=[file for file in files if file != STDIN and Path(file).is_file()])
+    on_disk = [file for file in files if file != STDIN and Path(file).is_file()]
+    schemas, scope = Schemas(paths=on_disk), _all_functions(reader, on_disk) if all_functions else Scope()
     stale: list[Problem] = []
     for file in track(list(dict.fromkeys(files)), "Migrating"):
         try:
             source = reader.source(file)
             stale += stale_patches(source)
-            result = _rewrite(source)
+            result = _rewrite(source, scope)
             if in_place and result.changed:
                 save(source, result.text)
         except UnusableError as error:
@@ -85,12 +90,22 @@ def migrate(paths: Sequence[str], *, in_place: bool, track: Callable[[Sequence[s
     return report
 
 
-def _rewrite(source: Source) -> Rewrite:
+def _all_functions(reader: Reader, files: list[str]) -> Scope:
+    scope = Scope(all_functions=True)
+    for file in files:
+        # It is reported when its turn comes.
+        with suppress(UnusableError):
+            if "pkg.crossplane.io" in (source := reader.source(file)).text:
+                scope = scope.knowing(source.documents())
+    return scope
+
+
+def _rewrite(source: Source, scope: Scope) -> Rewrite:
     try:
         source.documents()
     except UnusableError as error:
         raise UnusableError(*(blaming_template(each, source, _TEMPLATE_ADVICE) for each in error.problems)) from None
-    result = rewrite(source)
+    result = rewrite(source, scope)
     # A template may happen to be valid YAML, but its `nindent` would no longer fit.
     if result.changed and "{{" in source.text and _is_in_chart(source.name):
         message = f"Patchwork cannot migrate a Helm template. {_TEMPLATE_ADVICE}"

@@ -14,7 +14,7 @@ from function.tools.legacy.convert import is_legacy, old_spellings, revise, with
 from function.tools.migrate.editing import edit_to
 from function.tools.migrate.layout import Edit, Layout
 from function.tools.migrate.moving import move
-from function.tools.migrate.switching import switch
+from function.tools.migrate.switching import Scope, switch
 from function.tools.report.problems import Problem, UnusableError
 from function.values import Json
 
@@ -33,16 +33,16 @@ class Rewrite:
     notes: list[Problem] = field(default_factory=list)
 
 
-def rewrite(source: Source) -> Rewrite:
+def rewrite(source: Source, scope: Scope | None = None) -> Rewrite:
     """Raises UnusableError unless every Composition in the file can be migrated."""
     documents = source.documents()
-    result = Rewrite(source.text)
+    result, scope = Rewrite(source.text), (scope or Scope()).knowing(documents)
     revised, legacy = [], []
     for document in (item for each in documents for item in unlisted(each)):
         if not is_composition(document):
             continue
         result.has_composition = True
-        draft = revise(document) if is_legacy(document) else switch(document)
+        draft = revise(document) if is_legacy(document) else switch(document, scope)
         result.notes += draft.notes
         if is_legacy(document):
             legacy.append(document)

@@ -1,21 +1,56 @@
-"""Switches a pipeline's function-patch-and-transform steps to Patchwork. Their input keeps its header."""
+"""Points a pipeline's steps at Patchwork. Their input keeps its header."""
 
+from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from function.tools.files.documents import Document
+from function.fn import PlanCache
+from function.step.notices import FatalError
+from function.tools.files.documents import Document, unlisted
 from function.tools.legacy.convert import FUNCTION, MOVED
 from function.tools.legacy.draft import Draft, maps
+from function.values.errors import BadValueError, LimitError
+from function.values.hints import quote
+from function.values.proto.encode import Encoder
 
-_GO_GROUP = "pt.fn.crossplane.io"
+_PATCH_AND_TRANSFORM = "function-patch-and-transform"
+_GO_TEMPLATING = "function-go-templating"
+_AUTO_READY = "function-auto-ready"
+_BY_GROUP = {
+    "gotemplating.fn.crossplane.io": _GO_TEMPLATING,
+    "autoready.fn.crossplane.io": _AUTO_READY,
+    "environmentconfigs.fn.crossplane.io": "function-environment-configs",
+}
+_AUTO_READY_INPUT = {"apiVersion": "autoready.fn.crossplane.io/v1beta1", "kind": "Input"}
+_PUBLISHERS = ("crossplane-contrib", "upbound")
 
 
-def switch(document: Document) -> Draft:
+@dataclass(frozen=True)
+class Scope:
+    """Which steps to switch: those of function-patch-and-transform, or of all the functions that Patchwork replaces."""
+
+    all_functions: bool = False
+    manifests: tuple[Document, ...] = ()
+    """The Functions among the files, which say what package a name stands for."""
+
+    def knowing(self, documents: Iterable[Document]) -> "Scope":
+        items = (item for each in documents for item in unlisted(each))
+        found = [each for each in items if (each.group, each.kind) == ("pkg.crossplane.io", "Function")]
+        return replace(self, manifests=(*self.manifests, *found))
+
+
+def switch(document: Document, scope: Scope) -> Draft:
     draft = Draft(replace(document, value=deepcopy(document.value)))
     steps = maps(draft.spec.at("pipeline"))
     for step in steps:
         name = step.at("functionRef", "name")
-        if isinstance(name.value, str) and _calls_go(name.value, step.at("input")):
+        if not isinstance(name.value, str) or "patchwork" in name.value:
+            continue
+        if scope.all_functions:
+            _switch_any(
+                draft, step, [each for each in scope.manifests if each.at("metadata", "name").value == name.value]
+            )
+        elif _is_patch_and_transform(name.value, step.at("input")):
             draft.set(name, FUNCTION)
     for key in MOVED:
         if steps and draft.spec.at(key).value:
@@ -27,7 +62,78 @@ def switch(document: Document) -> Draft:
     return draft
 
 
-def _calls_go(function: str, step_input: Document) -> bool:
-    if step_input.kind != "Resources" or "patchwork" in function:
-        return False
-    return step_input.group == _GO_GROUP or function.endswith("function-patch-and-transform")
+def _is_patch_and_transform(function: str, step_input: Document) -> bool:
+    is_named = step_input.group == "pt.fn.crossplane.io" or function.endswith(_PATCH_AND_TRANSFORM)
+    return step_input.kind == "Resources" and is_named
+
+
+def _switch_any(draft: Draft, step: Document, manifests: list[Document]) -> None:
+    name, step_input = step.at("functionRef", "name"), step.at("input")
+    packages = [package for each in manifests if isinstance(package := each.at("spec", "package").value, str)]
+    function = _replaced_function([name.value, *(_repository(each)[1] for each in packages)], step_input)
+    if function is None:
+        return
+    if obstacle := _other_package(name, function, packages) or _unfit_input(function, step_input):
+        where, why = obstacle
+        draft.note(where, f"step {quote(step.at('step').value)} still calls {quote(name.value)}: {why}")
+        return
+    has_own_flags = any(
+        each.at("spec", "runtimeConfigRef", "name").value not in (None, "default") for each in manifests
+    )
+    if has_own_flags and function in (_GO_TEMPLATING, _AUTO_READY):
+        draft.note(
+            name,
+            f"the Function {quote(name.value)} has a runtime config, and Patchwork does not get its flags. "
+            "Check it for --default-options and --ttl.",
+        )
+    if function == _GO_TEMPLATING and step_input.at("source").value == "Environment":
+        draft.note(
+            step_input.at("source"),
+            "this template is in the environment, so it was not checked for functions that Patchwork refuses. "
+            "Render the Composition before you apply it.",
+        )
+    draft.set(name, FUNCTION)
+    if not step_input.value:
+        draft.set(step_input, dict(_AUTO_READY_INPUT))
+
+
+def _replaced_function(names: list[str], step_input: Document) -> str | None:
+    """The function that the step is written for, if Patchwork replaces it."""
+    if step_input.kind == "GoTemplate":
+        return _GO_TEMPLATING
+    if step_input.group in _BY_GROUP:
+        return _BY_GROUP[step_input.group]
+    if any(_is_patch_and_transform(name, step_input) for name in names):
+        return _PATCH_AND_TRANSFORM
+    return _AUTO_READY if any(name.endswith(_AUTO_READY) for name in names) else None
+
+
+def _repository(package: str) -> tuple[str, str]:
+    """Its publisher and its name."""
+    path, _, name = package.partition("@")[0].rpartition("/")
+    return path.rpartition("/")[2], name.partition(":")[0]
+
+
+def _other_package(name: Document, function: str, packages: list[str]) -> tuple[Document, str] | None:
+    for package in packages:
+        publisher, repository = _repository(package)
+        if repository != function or publisher not in _PUBLISHERS:
+            advice = "If it is only a copy, migrate this file without that Function's manifest."
+            return name, f"its package is {quote(package)}, which may not behave as {function} does. {advice}"
+    return None
+
+
+def _unfit_input(function: str, step_input: Document) -> tuple[Document, str] | None:
+    """What Patchwork would refuse or ignore."""
+    if function == _PATCH_AND_TRANSFORM or not step_input.value:
+        return None
+    if function == _AUTO_READY and step_input.group not in _BY_GROUP:
+        return step_input, "Patchwork would not know this input as function-auto-ready's. Remove it, and try again."
+    if function == _GO_TEMPLATING and step_input.at("source").value == "FileSystem":
+        advice = "Mount them in Patchwork's pod, start it with --templates-dir, and switch the step by hand."
+        return step_input.at("source"), f"its templates are files in that function's pod. {advice}"
+    try:
+        mistakes = PlanCache().plan_for(Encoder().struct(step_input.value)).mistakes
+    except (BadValueError, FatalError, LimitError) as error:
+        return step_input, str(error)
+    return (step_input.at(*mistakes[0].place), mistakes[0].message) if mistakes else None
