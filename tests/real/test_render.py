@@ -93,6 +93,21 @@ def test_awkward_values_are_read_and_written_alike(real, serve, save, tmp_path):
     assert_same(real(*arguments), patchwork(*arguments))
 
 
+@pytest.mark.parametrize("scope", ["LegacyCluster", "Cluster"])
+@pytest.mark.parametrize("labels", [{"a": "b"}, {"crossplane.io/composite": "shop"}], ids=["unlabelled", "labelled"])
+def test_an_xr_whose_status_stays_is_printed_alike(real, serve, save, scope, labels):
+    given = xr({"size": 1}, labels=labels)
+    composed = composition(ours(template("a")), mode="Pipeline", writeConnectionSecretsToNamespace="ns")
+    arguments = (
+        save("xr.yaml", given),
+        save("c.yaml", composed),
+        save("f.yaml", function("function-patchwork", serve().address)),
+        *("--xrd", save("xrd.yaml", xrd(scope=scope)), "-o", save("o.yaml", live("a"))),
+    )
+    save("xr.yaml", given | {"status": manifests.parsed(patchwork(*arguments).stdout)[0]["status"]})
+    assert_same(real(*arguments), patchwork(*arguments))
+
+
 @pytest.mark.parametrize("scope", ["LegacyCluster", "Cluster", "Namespaced"])
 def test_another_function_sees_and_gets_the_same(real, serve, save, scope):
     def answer(request, response):
