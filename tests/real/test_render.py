@@ -6,6 +6,7 @@ import pytest
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.input.resources import HEADERS
+from function.kube.crossplane import NAME_PREFIX
 from function.tools.files.documents import Reader
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.xrd import load_xrd
@@ -94,10 +95,13 @@ def test_awkward_values_are_read_and_written_alike(real, serve, save, tmp_path):
 
 
 @pytest.mark.parametrize("scope", ["LegacyCluster", "Cluster"])
-@pytest.mark.parametrize("labels", [{"a": "b"}, {"crossplane.io/composite": "shop"}], ids=["unlabelled", "labelled"])
-def test_an_xr_whose_status_stays_is_printed_alike(real, serve, save, scope, labels):
-    given = xr({"size": 1}, labels=labels)
-    composed = composition(ours(template("a")), mode="Pipeline", writeConnectionSecretsToNamespace="ns")
+@pytest.mark.parametrize(
+    ("label", "fields"),
+    [("other", {}), (NAME_PREFIX, {}), (NAME_PREFIX, {"writeConnectionSecretsToNamespace": "ns"})],
+)
+def test_an_xr_whose_status_stays_is_printed_alike(real, serve, save, scope, label, fields):
+    given = xr({"size": 1}, labels={label: "shop"})
+    composed = composition(ours(template("a")), mode="Pipeline", **fields)
     arguments = (
         save("xr.yaml", given),
         save("c.yaml", composed),

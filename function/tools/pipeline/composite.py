@@ -90,20 +90,21 @@ class Composite:
         return conditions
 
     def is_configured(self, composition: Composition) -> bool:
-        """False if Crossplane has to update the XR before it runs the steps."""
+        """False if Crossplane updates the XR before it runs the steps."""
         has_label = bool(self.document.at("metadata", "labels", NAME_PREFIX).value)
         return has_label and not self._lacks_secret_reference(composition)
 
     def _lacks_secret_reference(self, composition: Composition) -> bool:
-        written = self.machinery.at("writeConnectionSecretToRef").value
-        return self.legacy and bool(composition.secrets_namespace) and not written
+        """Crossplane tries to add one to any XR, though only a legacy XR keeps it."""
+        written = self.legacy and self.machinery.at("writeConnectionSecretToRef").value
+        return bool(composition.secrets_namespace) and not written
 
     def reconciling(self, composition: Composition, resources: dict[str, Document]) -> Document:
         """The XR as the steps observe it."""
         machinery = self.machinery.mapping() | {"compositionRef": {"name": composition.name}}
         if resources:
             machinery["resourceRefs"] = [self.reference_to(identify(resource)) for resource in resources.values()]
-        if self._lacks_secret_reference(composition):
+        if self.legacy and self._lacks_secret_reference(composition):
             machinery["writeConnectionSecretToRef"] = {"name": self.uid, "namespace": composition.secrets_namespace}
         xr = self.document
         parts = {
