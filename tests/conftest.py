@@ -15,6 +15,9 @@ from tests.testbed.function import Function
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
+# The tools start containers. A test that brings no engine of its own must not reach the machine's.
+os.environ["DOCKER_HOST"] = "unix:///nonexistent/docker.sock"
+
 
 def refuse_skip_in_ci(report):
     """CI installs every part, so a skip there is a test that silently stopped running."""

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from function.expressions.kinds import NONE, NUMBERS, TYPES, Optional, a_kind, kind, stored_key
 from function.expressions.model import (
+    WAIT_IN_RESULT,
     CompileError,
     EvaluationError,
     LazyList,
@@ -27,6 +28,8 @@ class _Step:
     compute: Code | None
     optional: bool
     node: Node
+    reads: list[Reference]
+    """What the start of its chain reads."""
 
     @property
     def text(self) -> str:
@@ -46,10 +49,13 @@ def compile_access(scope: Scope, node: Node, *, testing: bool = False) -> Code:
     while node.form == "step":
         nodes.insert(0, node)
         node = node.parts[0]
+    first = len(scope.references)
     start = _name(scope, node, nodes) if node.form == "name" else scope.compile(node)
     if not nodes:
         return start
-    steps = [_step(scope, step, testing and step is nodes[-1]) for step in nodes]
+    # A name that a macro binds may stand for anything that the expression reads.
+    reads = scope.references if scope.bound else scope.references[first:]
+    steps = [_step(scope, step, reads, testing and step is nodes[-1]) for step in nodes]
     if testing:
         return lambda frame: _walk(start, steps, frame) is not NONE
     return lambda frame: _walk(start, steps, frame)
@@ -76,10 +82,10 @@ def _name(scope: Scope, node: Node, steps: list[Node]) -> Code:
     return read
 
 
-def _step(scope: Scope, node: Node, testing: bool) -> _Step:
+def _step(scope: Scope, node: Node, reads: list[Reference], testing: bool) -> _Step:
     key = node.parts[1]
     compute = None if key.form == "literal" else scope.compile(key)
-    return _Step(key.value, compute, node.optional or testing, node)
+    return _Step(key.value, compute, node.optional or testing, node, reads)
 
 
 def _walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
@@ -99,7 +105,7 @@ def _walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
             if found is ABSENT:
                 if optional:
                     return NONE
-                raise _missing(value, key, step, above)
+                raise _missing(value, key, step, above, frame)
             above = (value, key, step) if found is None else None
             value = found
     except PendingError:
@@ -139,7 +145,9 @@ def look_up(holder: Json, key: Json) -> Json:
     return holder.get(key) if type(key) is str else ABSENT
 
 
-def _missing(value: Json, key: Json, step: _Step, above: tuple[Json, Json, _Step] | None) -> EvaluationError:
+def _missing(
+    value: Json, key: Json, step: _Step, above: tuple[Json, Json, _Step] | None, frame: Frame
+) -> EvaluationError:
     computed = step.compute is not None
     if isinstance(value, LazyMap) and type(key) is not str:
         # No wait would end: JSON has no such key.
@@ -153,7 +161,12 @@ def _missing(value: Json, key: Json, step: _Step, above: tuple[Json, Json, _Step
             return above[0].missing(_segment(null_key), computed=True)
         error: MissingError = holder.missing(_segment(null_key), _segment(key), computed=computed)
         return error
-    return MissingError(f"{step.text} is not there" + (f": {step.operand_text} is null" if value is None else ""))
+    wait: PendingError | None = None
+    if WAIT_IN_RESULT in frame[0]:
+        wait = frame[0][WAIT_IN_RESULT](frame[0], step.reads, step.text)
+    return wait or MissingError(
+        f"{step.text} is not there" + (f": {step.operand_text} is null" if value is None else "")
+    )
 
 
 def _segment(key: Json) -> str | int:

@@ -48,7 +48,7 @@ def compile_program(source: str, variables: Collection[str]) -> Program:
             raise LimitError("an expression, with the variables and values that it reads, nests too deeply") from None
 
     references = sorted(set(scope.references), key=lambda reference: (reference.offset, -len(reference.path)))
-    return Program(source, tuple(references), evaluate, partial(evaluate, lazily=True))
+    return Program(source, tuple(references), evaluate, partial(evaluate, lazily=True), tree.may_give_optional())
 
 
 def _compile(scope: Scope, node: Node) -> Code:

@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from function.values import Json
 from function.values.fieldpath import Segment
 
+WAIT_IN_RESULT = "$wait"
+"""Among the variables, the caller may give a function that decides whether something absent from a computed value is a
+wait. It takes the variables, the References that the value was computed from, and the path's text. It returns a
+PendingError or None."""
+
 
 class CompileError(Exception):
     """An expression cannot compile. `offset` counts characters from its start."""
@@ -76,3 +81,5 @@ class Program:
     """From the variables to plain JSON, or to ABSENT for an empty optional."""
     evaluate_lazily: Callable[[Mapping[str, Json]], Json]
     """To CEL's own value, for another expression to read. An optional stays one, and what is lazy stays lazy."""
+    may_be_optional: bool = False
+    """False only if it never gives ABSENT."""

@@ -10,6 +10,7 @@ from function.values.hints import quote
 Form = Literal["literal", "name", "step", "call", "method", "list", "map"]
 
 _LONGEST_TEXT = 320
+_OPTIONAL_SOURCES = ("optional", "variables", "first", "last", "extract", "when")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,12 @@ class Node:
     def gives_optional(self) -> bool:
         """Whether it is a chain with a `.?` or `[?]` in it."""
         return self.form == "step" and (self.optional or self.parts[0].gives_optional())
+
+    def may_give_optional(self) -> bool:
+        """False only if it certainly does not."""
+        if self.form == "method" and self.name in ("orValue", "value"):
+            return False
+        return self.optional or self.name in _OPTIONAL_SOURCES or any(part.may_give_optional() for part in self.parts)
 
     def text(self) -> str:
         """As it was written, but with arguments and items left out."""

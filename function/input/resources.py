@@ -43,6 +43,11 @@ class Resource(Model):
         "such as the environment, which can be missing temporarily.",
         False,
     )
+    protect: bool = field(
+        "Keeps its resources, as they were last applied, when the Composition no longer desires them. It does not stop "
+        "them being deleted with the XR.",
+        False,
+    )
     patches: list[ResourcePatch] = items("Applied in order.")
     readiness_checks: list[ReadinessCheck] = items("With none, it is ready when its Ready condition is True.")
     connection_details: list[ConnectionDetail] = items("What it adds to the XR's connection details.")
@@ -64,6 +69,11 @@ class Guards(Model):
         "When a resource's kind is not that of the live object. Unless this is Fail, the old object is left running "
         "and untracked.",
         "Fail",
+        choices=GUARD_LEVELS,
+    )
+    external_name_change: str | None = field(
+        "When a resource's `crossplane.io/external-name` is not that of the live object, so that its provider would "
+        "abandon the cloud resource. Unless given, Warn under Patchwork's header and Ignore under any other.",
         choices=GUARD_LEVELS,
     )
     crd_upgrade: str | None = field(
@@ -93,6 +103,11 @@ class Resources(Model):
     mutations: list[Mutation] = items("Values to enforce on the resources, in order. A step needs no other field.")
     pause: Pause | None = field("How to pause the resources. A step needs no other field.")
     guards: Guards | None = field("Protection for live objects.")
+    keep_protected: bool = field(
+        "Whether this step keeps the protected resources that nothing desires yet. Turn it off to leave that to a "
+        "later step, when a function in between would merge into the kept copy.",
+        True,
+    )
     composed_metadata: bool = field(
         "Whether to set Crossplane's labels and controller reference. Turn it off when a later step wraps these "
         "resources in others.",

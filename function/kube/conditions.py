@@ -34,6 +34,12 @@ def condition_status(resource: WireDocument, wanted_type: str) -> str:
     return "Unknown" if listless and isinstance(resource.peek(_STATUS), dict | None) else ""
 
 
+def find_condition(resource: WireDocument, wanted_type: str) -> dict[str, Json] | None:
+    conditions = resource.peek(_CONDITIONS) if wanted_type.encode() in resource.wire else None
+    listed = conditions if type(conditions) is list else ()
+    return next((each for each in listed if type(each) is dict and each.get("type") == wanted_type), None)
+
+
 def _status(wire: bytes, wanted_type: str) -> str:
     # Not counted, so that a request's work does not depend on what is remembered.
     with Budget():

@@ -12,6 +12,10 @@ LABELS = METADATA.child("labels")
 ANNOTATIONS = METADATA.child("annotations")
 TEMPLATE_ANNOTATION = "patchwork.fn.crossplane.io/template"
 """On a resource with `forEach` or `resourceName`: its template's name."""
+PROTECTED = ANNOTATIONS.child("patchwork.fn.crossplane.io/protected")
+"""On a resource: "true" if it is kept when nothing desires it."""
+ALLOW_DELETION = ANNOTATIONS.child("patchwork.fn.crossplane.io/allow-deletion")
+"""On an XR: globs of the protected resources that may be deleted, with commas between them."""
 
 
 def type_mistake(api_version: object, kind: object) -> str:

@@ -9,6 +9,11 @@ MANIFEST = FieldPath.of("spec", "forProvider", "manifest")
 WRAPPED_KIND = MANIFEST.child("kind")
 
 
+def inside(path: FieldPath) -> FieldPath:
+    """Where an Object has this field of the object that it wraps."""
+    return FieldPath.of(*MANIFEST.segments, *path.segments)
+
+
 def wraps(live: Readable, desired: Readable) -> bool:
     """Whether a later step puts the resource inside a provider-kubernetes Object, which is then what is live."""
     kind = desired.text(KIND)

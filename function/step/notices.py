@@ -21,6 +21,7 @@ class Code(enum.Enum):
     UNKNOWN_HEADER = enum.auto()
     KIND_CHANGE = enum.auto()
     GROUP_CHANGE = enum.auto()
+    EXTERNAL_NAME_CHANGE = enum.auto()
     CRD_CHANGE = enum.auto()
     CONFLICT = enum.auto()
     NOT_PAUSED = enum.auto()

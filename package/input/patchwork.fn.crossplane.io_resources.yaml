@@ -452,6 +452,16 @@ spec:
                 - Warn
                 - Ignore
                 type: string
+              externalNameChange:
+                description: When a resource's `crossplane.io/external-name` is not
+                  that of the live object, so that its provider would abandon the
+                  cloud resource. Unless given, Warn under Patchwork's header and
+                  Ignore under any other.
+                enum:
+                - Fail
+                - Warn
+                - Ignore
+                type: string
               kindChange:
                 default: Fail
                 description: When a resource's kind is not that of the live object.
@@ -462,6 +472,12 @@ spec:
                 - Ignore
                 type: string
             type: object
+          keepProtected:
+            default: true
+            description: Whether this step keeps the protected resources that nothing
+              desires yet. Turn it off to leave that to a later step, when a function
+              in between would merge into the kept copy.
+            type: boolean
           kind:
             type: string
           metadata:
@@ -1274,6 +1290,12 @@ spec:
                         type: string
                     type: object
                   type: array
+                protect:
+                  default: false
+                  description: Keeps its resources, as they were last applied, when
+                    the Composition no longer desires them. It does not stop them
+                    being deleted with the XR.
+                  type: boolean
                 readinessChecks:
                   description: With none, it is ready when its Ready condition is
                     True.

@@ -21,7 +21,7 @@ from function.compose.plan.resources import ConnectionSecret, Template
 from function.compose.plan.sources import Requirement
 from function.input.mutations import CONFLICT_POLICIES
 from function.input.parse import FieldError, parse
-from function.input.resources import GUARD_LEVELS, OUR_HEADER, Resources
+from function.input.resources import GUARD_LEVELS, OUR_HEADER, Guards, Resources
 from function.input.sources import Environment
 from function.step.notices import Mistake
 from function.step.trace import Side
@@ -34,6 +34,7 @@ from function.values.proto.structs import from_struct
 from function.values.work import retain
 
 _NO_ENVIRONMENT = Environment.model_construct()
+_NO_GUARDS = Guards.model_construct()
 _NO_INPUT = (
     "It has no input at all. If it replaces function-auto-ready, add "
     '"input: {apiVersion: autoready.fn.crossplane.io/v1beta1, kind: Input}".'
@@ -49,12 +50,10 @@ def compile_input(struct: Struct) -> Plan:
     if not (spec.resources or spec.status or spec.mutations or spec.pause or building):
         advice = "The step has nothing to do without resources, environment patches or mutations."
         compiler.missing(("resources",), advice=advice if struct.fields else f"{advice} {_NO_INPUT}")
-    kind_guard = spec.guards.kind_change if spec.guards else "Fail"
-    compiler.choose(("guards", "kindChange"), "guard level", kind_guard, GUARD_LEVELS)
-    crd_guard = spec.guards.crd_upgrade if spec.guards else None
-    if crd_guard is None:
-        crd_guard = "Fail" if compiler.dialect.corrected else "Warn"
-    compiler.choose(("guards", "crdUpgrade"), "guard level", crd_guard, GUARD_LEVELS)
+    corrected, guards = compiler.dialect.corrected, spec.guards or _NO_GUARDS
+    kind_guard = _guard(compiler, "kindChange", guards.kind_change, "Fail")
+    name_guard = _guard(compiler, "externalNameChange", guards.external_name_change, "Warn" if corrected else "Ignore")
+    crd_guard = _guard(compiler, "crdUpgrade", guards.crd_upgrade, "Fail" if corrected else "Warn")
 
     _declare_names(compiler, spec)
     required = _required(compiler, spec)
@@ -74,7 +73,10 @@ def compile_input(struct: Struct) -> Plan:
     patches = list(chain(first_patches, *(template.patches for template in templates)))
     ordered = any(template.depends_on for template in templates)
     reads = Reads.union(expression.reads for expression in compiler.expressions)
-    corrected = compiler.dialect.corrected
+    is_dynamic = any((compiler.expressions, required, sources, environment.default_data, ordered)) or any(
+        template.for_each or template.resource_name for template in templates
+    )
+    environment_targets = {patch.place: patch.to_path for patch in patches if patch.target is Side.ENVIRONMENT}
     # A step with nothing that function-patch-and-transform would run has none of its faults to keep.
     imitates = not corrected and bool(templates or first_patches)
     return Plan(
@@ -87,6 +89,7 @@ def compile_input(struct: Struct) -> Plan:
         inherits_secret=not imitates and secret == ConnectionSecret(),
         resets_xr_readiness=imitates,
         clears_waiting=corrected,
+        required_patches_wait=corrected,
         ttl=ttl,
         condition=condition,
         variables=compiler.variables,
@@ -106,14 +109,22 @@ def compile_input(struct: Struct) -> Plan:
         pause_conflict=pause_conflict,
         expressions=tuple(compiler.expressions),
         kind_guard=kind_guard,
+        external_name_guard=name_guard,
         crd_guard=crd_guard,
+        keeps_protected=spec.keep_protected,
         sets_metadata=spec.composed_metadata,
-        is_dynamic=any((compiler.expressions, required, sources, environment.default_data, ordered))
-        or any(template.for_each or template.resource_name for template in templates),
+        is_dynamic=is_dynamic,
         can_wait=any((reads & Reads.WAITING, ordered)) or any(each.when_absent is WhenAbsent.WAIT for each in patches),
-        writes_environment=any(patch.target is Side.ENVIRONMENT for patch in patches),
+        writes_environment=bool(environment_targets),
+        environment_targets=environment_targets if corrected or is_dynamic else {},
         encoded=_encode_constants(templates),
     )
+
+
+def _guard(compiler: Compiler, name: str, written: str | None, default: str) -> str:
+    level = default if written is None else written
+    compiler.choose(("guards", name), "guard level", level, GUARD_LEVELS)
+    return level
 
 
 def _declare_names(compiler: Compiler, spec: Resources) -> None:

@@ -16,8 +16,10 @@ from function.compose.plan.resources import ForEach, Template
 from function.input.patches import PatchSet, ResourcePatch
 from function.input.resources import Resource
 from function.kube.objects import type_mistake
+from function.kube.secrets import is_secret
 from function.step.notices import Place
 from function.values import Json, limits
+from function.values.document import Document
 from function.values.hints import describe_type, quote
 from function.values.work import spend
 
@@ -71,6 +73,7 @@ def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets)
         base=spec.base,
         body=None if spec.template is None else compile_object(compiler, (*place, "template"), spec.template),
         kind=kind if type(kind) is str and "${" not in kind else None,
+        is_secret=is_secret(Document(written or {})),
         condition=compile_condition(compiler, place, spec.condition),
         for_each=for_each,
         resource_name=name,
@@ -78,6 +81,7 @@ def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets)
         annotated=written is not None and (for_each is not None or name is not None),
         depends_on=tuple(spec.depends_on),
         allow_deletion=spec.allow_deletion,
+        protect=spec.protect,
         patches=patches,
         readiness_checks=tuple(compile_check(compiler, (*place, "readinessChecks", i), each) for i, each in checks),
         connection_details=tuple(

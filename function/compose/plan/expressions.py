@@ -24,6 +24,8 @@ class Reads(enum.IntFlag):
     ITEM = enum.auto()
 
     WAITING = RESOURCES | REQUIRED
+    AWAITED = WAITING | STATUS
+    """Data in which whatever is absent is waited for."""
     TRANSIENT = RESOURCES | REQUIRED | ENVIRONMENT | STATUS
     """Data that can be missing temporarily, and so must not cause a deletion."""
 

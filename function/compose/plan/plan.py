@@ -9,8 +9,9 @@ from function.compose.plan.patches import Patch, PatchSet
 from function.compose.plan.resources import ConnectionSecret, Template
 from function.compose.plan.sources import Requirement
 from function.step.environment import ConfigSource
-from function.step.notices import Mistake
+from function.step.notices import Mistake, Place
 from function.values import Json
+from function.values.fieldpath import FieldPath
 from function.values.proto.encode import Entries
 
 
@@ -33,6 +34,8 @@ class Plan:
     """Whether the readiness that an earlier step gave the XR is forgotten."""
     clears_waiting: bool
     """Whether a `Composed` condition that an earlier revision left False is set again."""
+    required_patches_wait: bool
+    """Whether a required environment patch waits for a source that may yet come, and is not fatal."""
     ttl: int | None
     """In nanoseconds."""
     condition: Expression | None
@@ -51,11 +54,16 @@ class Plan:
     expressions: tuple[Expression, ...]
     """Every expression. From their places and `sources`, `diff` learns what each part of the input reads."""
     kind_guard: str
+    external_name_guard: str
     crd_guard: str
+    keeps_protected: bool
     sets_metadata: bool
     is_dynamic: bool
     """False if it uses only the features of function-patch-and-transform, so that a run can skip the others."""
     can_wait: bool
+    """Whether it sets `Composed` even when nothing waits."""
     writes_environment: bool
+    environment_targets: Mapping[Place, FieldPath]
+    """Where each patch to the environment writes. Empty if the context must be just function-patch-and-transform's."""
     encoded: Entries
     """The bytes of the templates' constant fields, for an Encoder."""

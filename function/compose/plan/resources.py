@@ -47,6 +47,8 @@ class Template:
     """Its `template`."""
     kind: str | None
     """None if it is absent or computed."""
+    is_secret: bool
+    """Whether it is a Secret, or wraps one."""
     condition: Expression | None
     for_each: ForEach | None
     resource_name: Constant | Text | None
@@ -56,6 +58,7 @@ class Template:
     """Whether its resources are annotated with its name, because their own names differ from it."""
     depends_on: tuple[str, ...]
     allow_deletion: bool
+    protect: bool
     patches: tuple[Patch, ...]
     readiness_checks: tuple[ReadinessCheck, ...]
     connection_details: tuple[ConnectionDetail, ...]

@@ -14,9 +14,8 @@ _LARGEST_NAMED = 5
 _GIVE_UP_BYTES = 4 * RESPONSE_BYTES
 
 
-def respond(run: Run) -> bytes:
-    response, encoder = run.response, Encoder(run.plan.encoded, _GIVE_UP_BYTES)
-    resources, size = response.desired.resources, 0
+def _add_resources(run: Run, encoder: Encoder) -> None:
+    resources, size = run.response.desired.resources, 0
     for name, composed in run.composed.items():
         try:
             wire = encoder.struct(composed.desired.data)
@@ -30,6 +29,11 @@ def respond(run: Run) -> bytes:
         size += len(wire)
         if size > _GIVE_UP_BYTES:
             raise _too_large(run, {})
+
+
+def respond(run: Run) -> bytes:
+    response, encoder = run.response, Encoder(run.plan.encoded, _GIVE_UP_BYTES)
+    _add_resources(run, encoder)
     try:
         response.desired.composite.resource = encoder.struct(run.desired_xr.data)
         if isinstance(run.environment, Document):
@@ -44,10 +48,12 @@ def respond(run: Run) -> bytes:
     return whole
 
 
-def respond_unchanged(run: Run, *, with_context: bool) -> bytes:
-    """The response of a step that renders nothing."""
-    if with_context and run.context.fields:
+def respond_switched_off(run: Run) -> bytes:
+    """The response of a step that renders nothing, though it may keep protected resources."""
+    _add_resources(run, Encoder(run.plan.encoded, _GIVE_UP_BYTES))
+    if run.context.fields:
         run.response.context = run.context.SerializeToString()
+    run.add_results()
     whole: bytes = run.response.SerializeToString()
     return whole
 

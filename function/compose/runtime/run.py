@@ -3,35 +3,41 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.expressions import Reads
-from function.compose.plan.patches import WhenAbsent
+from function.compose.plan.patches import Patch, WhenAbsent
 from function.compose.plan.plan import Plan
+from function.compose.runtime.expressions.awaited import is_unwritten
 from function.compose.runtime.expressions.scope import open_scope
+from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.policy.crd_guard import GUARDED_KINDS, guard_definition
-from function.compose.runtime.policy.mutations import mutate
+from function.compose.runtime.policy.mutations import mutate, pause_kept
 from function.compose.runtime.resources.connection import compose_secret, secret_name
 from function.compose.runtime.resources.instances import ConditionResult, InstanceLister, check_conditions
 from function.compose.runtime.resources.metadata import ComposedMetadata, name_template
 from function.compose.runtime.resources.patching import SWITCHED_OFF, patcher, require
 from function.compose.runtime.resources.status import write_status
 from function.compose.runtime.resources.templates import render_templates
-from function.compose.runtime.respond import respond, respond_unchanged
+from function.compose.runtime.respond import respond, respond_switched_off
 from function.compose.runtime.sources.environment import load_environment
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
 from function.compose.runtime.trace import IN_SCOPE
-from function.compose.runtime.waiting.deletion import live_of
-from function.compose.runtime.waiting.kept_fields import KeptField
+from function.compose.runtime.waiting.deletion import has_live
+from function.compose.runtime.waiting.handover import KEPT_KEY, hand_over, take_over
+from function.compose.runtime.waiting.kept_fields import keep_xr_field
+from function.compose.runtime.waiting.protection import hold_back_successors, keep_protected
 from function.compose.runtime.waiting.report import report_waiting
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND
 from function.kube.wrapping import wraps
 from function.step.answer import Answer
 from function.step.envelope import Request
+from function.step.external_name_guard import guard_external_name
 from function.step.kind import Host
 from function.step.kind_guard import guard_kind
 from function.step.notices import Code
 from function.step.trace import Cause, Side
 from function.values.document import Document
+from function.values.fieldpath import FieldPath
 
 _ALWAYS = ConditionResult()
 
@@ -46,16 +52,17 @@ def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
 
 def _run_stages(run: Run) -> bytes:
     plan, lister = run.plan, None
+    if KEPT_KEY in run.context.fields:
+        take_over(run)
     if plan.is_dynamic:
         lister, requirements = InstanceLister(run), Requirements(run)
         open_scope(run, lister, requirements)
         is_on = _prepare(run, lister, requirements)
         if not requirements.complete:
             # Crossplane discards this answer, fetches what it asks for, and calls again with its context.
-            return respond_unchanged(run, with_context=False)
+            return bytes(run.response.SerializeToString())
         if not is_on:
-            report_waiting(run)
-            return respond_unchanged(run, with_context=True)
+            return _switched_off(run)
     if plan.resets_xr_readiness:
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
     for warning in plan.warnings:
@@ -66,10 +73,24 @@ def _run_stages(run: Run) -> bytes:
     if plan.status is not None:
         write_status(run, plan.status, step)
     compose_secret(run)
+    if plan.keeps_protected:
+        keep_protected(run)
     mutate(run, step)
+    hold_back_successors(run)
     _guard_and_label(run)
     report_waiting(run)
+    hand_over(run)
     return respond(run)
+
+
+def _switched_off(run: Run) -> bytes:
+    if run.plan.keeps_protected:
+        keep_protected(run)
+    pause_kept(run)
+    hold_back_successors(run)
+    report_waiting(run)
+    hand_over(run)
+    return respond_switched_off(run)
 
 
 def _prepare(run: Run, lister: InstanceLister, requirements: Requirements) -> bool:
@@ -94,11 +115,7 @@ def _is_on(run: Run, lister: InstanceLister) -> bool:
         return False
     if secret_name(run) in run.live and any(t.connection_details and not t.allow_deletion for t in run.plan.templates):
         return True
-    return any(
-        live_of(run, template, unnamed=True) if template.annotated else template.name in run.live
-        for template in run.plan.templates
-        if template.defines and not template.allow_deletion
-    )
+    return any(has_live(run, each) for each in run.plan.templates if each.defines and not each.allow_deletion)
 
 
 def _patch_environment(run: Run) -> None:
@@ -106,24 +123,34 @@ def _patch_environment(run: Run) -> None:
         source, target = (run.xr, run.environment) if patch.source is Side.XR else (run.environment, run.desired_xr)
         assert isinstance(target, Document)
         absent = patcher(run)(run, patch, source, target, "", run.scope)
+        if isinstance(absent, FieldPath) and patch.when_absent is WhenAbsent.FAIL and _may_come(run, patch, absent):
+            absent = WaitError(f"{patch.source.owner}{absent}")
         if isinstance(absent, PendingError):
             run.wait("", patch.place, absent)
             if patch.target is Side.ENVIRONMENT:
                 run.pending_environment.append((patch.to_path, absent))
             else:
-                KeptField.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, target)
+                keep_xr_field(run, patch.place, patch.to_path)
         elif absent and absent is not SWITCHED_OFF and patch.when_absent is WhenAbsent.FAIL:
             raise require(patch, absent)
 
 
+def _may_come(run: Run, patch: Patch, source: FieldPath) -> bool:
+    if not run.plan.required_patches_wait:
+        return False
+    return source.segments[:1] == ("status",) if patch.source is Side.XR else is_unwritten(run, source.segments)
+
+
 def _guard_and_label(run: Run) -> None:
-    metadata = None
+    metadata, guards_names = None, run.plan.external_name_guard != "Ignore"
     for composed in run.composed.values():
         if composed.template_name:
             name_template(composed)
         if composed.desired.data.get("kind") in GUARDED_KINDS:
             guard_definition(run, composed)
         observed, desired = composed.observed, composed.desired.data
+        if observed is not None and guards_names:
+            guard_external_name(run, run.plan.external_name_guard, composed.name, composed.desired, composed.place)
         if observed is not None and (
             desired.get("kind") != observed.text(KIND) or desired.get("apiVersion") != observed.text(API_VERSION)
         ):

@@ -1,13 +1,15 @@
 """The state of one run, which the stages share."""
 
+import enum
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.plan import Plan
 from function.compose.runtime.trace import IN_SCOPE, ResourcesTrace
 from function.expressions.model import PendingError
+from function.kube.applied import LastApplied, last_applied
 from function.kube.crossplane import ENVIRONMENT_KEY, ENVIRONMENT_TYPE
 from function.kube.objects import API_VERSION, KIND, is_untyped
 from function.step.answer import Mutated
@@ -38,6 +40,30 @@ class Composed:
     """The template's name, if it has `forEach` or `resourceName`."""
 
 
+class KeptBecause(enum.Enum):
+    FIELD_WAITS = "field waits"
+    NAMES_WAIT = "names wait"
+    TRANSIENT = "transient data"
+    """Its template no longer names it, but reads transient data to do so."""
+    UNRENDERED = "cannot be rendered"
+    """Its condition is not known to be true, and rendering it fails."""
+    PROTECTED = "protected"
+
+
+@dataclass(slots=True)
+class Kept:
+    """What is as it was last applied, of one resource."""
+
+    paths: dict[str, FieldPath] = field(default_factory=dict)
+    """By their keys. ROOT stands for the whole resource."""
+    because: KeptBecause = KeptBecause.FIELD_WAITS
+    template: str = ""
+
+    def overlaps(self, path: FieldPath) -> bool:
+        spend(len(self.paths))
+        return any(path.key.startswith(key) or key.startswith(path.key) for key in self.paths)
+
+
 @dataclass(frozen=True, slots=True)
 class Wait:
     resource: str
@@ -66,6 +92,15 @@ class Run(StepRun):
         self.waits: list[Wait] = []
         self.pending_environment: list[tuple[FieldPath, PendingError]] = []
         """Where a patch to the environment would have written, had it not waited."""
+        self.unwritten = dict(plan.environment_targets)
+        """Where this step's patches to the environment have yet to write."""
+        self.environment_told: list[tuple[FieldPath, dict[str, Json]]] = []
+        """The same of earlier steps, each with its entry in the context."""
+        self.kept: dict[str, Kept] = {}
+        """By this step or an earlier one."""
+        self._applied: dict[str, LastApplied] = {}
+        self.switched_off: set[tuple[str, ...]] = set()
+        """Each is a template's name, with a key if it is one item of a loop."""
         self.held_back: dict[str, dict[str, bool]] = {}
         self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}
         xr_type = {"apiVersion": self.xr.text(API_VERSION), "kind": self.xr.text(KIND)}
@@ -102,6 +137,19 @@ class Run(StepRun):
         document = Document(decode_map(earlier[name].resource))
         return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
 
+    def last_applied(self, name: str) -> LastApplied:
+        if name not in self._applied:
+            self._applied[name] = last_applied(self.live[name].resource)
+        return self._applied[name]
+
+    def wrote_environment(self, place: Place, path: FieldPath, *, replacing: bool) -> None:
+        self.unwritten.pop(place, None)
+        if replacing:
+            spend(len(self.pending_environment) + len(self.environment_told))
+            key = path.key
+            self.pending_environment = [each for each in self.pending_environment if not each[0].key.startswith(key)]
+            self.environment_told = [each for each in self.environment_told if not each[0].key.startswith(key)]
+
     def wait(self, resource: str, place: Place, error: PendingError) -> None:
         spend(MESSAGE_WORK)
         self.waits.append(Wait(resource, place, error))
@@ -110,3 +158,10 @@ class Run(StepRun):
         """`unnamed` says that it is a template, which cannot name its resources yet."""
         self.held_back[name] = {"held": True, "unnamed": True} if unnamed else {"held": True}
         self.response.desired.composite.ready = fnv1.READY_FALSE
+
+    def withdraw(self, name: str) -> None:
+        """Hold back a new resource that is already desired, even by an earlier step."""
+        self.hold_back(name)
+        self.composed.pop(name, None)
+        if name in self.response.desired.resources:
+            del self.response.desired.resources[name]

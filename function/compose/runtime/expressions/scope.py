@@ -2,16 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Collection
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from function.compose.plan.resources import Template
+from function.compose.runtime.expressions.awaited import XR_ORIGIN, is_unwritten, wait_in_result
 from function.compose.runtime.expressions.evaluate import Scope, failure
 from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, Path, WaitError, track
 from function.compose.runtime.resources.instances import InstanceLister
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
-from function.expressions.model import EvaluationError, LazyMap, MissingError, PendingError
+from function.expressions.model import WAIT_IN_RESULT, EvaluationError, LazyMap, MissingError, PendingError
 from function.expressions.result import to_json
 from function.values import Json
 from function.values.document import ABSENT, Document
@@ -22,8 +24,9 @@ from function.values.work import spend
 
 def open_scope(run: Run, lister: InstanceLister, requirements: Requirements) -> None:
     """Fill in `run.scope`. Nothing is read until an expression asks for it."""
+    run.scope[WAIT_IN_RESULT] = partial(wait_in_result, run)
     run.scope.update(
-        xr=track(WireMap(run.xr.wire), ("xr",)),
+        xr=track(WireMap(run.xr.wire), ("xr",), XR_ORIGIN),
         environment=_Environment(run),
         context=track(WireMap(run.request.context), ("context",)),
         variables=_Variables(run),
@@ -124,7 +127,7 @@ class _Resources(_Names):
         return ABSENT
 
     def _absent(self, name: str) -> MissingError:
-        return WaitError(format_path((*self._path, name)))
+        return AWAITED.missing(self._path, name)
 
 
 class _Family(_Names):
@@ -139,7 +142,7 @@ class _Family(_Names):
         return _live(self._run, self._resource_names[name], (*self._path, name))
 
     def _absent(self, name: str) -> MissingError:
-        return WaitError(format_path((*self._path, name)))
+        return AWAITED.missing(self._path, name)
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         if path[0] in self._names:
@@ -156,9 +159,7 @@ class _Family(_Names):
 
 
 def _live(run: Run, name: str, path: tuple[str, ...]) -> Json:
-    return (
-        track(WireMap(run.live[name].resource), path, Origin(waits=True, resource=name)) if name in run.live else ABSENT
-    )
+    return track(WireMap(run.live[name].resource), path, Origin(AWAITED.awaits, name)) if name in run.live else ABSENT
 
 
 class _Required(_Names):
@@ -202,13 +203,14 @@ class _Environment(LazyMap):
 
     def __init__(self, run: Run) -> None:
         self._run = run
+        self._origin = Origin(lambda path: is_unwritten(run, path[1:]))
         self._tracked: tuple[object, LazyMap] | None = None
 
     def _now(self) -> LazyMap:
         environment = self._run.environment
         if self._tracked is None or self._tracked[0] is not environment or self._run.plan.writes_environment:
             entries = environment.whole() if isinstance(environment, Document) else WireMap(environment.wire)
-            self._tracked = environment, track(entries, ("environment",))
+            self._tracked = environment, track(entries, ("environment",), self._origin)
         now = self._tracked[1]
         if unwritten := self._run.pending_environment:
             return _Unfinished(now, [(path.segments, error) for path, error in unwritten])

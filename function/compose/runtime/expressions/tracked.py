@@ -1,7 +1,7 @@
 """Objects as expressions see them: read on demand, and knowing their own path, so that what is absent has a name."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 from function.expressions.model import LazyList, LazyMap, MissingError, PendingError
@@ -17,10 +17,12 @@ Path = tuple[Segment, ...]
 
 
 class WaitError(PendingError):
-    """Something under `resources` or `required` is not there yet."""
+    """Something that may yet come is not there."""
 
-    def __init__(self, awaited: str, *, resource: str = "", suspicion: str = "") -> None:
+    def __init__(self, awaited: str, *, path: Path = (), resource: str = "", suspicion: str = "") -> None:
         super().__init__(awaited)
+        self.path = path
+        """From the variable down. It may have a computed key, so no message shows it."""
         self.resource = resource
         """The live resource that lacks it."""
         self.suspicion = suspicion
@@ -31,17 +33,18 @@ class WaitError(PendingError):
 class Origin:
     """Where an object comes from, which decides what an absent field means."""
 
-    waits: bool = False
+    awaits: Callable[[Path], bool]
     resource: str = ""
 
     def missing(self, base: Path, *below: Segment, computed: bool = False) -> MissingError:
-        path = format_path((*base, *below[:-1])) + "[...]" if computed else format_path((*base, *below))
-        if self.waits:
-            return WaitError(path, resource=self.resource)
-        return MissingError(f"{path} is absent.")
+        path = (*base, *below)
+        text = format_path(path[:-1]) + "[...]" if computed else format_path(path)
+        if self.awaits(path):
+            return WaitError(text, path=path, resource=self.resource)
+        return MissingError(f"{text} is absent.")
 
 
-FINAL, AWAITED = Origin(), Origin(waits=True)
+FINAL, AWAITED = Origin(lambda _: False), Origin(lambda _: True)
 
 
 def track(value: Json, path: Path, origin: Origin = FINAL) -> Json:
@@ -56,19 +59,23 @@ def track(value: Json, path: Path, origin: Origin = FINAL) -> Json:
 
 
 class TrackedMap(LazyMap):
-    __slots__ = ("_entries", "_path", "_read", "origin")
+    __slots__ = ("_entries", "_origin", "_path", "_read")
 
     def __init__(self, entries: Mapping[str, Json], path: Path, origin: Origin) -> None:
         self._entries = entries
         self._path = path
-        self.origin = origin
+        self._origin = origin
         self._read: dict[str, Json] = {}
 
     def get(self, key: str) -> Json:
         if key not in self._read:
             spend(4)
-            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self.origin)
+            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self._origin)
         return self._read[key]
+
+    def origin(self) -> Origin:
+        """That of a copy of it under another name."""
+        return replace(self._origin, awaits=AWAITED.awaits) if self._origin.awaits(self._path) else FINAL
 
     def keys(self) -> list[str]:
         spend(len(self._entries))
@@ -80,8 +87,8 @@ class TrackedMap(LazyMap):
         return whole
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
-        error = self.origin.missing(self._path, *path, computed=computed)
-        if self.origin.waits or computed:
+        error = self._origin.missing(self._path, *path, computed=computed)
+        if isinstance(error, WaitError) or computed:
             return error
         return _AbsentFieldError(str(error), path[-1], self._entries if len(path) == 1 else {})
 

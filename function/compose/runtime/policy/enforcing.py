@@ -70,6 +70,9 @@ class Enforcer:
             outcome = "It is overridden, and resuming will not bring it back."
         if enforced.on_conflict == "Keep":
             return False
+        if (kept := self._run.kept.get(composed.name)) and kept.overlaps(path):
+            self._write(composed, path, enforced)
+            return True
         message = f"{self._required(composed, path, enforced)}, but {subject} is {self._shown(composed, found)}"
         if enforced.on_conflict == "Fail":
             self._conflicts.append((enforced.place, message))

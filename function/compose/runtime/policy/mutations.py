@@ -5,16 +5,20 @@ from function.compose.plan.mutations import Mutation
 from function.compose.runtime.expressions.evaluate import is_true
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer, expand, make_way, obstacle
-from function.compose.runtime.policy.pause import PAUSED_ANNOTATION, is_paused, pause
+from function.compose.runtime.policy.pause import is_paused, pause
 from function.compose.runtime.resources.instances import ConditionResult, check_conditions
 from function.compose.runtime.state import Composed, Run
-from function.compose.runtime.waiting.kept_fields import KeptField
+from function.compose.runtime.waiting.kept_fields import KeptField, outside_lists
+from function.compose.runtime.waiting.kept_resources import keep_if_version_changes
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND, type_mistake
+from function.kube.pausing import PAUSED_ANNOTATION
 from function.step.notices import FatalError
 from function.values.document import ABSENT
 from function.values.hints import quote
 from function.values.work import spend
+
+_Done = tuple[Mutation, EnforcedValue, list[Composed]]
 
 
 def mutate(run: Run, step: ConditionResult) -> None:
@@ -26,6 +30,7 @@ def mutate(run: Run, step: ConditionResult) -> None:
     resources = [each for name in sorted({*own, *run.response.desired.resources}) if (each := run.desired(name))]
     enforcer = Enforcer(run)
     served: set[str] = set()
+    done: list[_Done] = []
     for mutation in run.plan.mutations:
         spend(4 * len(resources))
         matched = [
@@ -33,14 +38,29 @@ def mutate(run: Run, step: ConditionResult) -> None:
         ]
         if step.false or step.pending:
             matched = _spare_earlier(run, mutation, matched, step)
-        if matched and _apply(run, enforcer, mutation, matched) and _serves_pause(mutation):
-            served.update(each.name for each in matched)
+        enforced = _value(run, mutation, step) if matched else None
+        if isinstance(enforced, EnforcedValue):
+            _enforce(enforcer, mutation, enforced, matched)
+            done.append((mutation, enforced, matched))
+            served.update(each.name for each in matched if _serves_pause(mutation))
+        elif enforced:
+            for composed in matched:
+                _wait(run, mutation, composed, enforced)
+            _win_over_kept(run, enforcer, done)
         resources = [
             each for each in resources if each.name in run.composed or each.name in run.response.desired.resources
         ]
     if paused:
         pause(run, enforcer, resources, served)
     enforcer.refuse_conflicts()
+
+
+def pause_kept(run: Run) -> None:
+    """All that a step does with what it keeps, when its condition is false."""
+    if is_paused(run):
+        enforcer = Enforcer(run)
+        pause(run, enforcer, list(run.composed.values()), set())
+        enforcer.refuse_conflicts()
 
 
 def matches(mutation: Mutation, composed: Composed) -> bool:
@@ -70,19 +90,22 @@ def _serves_pause(mutation: Mutation) -> bool:
     return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.program.source
 
 
-def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Composed]) -> bool:
-    """False if the mutation is skipped, or waits."""
+def _value(run: Run, mutation: Mutation, step: ConditionResult) -> EnforcedValue | PendingError | None:
+    """What the mutation enforces, or what it waits for. None if it is skipped."""
     try:
         if mutation.condition and not is_true(mutation.condition, run.scope):
-            return False
+            return None
         value = Filler(run.scope).fill(mutation.value)
     except PendingError as error:
-        for composed in matched:
-            _wait(run, mutation, composed, error)
-        return False
+        return error
+    except FatalError:
+        # The step runs only to keep its resources, so it may lack just what its condition would have checked.
+        if not (step.false or step.pending):
+            raise
+        return step.pending or PendingError("the step's condition to be true")
     if value is ABSENT:
-        return False
-    enforced = EnforcedValue(
+        return None
+    return EnforcedValue(
         mutation.place,
         value,
         mutation.reason,
@@ -90,13 +113,24 @@ def _apply(run: Run, enforcer: Enforcer, mutation: Mutation, matched: list[Compo
         computed=not isinstance(mutation.value, Constant),
         reads_cluster=bool(mutation.reads),
     )
+
+
+def _enforce(enforcer: Enforcer, mutation: Mutation, enforced: EnforcedValue, matched: list[Composed]) -> None:
     for composed in matched:
         was_typed = not _type_mistake(composed)
         enforcer.enforce_each(composed, mutation.path, enforced)
         if was_typed and (mistake := _type_mistake(composed)):
             message = f"after this mutation, resource {quote(composed.name)} {mistake}."
             raise FatalError.at(mutation.place, message)
-    return True
+
+
+def _win_over_kept(run: Run, enforcer: Enforcer, done: list[_Done]) -> None:
+    """A mutation that waits may have put an old list or map over what earlier ones wrote."""
+    for mutation, enforced, matched in done:
+        spend(len(matched))
+        path = outside_lists(mutation.path)
+        overwritten = [each for each in matched if each.name in run.kept and run.kept[each.name].overlaps(path)]
+        _enforce(enforcer, mutation, enforced, overwritten)
 
 
 def _type_mistake(composed: Composed) -> str:
@@ -115,14 +149,14 @@ def _wait(run: Run, mutation: Mutation, composed: Composed, error: PendingError)
     run.wait(name, mutation.place, error)
     if composed.observed is None:
         # Even an earlier step's: it must not be created without the value.
-        run.hold_back(name)
-        run.composed.pop(name, None)
-        if name in run.response.desired.resources:
-            del run.response.desired.resources[name]
+        run.withdraw(name)
         return
-    kept_fields = (KeptField.of(mutation.place, path, composed.observed, or_remove=True) for path in paths)
+    kept_fields = (KeptField.of(mutation.place, path, or_remove=True) for path in paths)
     for kept in {each.path.key: each for each in kept_fields}.values():
-        if composed.observed.peek(kept.path) is not ABSENT:
-            make_way(desired, kept.path)
-        kept.apply(run, desired, name)
+        path, value = kept.find(run, name, desired)
+        if value is not ABSENT:
+            make_way(desired, path)
+        kept.apply(run, name, desired)
+        kept.remember(run, name)
+    keep_if_version_changes(run, composed)
     run.composed[name] = composed

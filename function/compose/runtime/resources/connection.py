@@ -28,15 +28,27 @@ _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
 _IDENTITY = ("name", "namespace")
 
 
-def gather_details(run: Run, template: Template, name: str, scope: Scope) -> None:
+def gather_details(run: Run, template: Template, name: str, scope: Scope, *, is_ready: bool) -> None:
     """Add the details of a resource that exists to the XR's."""
     details = run.response.desired.composite.connection_details
     for detail in template.connection_details:
         value = _detail(run, detail, name, scope)
         # Dropping a key whose source is absent would, with the last key, delete a Crossplane 2 XR's Secret.
-        if value is None and (detail.expression or run.plan.keeps_published_details) and detail.name not in details:
-            value = published(run, detail.name)
+        if value is None and (detail.expression or run.plan.keeps_published_details):
+            # A loop's resource that is ready has no such detail. One that is not may be the source, and have lost it.
+            in_doubt = template.for_each and not is_ready
+            if detail.name not in details or in_doubt:
+                value = _published(run, detail.name)
         if value is not None:
+            spend_on_text(len(value))
+            details[detail.name] = value
+
+
+def keep_details(run: Run, template: Template, *, replacing: bool = False) -> None:
+    """Keep the published values of a template's details. `replacing` is for a source that would have won."""
+    details = run.response.desired.composite.connection_details
+    for detail in template.connection_details:
+        if (replacing or detail.name not in details) and (value := _published(run, detail.name)) is not None:
             spend_on_text(len(value))
             details[detail.name] = value
 
@@ -54,7 +66,7 @@ def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> byte
     return None if found is ABSENT else to_bytes(found if type(found) is str else gojson.dumps(found))
 
 
-def published(run: Run, key: str) -> bytes | None:
+def _published(run: Run, key: str) -> bytes | None:
     details: Mapping[str, bytes] = run.request.observed.composite.connection_details
     if key in details:
         return details[key]
@@ -81,10 +93,15 @@ def compose_secret(run: Run) -> None:
         place = run.composed[name].place
         raise FatalError.at(place, f"the name {quote(name)} is that of the connection Secret. Use another.")
     inherits = plan.inherits_secret
-    earlier = run.desired(name) if inherits else None
+    # A protected Secret that an earlier step kept has keys that may be gone.
+    earlier = run.desired(name) if inherits and name not in run.kept else None
     if inherits and (earlier or not plan.templates) and details == run.request.desired.composite.connection_details:
         return
     secret = earlier.desired.whole() if earlier else _new_secret(run)
+    if secret is None:
+        run.hold_back(name)
+        return
+    run.kept.pop(name, None)
     data = {key: base64.b64encode(value).decode() for key, value in details.items()}
     secret["data"] = secret["data"] | data if type(secret.get("data")) is dict else data
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
@@ -92,9 +109,17 @@ def compose_secret(run: Run) -> None:
         run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)
 
 
-def _new_secret(run: Run) -> dict[str, Json]:
+def _new_secret(run: Run) -> dict[str, Json] | None:
+    """None if it is new, and its name waits."""
+    try:
+        identity = _secret_identity(run)
+    except PendingError as error:
+        run.wait(secret_name(run), ("writeConnectionSecretToRef",), error)
+        if (observed := run.observed(secret_name(run))) is None:
+            return None
+        identity = {"name": observed.text(NAME), "namespace": observed.text(NAMESPACE)}
     secret: dict[str, Json] = {"apiVersion": "v1", "kind": "Secret", "type": "connection.crossplane.io/v1alpha1"}
-    if metadata := {key: value for key, value in _secret_identity(run).items() if value}:
+    if metadata := {key: value for key, value in identity.items() if value}:
         secret["metadata"] = metadata
     return secret
 
@@ -106,7 +131,7 @@ def _secret_identity(run: Run) -> dict[str, str]:
         try:
             absent = patcher(run)(run, patch, run.xr, reference, "", run.scope)
             if isinstance(absent, PendingError):
-                raise FatalError.at(patch.place, f"the Secret's name cannot wait for {absent}.")
+                raise absent
             if absent and absent is not SWITCHED_OFF:
                 raise require(patch, absent)
         except PatchError:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from function.compose.plan.expressions import Expression, Reads
 from function.compose.plan.resources import ForEach, Template
+from function.compose.runtime.expressions.awaited import bind
 from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, is_true
 from function.compose.runtime.expressions.filling import Filler
-from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, TrackedMap, track
+from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, TrackedMap
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
 from function.step.notices import FatalError, Place
@@ -34,8 +35,8 @@ class Instance:
 @dataclass(slots=True)
 class Instances:
     desired: list[Instance] = field(default_factory=list)
-    switched_off: set[str] = field(default_factory=set)
-    """Names that a condition rightly removes."""
+    switched_off: dict[str, str] = field(default_factory=dict)
+    """The names that a condition rightly removes, with their keys."""
     pending: PendingError | None = None
     """What the names wait for."""
     unknown: bool = False
@@ -127,7 +128,7 @@ class InstanceLister:
         for instance in candidates:
             final = check_conditions(each_item, instance.scope, template, result) if each_item else result
             if final.false and (_may_delete(template, final) or instance.name not in self._run.live):
-                instances.switched_off.add(instance.name)
+                instances.switched_off[instance.name] = instance.key
                 instances.transient |= not final.final
             else:
                 instance.pending, instance.kept_despite = final.pending, final.false
@@ -143,7 +144,7 @@ class InstanceLister:
         items = _items(template, loop, scope)
         for index, ((default_key, item), origin) in enumerate(zip(items, _origins(loop, scope, items), strict=True)):
             spend(20)
-            inner = {**scope, "item": track(item, ("item",), origin), "index": index}
+            inner = {**scope, **bind("item", item, origin), "index": index}
             name = _name(template, inner)
             key = _key(template, loop, inner, default_key, name)
             if (first := keys.setdefault(key, index)) != index:
@@ -175,12 +176,12 @@ def _items(template: Template, loop: ForEach, scope: Scope) -> list[tuple[Json, 
 
 def _origins(loop: ForEach, scope: Scope, items: list[tuple[Json, Json]]) -> list[Origin]:
     """An item of the XR's stays one when awaited data picks it, so that a mistyped field of it does not wait."""
-    if not loop.reads & Reads.WAITING:
+    if not loop.reads & Reads.AWAITED:
         return [FINAL] * len(items)
     picked = loop.items.program.evaluate_lazily(scope) if isinstance(loop.items, Expression) else None
     if not isinstance(picked, list) or len(picked) != len(items):
         return [AWAITED] * len(items)
-    return [each.origin if isinstance(each, TrackedMap) else AWAITED for each in picked]
+    return [each.origin() if isinstance(each, TrackedMap) else AWAITED for each in picked]
 
 
 def _key(template: Template, loop: ForEach, scope: Scope, default: Json, name: str) -> str:

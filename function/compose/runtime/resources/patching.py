@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 from function.compose.plan.expressions import Expression, Reads
 from function.compose.plan.patches import DeferredError, Patch
+from function.compose.runtime.expressions.awaited import bind
 from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
-from function.compose.runtime.expressions.tracked import AWAITED, FINAL, track
+from function.compose.runtime.expressions.tracked import AWAITED, FINAL
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND, type_mistake
@@ -25,6 +26,7 @@ _MOST_PATHS_NAMED = 8
 Absence: TypeAlias = FieldPath | str | PendingError
 """The path or expression that gave nothing, what the patch waits for, or SWITCHED_OFF."""
 SWITCHED_OFF = "its condition is false"
+Patcher: TypeAlias = Callable[[Run, Patch, Readable, Document, str, Scope], Absence | None]
 
 
 class PatchError(FatalError):
@@ -63,7 +65,7 @@ def apply_patch(  # noqa: C901
                 spend_on_text(len(value))
             if type(apply := step.apply) is not Expression:
                 value = apply(value)  # type: ignore[operator]
-            elif (value := evaluate(apply, {**scope, "value": _as_value(patch, value)}, owner)) is ABSENT:
+            elif (value := evaluate(apply, {**scope, **_as_value(patch, value)}, owner)) is ABSENT:
                 return quote(apply.program.source)
         step = None
         if patch.expands:
@@ -73,8 +75,8 @@ def apply_patch(  # noqa: C901
             _merge(patch, target, patch.to_path, value)
         else:
             target.set(patch.to_path, value)
-            if run.pending_environment and target is run.environment:
-                _end_waits_within(run, patch.to_path)
+        if target is run.environment:
+            run.wrote_environment(patch.place, patch.to_path, replacing=not (patch.expands or patch.merge))
         if patch.writes_type or not target.ints:
             _settle(target)
     except PendingError as error:
@@ -94,11 +96,13 @@ def _is_on(patch: Patch, scope: Scope, owner: str) -> bool:
     return all(is_true(condition, scope, owner) for condition in patch.conditions)
 
 
-def _as_value(patch: Patch, value: Json) -> Json:
-    """What the patch read from `resources` or `required` alone may still be filling in."""
-    source = patch.expression
-    awaited = source and source.reads & Reads.WAITING and all(r.variable != "xr" for r in source.program.references)
-    return track(value, ("value",), AWAITED if awaited else FINAL)
+def _as_value(patch: Patch, value: Json) -> dict[str, Json]:
+    """What the patch read from observed objects alone may still be filling in."""
+    from_spec = any(path[:1] != ("status",) for path in _xr_paths([patch], filter(None, [patch.expression])))
+    reads_observed = (
+        patch.expression.reads & Reads.AWAITED if patch.expression else patch.source is not Side.ENVIRONMENT
+    )
+    return bind("value", value, AWAITED if reads_observed and not from_spec else FINAL)
 
 
 def _wait_for_environment(run: Run, patch: Patch) -> None:
@@ -108,12 +112,7 @@ def _wait_for_environment(run: Run, patch: Patch) -> None:
             raise error.with_traceback(None)
 
 
-def _end_waits_within(run: Run, written: FieldPath) -> None:
-    spend(len(run.pending_environment))
-    run.pending_environment = [each for each in run.pending_environment if not each[0].key.startswith(written.key)]
-
-
-def patcher(run: Run) -> Callable[[Run, Patch, Readable, Document, str, Scope], Absence | None]:
+def patcher(run: Run) -> Patcher:
     return run.trace.watching(apply_patch) if run.trace else apply_patch
 
 
@@ -124,22 +123,22 @@ def _shown(run: Run, patch: Patch, value: Json, source: Readable, target: Docume
 
 def _secrets_fed_alike(run: Run, patch: Patch) -> Iterator[Readable]:
     """The Secret templates that read a field of the XR's spec which the patch reads too."""
-    reads = _xr_paths([patch], patch.expressions)
+    # The XR's name may go into a Secret's without being secret.
+    reads = {path for path in _xr_paths([patch], patch.expressions) if path[:1] == ("spec",)}
     for template in run.plan.templates:
-        if template.kind == "Secret":
+        if template.is_secret:
             own = [expression for expression in run.plan.expressions if expression.place[:2] == template.place]
             secret = _xr_paths(template.patches, own)
-            if any(one[: len(other)] == other[: len(one)] for one in reads for other in secret):
-                yield Document({"kind": template.kind})
+            if any(one[: len(other)] == other[: len(one)] for one in reads for other in secret if other):
+                yield Document({"kind": "Secret"})
 
 
 def _xr_paths(patches: Iterable[Patch], expressions: Iterable[Expression]) -> set[tuple[Segment, ...]]:
-    """What they read of the XR's spec. Its name may go into a Secret's without being secret."""
     paths = [path.segments for patch in patches if patch.source is Side.XR for path in patch.from_paths]
     paths += [
         each.path for expression in expressions for each in expression.program.references if each.variable == "xr"
     ]
-    return {path for path in paths if path[:1] == ("spec",)}
+    return set(paths)
 
 
 def _merge(patch: Patch, target: Document, path: FieldPath, value: Json) -> None:

@@ -12,15 +12,24 @@ from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.policy.enforcing import make_way
 from function.compose.runtime.resources.connection import gather_details
-from function.compose.runtime.resources.patching import SWITCHED_OFF, Absence, apply_patch, describe_patch, patcher
+from function.compose.runtime.resources.patching import (
+    SWITCHED_OFF,
+    Absence,
+    Patcher,
+    apply_patch,
+    describe_patch,
+    patcher,
+)
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Run
 from function.compose.runtime.trace import NOT_OBSERVED, PatchRun
-from function.compose.runtime.waiting.kept_fields import KeptField
+from function.compose.runtime.waiting.kept_fields import KeptField, keep_xr_field, restore_kept_lists
+from function.compose.runtime.waiting.kept_resources import keep_if_version_changes
 from function.compose.runtime.waiting.report import held_back_earlier
 from function.expressions.model import PendingError
-from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
+from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, PROTECTED, type_mistake
 from function.step.notices import Code, FatalError
 from function.step.trace import Cause, Side
 from function.values.document import Document, Readable
@@ -33,6 +42,8 @@ from function.values.work import spend
 
 def render(run: Run, template: Template, name: str, scope: Scope, undecided: PendingError | None = None) -> None:
     """Add the resource to `run.composed`, unless it is held back. With `undecided`, every patch waits for that."""
+    if run.kept and template.defines:
+        run.kept.pop(name, None)
     try:
         spend(template.work)
         _render(run, template, name, scope, undecided)
@@ -67,9 +78,9 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         _restore_name(composed.desired, observed)
         if run.trace:
             run.trace.wrote(composed.desired, name, Cause.LIVE_NAME, template.place)
-        if template.connection_details:
-            gather_details(run, template, name, scope)
         composed.ready = composed.ready or readiness(run, template, name, scope)
+        if template.connection_details:
+            gather_details(run, template, name, scope, is_ready=composed.ready == fnv1.READY_TRUE)
     elif len(run.waits) > waits_before:
         _try_sources(run, template, name, scope)
         run.hold_back(name)
@@ -78,9 +89,18 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
     if patched and (observed is not None or len(run.waits) == waits_before):
         if template.annotated:
             composed.template_name = template.name
+        if template.protect:
+            _protect(run, template, composed)
         run.composed[name] = composed
     else:
         run.hold_back(name)
+
+
+def _protect(run: Run, template: Template, composed: Composed) -> None:
+    make_way(composed.desired, PROTECTED)
+    composed.desired.set(PROTECTED, "true")
+    if run.trace:
+        run.trace.wrote(composed.desired, composed.name, Cause.METADATA, (*template.place, "protect"), PROTECTED)
 
 
 def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: list[KeptField]) -> Document:
@@ -92,8 +112,8 @@ def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: 
     for keys, error in filler.waiting:
         run.wait(name, (*place, *keys), error)
         if observed is not None:
-            kept_fields.append(KeptField.of((*place, *keys), FieldPath.of(*keys), observed, or_remove=True))
-            kept_fields[-1].apply(run, document, name)
+            kept_fields.append(KeptField.of((*place, *keys), FieldPath.of(*keys), or_remove=True))
+            kept_fields[-1].apply(run, name, document)
     mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
     if mistake and (observed is not None or not filler.waiting):
         raise FatalError.at(place, f"resource {quote(name)} {mistake}.", name)
@@ -148,7 +168,9 @@ def _patch(
     name, desired = composed.name, composed.desired
     sources = (run.xr, run.environment, composed.observed)
     targets: Any = (run.desired_xr, run.environment, desired)
-    apply = partial(_wait_unless_idle, undecided) if undecided else patcher(run)
+    apply: Patcher = partial(_wait_unless_idle, undecided) if undecided else patcher(run)
+    if run.kept and name in run.kept:
+        apply = partial(_spare_kept_lists, apply, composed)
     for patch in template.patches:
         source = sources[patch.source]
         if source is None:
@@ -167,8 +189,29 @@ def _patch(
             return False
     # Again, since a patch that appends would otherwise add to the live list on every call.
     for kept in kept_fields:
-        kept.apply(run, desired, name)
+        kept.apply(run, name, desired)
+        kept.remember(run, name)
+    if kept_fields:
+        keep_if_version_changes(run, composed, template)
     return True
+
+
+def _spare_kept_lists(
+    apply: Patcher,
+    composed: Composed,
+    run: Run,
+    patch: Patch,
+    source: Readable,
+    target: Document,
+    name: str,
+    scope: Scope,
+) -> Absence | None:
+    if not (patch.merge and patch.merge.append and patch.target is Side.RESOURCE):
+        return apply(run, patch, source, target, name, scope)
+    before = Document(target.whole())
+    absent = apply(run, patch, source, target, name, scope)
+    restore_kept_lists(run, composed, before, patch.to_path)
+    return absent
 
 
 def _wait_unless_idle(
@@ -191,10 +234,10 @@ def _wait(run: Run, patch: Patch, composed: Composed, kept_fields: list[KeptFiel
 
 def _keep(run: Run, patch: Patch, composed: Composed, kept_fields: list[KeptField], *, or_remove: bool) -> None:
     if patch.target is Side.XR:
-        KeptField.of(patch.place, patch.to_path, run.xr, or_remove=False).apply(run, run.desired_xr, composed.name)
+        keep_xr_field(run, patch.place, patch.to_path, composed.name)
     elif patch.target is Side.RESOURCE and composed.observed is not None:
-        kept_fields.append(KeptField.of(patch.place, patch.to_path, composed.observed, or_remove=or_remove))
-        kept_fields[-1].apply(run, composed.desired, composed.name)
+        kept_fields.append(KeptField.of(patch.place, patch.to_path, or_remove=or_remove))
+        kept_fields[-1].apply(run, composed.name, composed.desired)
 
 
 def _lacks_required(run: Run, patch: Patch, composed: Composed, absent: Absence, kept_fields: list[KeptField]) -> bool:

@@ -6,7 +6,7 @@ from function.compose.plan.expressions import Constant, MapOf, Node
 from function.compose.runtime.expressions.filling import Filler, Keys
 from function.compose.runtime.resources.instances import ConditionResult
 from function.compose.runtime.state import Run
-from function.compose.runtime.waiting.kept_fields import KeptField
+from function.compose.runtime.waiting.kept_fields import keep_xr_field
 from function.expressions.model import PendingError
 from function.step.trace import Cause
 from function.values.fieldpath import FieldPath
@@ -33,7 +33,7 @@ def write_status(run: Run, template: Node, step: ConditionResult) -> None:
 def _keep(run: Run, keys: Keys, awaited: PendingError | None) -> None:
     if awaited:
         run.wait("", keys, awaited)
-    KeptField.of(keys, FieldPath.of(*keys), run.xr, or_remove=False).apply(run, run.desired_xr)
+    keep_xr_field(run, keys, FieldPath.of(*keys))
 
 
 def _fields(node: Node, at: Keys) -> Iterator[Keys]:

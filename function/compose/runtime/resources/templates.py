@@ -4,17 +4,21 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.tracked import WaitError
-from function.compose.runtime.resources.connection import published
+from function.compose.runtime.resources.connection import keep_details
 from function.compose.runtime.resources.instances import Instance, InstanceLister, Instances
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.resources.rendering import keep_patched, render
-from function.compose.runtime.state import Run
-from function.compose.runtime.waiting.deletion import maybe_patched, refuse_accidental_deletion
+from function.compose.runtime.state import KeptBecause, Run
+from function.compose.runtime.waiting.deletion import has_live, is_wrapped, keep_dropped, maybe_patched, warn_of_dropped
+from function.compose.runtime.waiting.kept_fields import keep_xr_field, outside_lists
+from function.compose.runtime.waiting.kept_resources import keep_resource
 from function.expressions.model import PendingError
 from function.step.notices import Code, FatalError
+from function.step.trace import Side
 from function.values import limits
+from function.values.document import ABSENT
 from function.values.hints import quote
-from function.values.work import spend, spend_on_text
+from function.values.work import spend
 
 
 def render_templates(run: Run, lister: InstanceLister | None) -> None:
@@ -23,52 +27,73 @@ def render_templates(run: Run, lister: InstanceLister | None) -> None:
         for template in run.plan.templates:
             render(run, template, template.name, run.scope)
             if template.connection_details and run.plan.keeps_published_details and template.name not in run.live:
-                _keep_details(run, template)
+                keep_details(run, template)
         return
     makers: dict[str, Template] = {}
     for template in run.plan.templates:
         # An expression above may have looked ahead at it, before patches changed the environment.
         instances = lister.of(template, afresh=run.plan.writes_environment)
-        if instances.pending:
-            run.wait(template.name, template.place, instances.pending)
-            run.hold_back(template.name, unnamed=True)
-            for name in () if template.defines else maybe_patched(run, template):
-                keep_patched(run, template, name, instances.pending)
+        _note_absences(run, template, instances)
         for instance in instances.desired:
             if template.defines:
                 _claim_name(run, makers, template, instance.name)
             if _is_due(run, lister, template, instance):
                 _render_instance(run, template, instance)
-        if template.connection_details and _lacks_source(run, template, instances):
-            _keep_details(run, template)
-    refuse_accidental_deletion(run, lister)
+            if template.for_each and instance.name not in run.live:
+                keep_details(run, template, replacing=True)
+        if template.annotated and keep_dropped(run, template, instances):
+            _keep_outputs(run, template, instances.pending)
+        elif template.connection_details and _lacks_source(run, template, instances):
+            keep_details(run, template)
+    warn_of_dropped(run)
+
+
+def _note_absences(run: Run, template: Template, instances: Instances) -> None:
+    if instances.off:
+        run.switched_off.add((template.name,))
+    for key in instances.switched_off.values():
+        run.switched_off.add((template.name, key) if template.for_each else (template.name,))
+    if instances.pending:
+        run.wait(template.name, template.place, instances.pending)
+        run.hold_back(template.name, unnamed=True)
+        for name in () if template.defines else maybe_patched(run, template):
+            keep_patched(run, template, name, instances.pending)
 
 
 def _render_instance(run: Run, template: Template, instance: Instance) -> None:
+    name = instance.name
     try:
         # With no base there is no resource to keep, so an absence must not switch the patches on.
-        render(run, template, instance.name, instance.scope, None if template.defines else instance.pending)
+        render(run, template, name, instance.scope, None if template.defines else instance.pending)
     except FatalError as error:
-        if not instance.kept_despite:
+        # It is rendered only because it exists, so it may lack just what its condition would have checked.
+        if not (template.defines and (instance.kept_despite or instance.pending)):
             raise
-        why = "Its condition is false, but reads data that may be absent for a moment, so it is still rendered."
-        raise FatalError(error.place, f'{error} {why} Restore the data, or write "allowDeletion: true".') from None
+        keep_resource(run, name, template, KeptBecause.UNRENDERED, unwrapped=is_wrapped(run, template, name))
+        _keep_outputs(run, template, instance.pending)
+        if instance.kept_despite:
+            advice = 'Restore the data, or give it "allowDeletion: true" to let it be deleted.'
+            message = f"resource {quote(name)} is kept as it was last applied, since it cannot be rendered. {advice}"
+            run.warn(Code.KEPT, instance.kept_despite.place, f"{message} {error}", name)
+
+
+def _keep_outputs(run: Run, template: Template, pending: PendingError | None) -> None:
+    """A kept resource's patches are not run, so what they gave the XR and the environment must stand."""
+    keep_details(run, template, replacing=template.for_each is not None)
+    for patch in template.patches:
+        if patch.target is Side.XR and run.desired_xr.peek(outside_lists(patch.to_path)) is ABSENT:
+            keep_xr_field(run, patch.place, patch.to_path)
+        elif patch.target is Side.ENVIRONMENT and pending:
+            run.pending_environment.append((patch.to_path, pending))
 
 
 def _lacks_source(run: Run, template: Template, instances: Instances) -> bool:
     """Whether the template has no live resource to take connection details from, though it may have again."""
     if any(instance.name in run.live for instance in instances.desired):
         return False
+    if template.protect and has_live(run, template):
+        return True
     return bool(instances.desired) or instances.unknown or (instances.transient and not template.allow_deletion)
-
-
-def _keep_details(run: Run, template: Template) -> None:
-    """With its last key, the connection Secret would be deleted."""
-    details = run.response.desired.composite.connection_details
-    for detail in template.connection_details:
-        if detail.name not in details and (value := published(run, detail.name)) is not None:
-            spend_on_text(len(value))
-            details[detail.name] = value
 
 
 def _claim_name(run: Run, makers: dict[str, Template], template: Template, name: str) -> None:
@@ -101,10 +126,11 @@ def _is_due(run: Run, lister: InstanceLister, template: Template, instance: Inst
     unmet = [error for each in template.depends_on if (error := _unmet(run, lister, run.plan.by_name[each]))]
     for error in unmet:
         run.wait(name, (*template.place, "dependsOn"), error)
-    if unmet or instance.pending:
+    if unmet:
+        run.withdraw(name)
+    elif instance.pending:
         run.hold_back(name)
-        return False
-    return True
+    return not (unmet or instance.pending)
 
 
 def _unmet(run: Run, lister: InstanceLister, dependency: Template) -> PendingError | None:

@@ -3,39 +3,62 @@
 from function.compose.plan.expressions import Text
 from function.compose.plan.resources import Template
 from function.compose.runtime.resources.connection import secret_name
-from function.compose.runtime.resources.instances import InstanceLister, Instances, refusal
-from function.compose.runtime.state import Run
+from function.compose.runtime.resources.instances import Instances
+from function.compose.runtime.state import KeptBecause, Run
+from function.compose.runtime.waiting.kept_resources import keep_resource
 from function.kube.objects import ANNOTATIONS, KIND, TEMPLATE_ANNOTATION
-from function.kube.wrapping import MANIFEST, WRAPPED_KIND
-from function.values.fieldpath import FieldPath
-from function.values.hints import name_some
+from function.kube.wrapping import WRAPPED_KIND, inside
+from function.step.notices import Code
+from function.values.document import Readable
+from function.values.hints import quote
 from function.values.work import spend
 
 _TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
-_WRAPPED_TEMPLATE = FieldPath.of(*MANIFEST.segments, *_TEMPLATE.segments)
+_WRAPPED_TEMPLATE = inside(_TEMPLATE)
 
 
-def refuse_accidental_deletion(run: Run, lister: InstanceLister) -> None:
-    """Call once every template has been rendered."""
-    for template in run.plan.templates:
-        if template.annotated:
-            _refuse_dropping(run, template, lister.of(template))
-
-
-def _refuse_dropping(run: Run, template: Template, instances: Instances) -> None:
+def keep_dropped(run: Run, template: Template, instances: Instances) -> bool:
+    """Keep the live resources that the template leaves out and may not delete. Returns whether there are any."""
     if instances.off or not (instances.unknown or (template.transient_names and not template.allow_deletion)):
-        return
+        return False
     lost = [name for name in live_of(run, template, unnamed=instances.unknown) if name not in instances.switched_off]
-    if not lost:
-        return
-    if instances.pending:
-        problem = f"it waits for {instances.pending}, so it cannot tell whether {name_some(lost)} should stay."
-        advice = "Nothing is changed until it can."
-    else:
-        problem = f"{name_some(lost)} would be deleted, on the word of data that may be absent for a moment."
-        advice = 'If that is meant, write "allowDeletion: true".'
-    setting = "forEach" if template.for_each else "resourceName"
-    raise refusal(template, setting, f"{problem} {advice} If a later step makes them, move that step first.")
+    because = KeptBecause.NAMES_WAIT if instances.pending else KeptBecause.TRANSIENT
+    for name in lost:
+        keep_resource(run, name, template, because, unwrapped=is_wrapped(run, template, name))
+    return bool(lost)
+
+
+def warn_of_dropped(run: Run) -> None:
+    """Call once every template has been rendered, since a later one may have taken a resource over."""
+    for name, kept in run.kept.items():
+        template = run.plan.by_name.get(kept.template)
+        if kept.because is KeptBecause.TRANSIENT and template and name in run.composed and template.annotated:
+            setting = "forEach" if template.for_each else "resourceName"
+            run.warn(
+                Code.KEPT,
+                (*template.place, setting),
+                f"resource {quote(name)} is kept: {quote(template.name)} no longer names it, but reads data that can "
+                "be missing temporarily, such as a status or the environment. "
+                'To delete it, write "allowDeletion: true".',
+                name,
+            )
+
+
+def template_name_of(observed: Readable) -> str:
+    return observed.text(_TEMPLATE) or observed.text(_WRAPPED_TEMPLATE)
+
+
+def is_wrapped(run: Run, template: Template, name: str) -> bool:
+    """Whether the live object is a wrapper that a later step puts around what the template makes."""
+    observed = run.observed(name)
+    assert observed is not None
+    if template.kind is None:
+        return bool(observed.text(_WRAPPED_TEMPLATE))
+    return observed.text(KIND) != template.kind == observed.text(WRAPPED_KIND)
+
+
+def has_live(run: Run, template: Template) -> bool:
+    return bool(live_of(run, template, unnamed=True)) if template.annotated else template.name in run.live
 
 
 def maybe_patched(run: Run, template: Template) -> list[str]:
@@ -52,7 +75,7 @@ def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:
     spend(10 * len(run.live))
     # The connection Secret is desired last, and belongs to no template.
     live = {name: each for name in sorted(run.live) if name != secret_name(run) and (each := run.observed(name))}
-    owners = {name: each.text(_TEMPLATE) or each.text(_WRAPPED_TEMPLATE) for name, each in live.items()}
+    owners = {name: template_name_of(each) for name, each in live.items()}
     taking_over = template.name not in owners.values()
     by_name = run.plan.by_name
 
@@ -70,8 +93,12 @@ def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:
         # Its template is still there and hands it over, or was renamed.
         return unnamed and bool(_start_of_names(template)) if owner in by_name else taking_over
 
-    desired = run.response.desired.resources
-    return [name for name in live if name not in run.composed and name not in desired and is_own(name)]
+    def is_desired(name: str) -> bool:
+        # An earlier step keeps every protected resource that it does not know.
+        only_protected = name in run.kept and run.kept[name].because is KeptBecause.PROTECTED
+        return name in run.composed or (name in run.response.desired.resources and not only_protected)
+
+    return [name for name in live if not is_desired(name) and is_own(name)]
 
 
 def _could_name(template: Template, name: str) -> bool:

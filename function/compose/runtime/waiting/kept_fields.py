@@ -1,78 +1,103 @@
-"""Keeping a field at its live value while its source is absent."""
+"""Keeping a field as it was last applied, while its source is absent."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from function.compose.runtime.policy.pause import PAUSE_MARKERS
-from function.compose.runtime.state import Run
-from function.kube.objects import ANNOTATIONS, KIND, METADATA
-from function.kube.wrapping import MANIFEST, wraps
+from function.compose.runtime.state import Composed, Kept, Run
+from function.kube.applied import Written
+from function.kube.objects import KIND
+from function.kube.wrapping import wraps
 from function.step.notices import Place
 from function.step.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.errors import ShapeError
 from function.values.fieldpath import ROOT, WILDCARD, FieldPath
+from function.values.merge import same_json
 
-_NEVER_KEPT = [
-    # Writing back an old one of these can make a provider think that a creation never finished.
-    *(ANNOTATIONS.child(f"crossplane.io/external-create-{state}") for state in ("pending", "succeeded", "failed")),
-    # The API server's own. It refuses an apply that has the first, or a stale second.
-    *map(METADATA.child, ("managedFields", "resourceVersion", "uid", "generation", "creationTimestamp")),
-    *map(METADATA.child, ("deletionTimestamp", "deletionGracePeriodSeconds")),
-]
+_OTHER_DATA = {"data": "stringData", "stringData": "data"}
 
 
 @dataclass(frozen=True, slots=True)
 class KeptField:
-    """A field that keeps its live value."""
-
     place: Place
     """That of what waits."""
     path: FieldPath
-    live: Readable
     or_remove: bool
-    """Whether it is left out when it has no live value."""
+    """Whether it is left out if it was never applied."""
 
     @classmethod
-    def of(cls, place: Place, path: FieldPath, live: Readable, *, or_remove: bool) -> "KeptField":
-        """The items of a live list may have moved, so a field inside a list keeps the whole list."""
-        kept = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
-        return cls(place, FieldPath.of(*path.segments[:kept]), live, or_remove)
+    def of(cls, place: Place, path: FieldPath, *, or_remove: bool) -> "KeptField":
+        return cls(place, outside_lists(path), or_remove)
 
-    def apply(self, run: Run, target: Document, resource: str = "") -> None:
-        path, value = self._live_field(target)
+    def find(self, run: Run, name: str, target: Document) -> tuple[FieldPath, Json]:
+        """Where the value goes, and the value, or ABSENT."""
+
+        def written(path: FieldPath) -> Json:
+            if path.key == self.path.key:
+                return Written.COMPUTED
+            return Written.UNKNOWN if (value := target.peek(path)) is ABSENT else value
+
+        applied = _applied(run, name, target, written)
+        value, segments = applied.peek(self.path), self.path.segments
+        if value is ABSENT and segments and segments[0] in _OTHER_DATA and target.text(KIND) == "Secret":
+            # Both are stored as `data`, so a key may have been applied as either.
+            path = FieldPath.of(_OTHER_DATA[str(segments[0])], *segments[1:])
+            old, new = applied.peek(path), target.peek(path)
+            return path, old | new if type(old) is dict and type(new) is dict else old
+        return self.path, value
+
+    def apply(self, run: Run, name: str, target: Document) -> None:
+        path, value = self.find(run, name, target)
         if value is not ABSENT:
-            unwanted = self._unwanted(target)
             with suppress(ShapeError):
                 target.set(path, value)
-            for each in unwanted:
-                target.remove(each)
         elif self.or_remove and self.path is not ROOT:
             target.remove(self.path)
         if run.trace:
-            run.trace.wrote(target, resource, Cause.KEPT, self.place, None if value is ABSENT else path)
+            run.trace.wrote(target, name, Cause.KEPT, self.place, None if value is ABSENT else path)
 
-    def _live_field(self, target: Document) -> tuple[FieldPath, Json]:
-        value, segments = self._live(target, self.path), self.path.segments
-        if value is ABSENT and target.text(KIND) == "Secret" and segments[:1] == ("stringData",):
-            # The API server moves these to `data`.
-            path = FieldPath.of("data", *segments[1:])
-            live, written = self._live(target, path), target.peek(path)
-            return path, live | written if type(live) is dict and type(written) is dict else live
-        return self.path, value
-
-    def _live(self, target: Document, path: FieldPath) -> Json:
-        if wraps(self.live, target):
-            return self.live.peek(FieldPath.of(*MANIFEST.segments, *path.segments))
-        return self.live.peek(path)
-
-    def _unwanted(self, target: Document) -> list[FieldPath]:
-        """What others put in the live metadata. Held with the rest, a pause would outlast resuming."""
-        if not ANNOTATIONS.key.startswith(self.path.key):
-            return []
-        markers = [path for path, value in PAUSE_MARKERS if self._live(target, path) == value != target.peek(path)]
-        return [path for path in (*_NEVER_KEPT, *markers) if path.key.startswith(self.path.key)]
+    def remember(self, run: Run, name: str) -> None:
+        """Tell mutations and later steps."""
+        if self.path is not ROOT:
+            run.kept.setdefault(name, Kept()).paths[self.path.key] = self.path
 
     def is_within(self, path: FieldPath) -> bool:
         return self.path.key.startswith(path.key)
+
+
+def keep_xr_field(run: Run, place: Place, path: FieldPath, resource: str = "") -> None:
+    """The XR's status is not applied as a resource is, so it keeps its observed value."""
+    path = outside_lists(path)
+    if (value := run.xr.peek(path)) is not ABSENT:
+        with suppress(ShapeError):
+            run.desired_xr.set(path, value)
+    if run.trace:
+        run.trace.wrote(run.desired_xr, resource, Cause.KEPT, place, None if value is ABSENT else path)
+
+
+def outside_lists(path: FieldPath) -> FieldPath:
+    """The items of a list may have moved, so a field inside a list stands for the whole list."""
+    end = next((i for i, each in enumerate(path.segments) if isinstance(each, int) or each == WILDCARD), None)
+    return FieldPath.of(*path.segments[:end])
+
+
+def restore_kept_lists(run: Run, composed: Composed, before: Readable, appended_to: FieldPath) -> None:
+    """A kept list already has what a patch appends to it, and would otherwise grow in every reconcile."""
+    kept, desired = run.kept[composed.name], composed.desired
+    applied = _applied(run, composed.name, desired, lambda _: Written.UNKNOWN)
+    paths = [outside_lists(appended_to)]
+    while paths:
+        value = before.peek(path := paths.pop())
+        if type(value) is dict and kept.overlaps(path):
+            paths += map(path.child, value)
+        elif type(value) is list and kept.overlaps(path) and same_json(value, applied.peek(path)):
+            with suppress(ShapeError):
+                desired.set(path, value)
+
+
+def _applied(run: Run, name: str, target: Document, written: Callable[[FieldPath], Json]) -> Document:
+    observed = run.observed(name)
+    assert observed is not None
+    return run.last_applied(name).to_keep(written, unwrapped=wraps(observed, target))

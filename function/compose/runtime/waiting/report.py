@@ -2,20 +2,27 @@
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.runtime.expressions.awaited import is_unwritten
 from function.compose.runtime.expressions.tracked import WaitError
-from function.compose.runtime.state import Run
-from function.kube.conditions import condition_status
+from function.compose.runtime.state import KeptBecause, Run
+from function.compose.runtime.waiting.handover import KEPT_KEY
+from function.expressions.model import PendingError
+from function.kube.conditions import find_condition
+from function.kube.objects import ALLOW_DELETION
 from function.step.notices import Code
 from function.values import Json
-from function.values.hints import quote
+from function.values.hints import name_some, quote
 from function.values.proto.encode import Encoder
 from function.values.proto.structs import decode_map
+from function.values.work import spend
 
 CONDITION = "Composed"
 WAITING_KEY = "patchwork.fn.crossplane.io/waiting"
 """In the context: by step, a list of `{resource, for, held}`. The last step to set a condition wins, so each repeats
 what the steps before it wait for."""
 
+# Crossplane gives the last to every condition when a result is fatal.
+_REASONS_TO_CLEAR = ("Waiting", "Protected", "FatalError")
 _MOST_TOLD = 30
 _MOST_AWAITED = 3
 
@@ -30,11 +37,15 @@ def held_back_earlier(run: Run, name: str) -> bool:
 
 
 def report_waiting(run: Run) -> None:
-    if not (run.plan.can_wait or WAITING_KEY in run.context.fields or _said_waiting(run)):
+    own = _own_waits(run) if run.waits else []
+    if run.waits:
+        _warn_of_hopeless_waits(run)
+    protected = sorted(name for name, kept in run.kept.items() if kept.because is KeptBecause.PROTECTED)
+    told_before = WAITING_KEY in run.context.fields or KEPT_KEY in run.context.fields
+    if not (run.plan.can_wait or own or protected or (told_before and _earlier_may_have_said(run)) or _is_stale(run)):
         return
-    _warn_of_hopeless_waits(run)
     steps = _earlier(run)
-    if own := _own_waits(run):
+    if own:
         steps[run.plan.identity] = own
     if steps:
         run.context.fields[WAITING_KEY].struct_value = Encoder().struct(steps)
@@ -44,18 +55,48 @@ def report_waiting(run: Run) -> None:
     if any(wait.get("held") for wait in waits):
         run.response.desired.composite.ready = fnv1.READY_FALSE
     condition = run.response.conditions.add(type=CONDITION, target=fnv1.TARGET_COMPOSITE_AND_CLAIM)
-    if not waits:
+    if not (waits or protected):
         condition.status, condition.reason = fnv1.STATUS_CONDITION_TRUE, "Complete"
         return
-    told = [f"{quote(wait.get('resource'))} waits for {wait.get('for')}" for wait in waits[:_MOST_TOLD]]
+    told = [_describe(run, wait) for wait in waits[:_MOST_TOLD]]
     untold = len(waits) - len(told)
-    condition.status, condition.reason = fnv1.STATUS_CONDITION_FALSE, "Waiting"
-    condition.message = "; ".join(told + [f"and {untold} more"] * (untold > 0))
+    waiting = "; ".join(told + [f"and {untold} more"] * (untold > 0))
+    condition.status, condition.reason = fnv1.STATUS_CONDITION_FALSE, "Protected" if protected else "Waiting"
+    condition.message = f"{_describe_protected(protected)} {waiting}".strip()
 
 
-def _said_waiting(run: Run) -> bool:
-    """Crossplane keeps a condition that is left out, so one from an earlier revision would stay False."""
-    return run.plan.clears_waiting and condition_status(run.xr, CONDITION) == "False"
+def _describe(run: Run, wait: dict[str, Json]) -> str:
+    text = f"{quote(wait.get('resource'))} waits for {wait.get('for')}"
+    whose = KeptBecause.NAMES_WAIT, wait.get("resource")
+    spend(len(run.kept))
+    if names := sorted(name for name, kept in run.kept.items() if (kept.because, kept.template) == whose):
+        return f"{text}, and keeps {name_some(names)} as last applied"
+    return text
+
+
+def _describe_protected(names: list[str]) -> str:
+    if not names:
+        return ""
+    are, them = ("is", "it") if len(names) == 1 else ("are", "them")
+    return (
+        f"{name_some(names, most=_MOST_TOLD)} {are} protected, and so {are} kept although no longer desired. "
+        f"To delete {them}, apply the template once without protect, or name {them} in the XR's annotation "
+        f"{ALLOW_DELETION.last}."
+    )
+
+
+def _earlier_may_have_said(run: Run) -> bool:
+    """An earlier step may have reported as protected a resource that this one defines."""
+    fields = run.context.fields
+    return WAITING_KEY in fields or KeptBecause.PROTECTED.value.encode() in fields[KEPT_KEY].struct_value
+
+
+def _is_stale(run: Run) -> bool:
+    """Crossplane keeps a condition that is left out, so one that is not True would stay so."""
+    condition = find_condition(run.xr, CONDITION)
+    if condition is None or condition.get("status") == "True":
+        return False
+    return run.plan.clears_waiting or condition.get("reason") in _REASONS_TO_CLEAR
 
 
 def _earlier(run: Run) -> dict[str, list[dict[str, Json]]]:
@@ -73,11 +114,17 @@ def _own_waits(run: Run) -> list[dict[str, Json]]:
     awaited: dict[str, dict[str, None]] = {}
     for wait in run.waits:
         if wait.resource:
-            awaited.setdefault(wait.resource, {})[str(wait.error)] = None
+            off = ", which its condition switches off" if _is_switched_off(run, wait.error) else ""
+            awaited.setdefault(wait.resource, {})[f"{wait.error}{off}"] = None
     return [
         {"resource": name, "for": " and ".join(list(each)[:_MOST_AWAITED]), **run.held_back.get(name, {})}
         for name, each in awaited.items()
     ]
+
+
+def _is_switched_off(run: Run, error: PendingError) -> bool:
+    path = error.path if isinstance(error, WaitError) else ()
+    return path[:1] == ("resources",) and (path[1:2] in run.switched_off or path[1:3] in run.switched_off)
 
 
 def _warn_of_hopeless_waits(run: Run) -> None:
@@ -89,6 +136,8 @@ def _warn_of_hopeless_waits(run: Run) -> None:
         suspicion = error.suspicion
         if (awaited := run.composed.get(error.resource)) and awaited.ready == fnv1.READY_TRUE:
             suspicion = f"resource {quote(error.resource)} is already ready, so the path may be mistyped"
+        elif error.path[:1] == ("environment",) and not is_unwritten(run, error.path[1:]):
+            suspicion = "the patch that writes it runs later. Move that patch's resource up, or to an earlier step"
         if suspicion:
             told.add(str(error))
             subject = f"resource {quote(wait.resource)}" if wait.resource else "the XR"

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from function.step.secrets import HIDDEN
-from tests.compose.harness import OURS, Outcome, entry, obj, patch, request, run, template
+from tests.compose.harness import OURS, Outcome, convert, entry, obj, patch, request, run, template
 from tests.compose.runtime.policy.building import mutation, on_spec, policy
 
 PASSWORD = "hunter2hunter2"
@@ -52,6 +52,14 @@ def test_a_secret_that_this_step_renders_counts():
     mutations = [mutation(value="${xr.spec.password}", match={"kind": "Bucket"})]
     out = run(secret, template(spec={"region": "us"}), spec={"password": PASSWORD}, mutations=mutations)
     assert PASSWORD not in told(out)
+
+
+@pytest.mark.parametrize("inside", ["", "spec.forProvider.manifest."], ids=["plain", "wrapped"])
+def test_a_field_of_the_xr_that_feeds_a_secret_is_not_shown(inside):
+    base = obj("Object", spec={"forProvider": {"manifest": obj("Secret", "v1")}}) if inside else obj("Secret", "v1")
+    secret = template(patch("spec.pin", f"{inside}stringData.pin"), name="secret", base=base)
+    out = run(template(patch("spec.pin", None, convert("int64"))), secret, spec={"pin": PASSWORD})
+    assert HIDDEN in out.fatal and PASSWORD not in out.fatal
 
 
 @either_result

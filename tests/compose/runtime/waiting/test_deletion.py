@@ -35,7 +35,7 @@ def lacking(source, *templates, observed, **options):
 @sources
 @routes
 @pytest.mark.parametrize("on_input", [False, True], ids=["resource", "input"])
-def test_a_passing_condition_deletes_only_with_permission(source, through_variable, on_input):
+def test_a_transient_condition_deletes_only_with_permission(source, through_variable, on_input):
     condition = {"condition": f"{'variables.second' if through_variable else source}.orValue(false)"}
     own, outer = ({}, condition) if on_input else (condition, {})
     kept = lacking(source, res(**own), observed={NAME: obj()}, **outer)
@@ -49,7 +49,7 @@ def test_a_passing_condition_deletes_only_with_permission(source, through_variab
 @sources
 @routes
 @pytest.mark.parametrize("setting", ["items", "key", "resourceName"])
-def test_passing_names_delete_only_with_permission(source, through_variable, setting):
+def test_transient_names_delete_only_with_permission(source, through_variable, setting):
     name = f"{'variables.second' if through_variable else source}.orValue('b')"
     naming = {
         "items": each(f"[{name}]"),
@@ -57,7 +57,9 @@ def test_passing_names_delete_only_with_permission(source, through_variable, set
         "resourceName": res(resourceName="bucket-" + ref(name)),
     }
     live = {"bucket-a": member()}
-    assert '"bucket-a" would be deleted' in lacking(source, naming[setting], observed=live).fatal
+    out = lacking(source, naming[setting], observed=live)
+    assert (set(out.resources), out.resources["bucket-a"]) == ({"vpc", "bucket-a", "bucket-b"}, member())
+    assert [each for each in out.warnings if '"bucket-a" is kept' in each and "allowDeletion" in each]
     assert set(lacking(source, naming[setting] | {"allowDeletion": True}, observed=live).resources) == {
         "vpc",
         "bucket-b",
@@ -65,7 +67,7 @@ def test_passing_names_delete_only_with_permission(source, through_variable, set
 
 
 @sources
-def test_an_item_is_as_passing_as_its_list(source):
+def test_an_item_is_as_transient_as_its_list(source):
     loop = each(f"[{{'on': {source}.orValue(false)}}]", "'a'", condition="item.on")
     live = {"bucket-a": member()}
     assert "bucket-a" in lacking(source, loop, observed=live).resources
@@ -107,8 +109,12 @@ def test_the_forks_variables_delete_by_the_spec_alone_and_never_wait():
         return step(res(condition=condition), spec={"on": False}, observed={NAME: obj()}, header=GO)
 
     assert out("observed.composite.resource.spec.on").resources == {}
-    for passing in ("has(observed.composite.resource.status)", "'x' in observed.resources", "'x' in desired.resources"):
-        assert NAME in out(passing).resources
+    for transient in (
+        "has(observed.composite.resource.status)",
+        "'x' in observed.resources",
+        "'x' in desired.resources",
+    ):
+        assert NAME in out(transient).resources
     assert "observed.resources.vpc is absent" in out("observed.resources.vpc.resource.on").fatal
     assert "invalid input" in step(res(condition="has(observed.composite)")).fatal
 
@@ -127,9 +133,9 @@ def test_expressions_know_a_renamed_resource_by_its_handle():
 
 def test_a_waiting_template_claims_only_what_may_be_its_own():
     loop = each("resources.vpc.status.zones")
-    assert '"old"' in step(VPC, loop, observed={"old": obj()}).fatal
+    assert "old" in step(VPC, loop, observed={"old": obj()}).resources
     others = {"bucket-a": member("other"), "bucket-b": obj("Queue"), "bucket-c": obj()}
-    assert step(VPC, loop, observed=others, desired={"bucket-c": obj()}).fatal is None
+    assert step(VPC, loop, observed=others, desired={"bucket-c": obj()}).resources.keys() == {"vpc", "bucket-c"}
 
 
 @pytest.mark.parametrize("templates", [[each(["a", "b"], resourceName="x")], [res("x"), res(resourceName="x")]])
@@ -144,13 +150,20 @@ def test_a_name_produced_twice_is_fatal(templates, header):
         {"condition": "false"},
         {"condition": "environment.?x.hasValue()"},
         {"condition": f"{VPC_ID} != ''"},
-        {"dependsOn": ["vpc"]},
         {"patches": [from_expression("1"), from_expression(VPC_ID, "spec.id")]},
     ],
 )
 def test_a_template_with_no_base_leaves_the_resource_as_it_came(gate):
     out = step(VPC, template(from_expression("1"), base=None) | gate, desired={NAME: entry(obj(spec={}), ready=True)})
     assert (out.resources[NAME], out.ready[NAME]) == (obj(spec={}), True)
+
+
+@pytest.mark.parametrize("base", [None, obj()], ids=["patches it", "replaces it"])
+def test_depends_on_holds_back_an_earlier_steps_new_resource(base):
+    ordered = template(base=base, dependsOn=["vpc"])
+    out = step(VPC, ordered, desired={NAME: obj()})
+    assert (list(out.resources), out.xr_ready) == (["vpc"], False)
+    assert NAME in step(VPC, ordered, desired={NAME: obj()}, observed={NAME: obj()}).resources
 
 
 def test_a_template_with_no_base_passes_over_what_an_earlier_step_holds_back():
@@ -182,7 +195,7 @@ def test_the_connection_secret_outlasts_an_absent_source(source, observed):
     assert publishing(VPC, source | DETAILS, observed=observed).resources[SECRET]["data"] == {"host": "ZGI="}
 
 
-def test_the_connection_secret_outlasts_a_passing_condition_on_the_input():
+def test_the_connection_secret_outlasts_a_transient_condition_on_the_input():
     out = publishing(template(base=None, **DETAILS), observed={NAME: obj()}, condition="environment.?x.hasValue()")
     assert SECRET in out.resources
 

@@ -16,7 +16,7 @@ from tests.compose.language import VPC, VPC_ID, each, from_expression, member, n
     ids=["renamed", "resourceName", "forEach"],
 )
 def test_a_takeover_does_not_delete_on_an_absence(naming, live):
-    assert next(iter(live)) in step(res(**naming), needs=[need()], observed=live).fatal
+    assert next(iter(live)) in step(res(**naming), needs=[need()], observed=live).resources
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_a_takeover_does_not_delete_on_an_absence(naming, live):
 )
 def test_a_waiting_loop_does_not_lose_what_it_is_handed(live):
     loop = each("required.config.data.all", **({} if NAME in live else {"resourceName": "old-${item}"}))
-    assert f'"{max(live)}" should stay' in step(each(["a"], name="old"), loop, needs=[need()], observed=live).fatal
+    assert max(live) in step(each(["a"], name="old"), loop, needs=[need()], observed=live).resources
 
 
 def test_a_loop_that_does_not_wait_leaves_alone_a_name_that_it_could_not_produce():
@@ -84,7 +84,7 @@ def test_a_waiting_patch_to_the_environment_stops_only_what_needs_it():
     assert step(VPC, reader, environment={"patches": patches}, spec={"size": 2}).spec == {"id": "none", "size": 2}
 
 
-def test_held_metadata_leaves_out_what_the_server_writes():
+def test_kept_metadata_leaves_out_what_the_server_writes():
     held = {"name": NAME, "template": obj(metadata=ref("resources.vpc.status.metadata"))}
     own = {"name": "a", "labels": {"b": "c"}}
     live = obj(metadata=own | {"uid": "1", "resourceVersion": "2", "managedFields": [{}]})
@@ -95,22 +95,24 @@ def test_held_metadata_leaves_out_what_the_server_writes():
     ("written", "live"),
     [({}, {"serviceoperator.azure.com/reconcile-policy": "skip"}), ({"crossplane.io/paused": "true"},) * 2],
 )
-def test_held_annotations_keep_what_may_be_the_authors_switch(written, live):
+def test_kept_annotations_keep_what_may_be_the_authors_switch(written, live):
     held = template(from_expression(VPC_ID, "metadata.annotations"), base=obj(metadata={"annotations": written}))
     out = step(VPC, held, observed={NAME: obj(metadata={"annotations": live})}, composedMetadata=False)
     assert out.metadata["annotations"] == live
 
 
-def test_held_annotations_do_not_keep_a_resource_paused():
+def test_kept_annotations_do_not_keep_a_resource_paused():
     held = {"name": NAME, "template": obj(metadata={"annotations": ref("resources.vpc.status.notes")})}
     notes = {"team": "a", "crossplane.io/paused": "true", "crossplane.io/external-create-pending": "then"}
     out = step(VPC, held, observed=vpc() | {NAME: obj(metadata={"annotations": notes})}, composedMetadata=False)
     assert out.metadata["annotations"] == {"team": "a"}
 
 
-def test_a_resource_that_is_kept_and_cannot_render_says_why():
+def test_a_resource_that_is_kept_and_cannot_render_stays_as_last_applied():
     guarded = res(spec={"size": ref("environment.db.size")}, condition="has(environment.db)")
-    assert "Its condition is false" in step(guarded, observed={NAME: obj()}).fatal
+    out = step(guarded, observed={NAME: obj(spec={"size": 1})})
+    assert out.spec == {"size": 1}
+    assert "allowDeletion" in out.warnings[-1] and "environment.db is absent" in out.warnings[-1]
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,6 @@ def test_no_absence_deletes_a_resource():
     for seed in range(SEEDS):
         rng = random.Random(seed)
         drawn, live = Input(rng), {}
-        # A name built on a fallback changes when the data arrives, which is rightly fatal.
         while not (out := drawn.run(runner, live, dict)).fatal and out.resources.keys() - live.keys():
             live = out.resources
         assert "invalid input" not in (out.fatal or ""), f"seed {seed}"
@@ -143,11 +142,12 @@ def test_no_absence_deletes_a_resource():
             chance = rng.choice([0.05, 0.2, 0.5, 1])
             out = drawn.run(runner, live, lambda value, rng=rng, chance=chance: thinned(rng, value, chance))
             if out.fatal:
-                seen["refused"] += "deleted" in out.fatal or "should stay" in out.fatal
+                assert "waits for" not in out.fatal, f"seed {seed}"
                 continue
             assert drawn.protected(live) <= out.resources.keys(), f"seed {seed}"
+            seen["loop kept"] += any("as last applied" in each.message for each in out.conditions.values())
             seen["kept"] += any("is kept" in warning for warning in out.warnings)
             seen["secret"] += SECRET in live
             seen["deleted"] += bool(live.keys() - out.resources.keys())
     # The inputs must reach each way out, or the property holds for nothing.
-    assert min(seen[way] for way in ("refused", "kept", "secret", "deleted")) >= 10, seen
+    assert min(seen[way] for way in ("loop kept", "kept", "secret", "deleted")) >= 10, seen

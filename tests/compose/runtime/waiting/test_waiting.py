@@ -6,6 +6,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from tests.compose.harness import GO, NAME, OURS, both_headers, entry, obj, patch, template
 from tests.compose.language import (
     READY,
+    SECRET,
     VPC,
     VPC_ID,
     each,
@@ -98,9 +99,10 @@ def test_a_waiting_gate_does_not_remove_what_exists(waiter, allowed):
 
 @cases(NAMES)
 @pytest.mark.parametrize("allowed", [False, True])
-def test_waiting_names_are_fatal_once_a_resource_exists(waiter, allowed):
+def test_waiting_names_keep_the_resources_that_exist(waiter, allowed):
     out = step(VPC, waiter | {"allowDeletion": allowed}, observed={"bucket-a": member()})
-    assert "waits for resources.vpc" in out.fatal and "bucket-a" in out.fatal
+    assert (out.resources["bucket-a"], out.warnings) == (member(), [])
+    assert said(out)[2] == '"bucket" waits for resources.vpc, and keeps "bucket-a" as last applied'
 
 
 @pytest.mark.parametrize("observed", [{"id": "old"}, {}])
@@ -204,3 +206,97 @@ def test_a_required_source_that_is_absent_holds_a_new_resource_back():
     go, ours = step(REQUIRED, header=GO), step(REQUIRED)
     assert (go.resources, len(go.warnings), go.conditions) == ({}, 1, {})
     assert (ours.resources, ours.warnings, said(ours)[2]) == ({}, [], '"bucket" waits for the XR\'s spec.gone')
+
+
+@pytest.mark.parametrize("header", [GO, OURS])
+def test_a_plain_read_of_the_xrs_status_waits_until_it_is_there(header):
+    reader = res(spec={"id": ref("xr.status.id")})
+    out = step(reader, header=header)
+    assert (out.resources, said(out)[2]) == ({}, '"bucket" waits for xr.status')
+    waited = [{"type": "Composed", "status": "False", "reason": "Waiting"}]
+    out = step(reader, xr=with_status({"id": "a", "conditions": waited}), header=header)
+    assert (out.spec, said(out)[0]) == ({"id": "a"}, True)
+    assert step(reader, xr=with_status({"id": "a"}), header=header).conditions == {}
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "merge({'port': 1}, resources.vpc.status).host",
+        "variables.merged.host",
+        "fromJson(resources.vpc.status.text).host",
+        "[resources.vpc.status].map(s, merge({}, s).host)",
+        "resources.vpc.status.text.split(',')[3]",
+        "merge({}, xr.status).host",
+    ],
+)
+def test_a_wait_passes_through_functions(read):
+    declared = variables(merged="merge({}, resources.vpc.status)")
+    out = step(VPC, res(spec={"a": ref(read)}), observed=vpc(text="{}"), variables=declared, xr=with_status({"a": 1}))
+    assert (list(out.resources), said(out)[1]) == (["vpc"], "Waiting")
+
+
+@pytest.mark.parametrize("read", ["merge({}, xr.spec).typo + resources.vpc.status.id", f"{{'b': 1}}[{VPC_ID}]"])
+def test_what_is_absent_from_a_result_that_read_nothing_transient_is_fatal(read):
+    assert "is not there" in step(VPC, res(spec={"a": ref(read)}), observed=vpc(id="a")).fatal
+
+
+EXPORTER = VPC | {"patches": [patch("status.id", "net.id", type="ToEnvironmentFieldPath")]}
+
+
+@pytest.mark.parametrize("observed", [{}, vpc()], ids=["no resource", "no field"])
+@pytest.mark.parametrize("later_step", [False, True])
+def test_a_read_of_the_environment_waits_only_where_a_patch_has_yet_to_write(observed, later_step):
+    def out(read):
+        reader = res(spec={"a": ref(read)})
+        if later_step:
+            return step(reader, observed=observed, context=step(EXPORTER, observed=observed).context)
+        return step(EXPORTER, reader, observed=observed)
+
+    assert said(out("environment.net.id"))[2] == '"bucket" waits for environment.net'
+    assert out("environment.?net.id.orValue('none')").spec == {"a": "none"}
+    assert "environment.nett is absent" in out("environment.nett.id").fatal
+
+
+def test_a_typo_below_what_a_patch_wrote_is_fatal():
+    out = step(EXPORTER, res(spec={"a": ref("environment.net.idd")}), observed=vpc(id="a"))
+    assert "environment.net.idd is absent" in out.fatal
+
+
+def test_reading_the_environment_above_the_patch_that_writes_it_warns():
+    [warning] = step(res(spec={"a": ref("environment.net.id")}), EXPORTER, observed=vpc(id="a")).warnings
+    assert "the patch that writes it runs later" in warning
+
+
+def test_a_required_environment_patch_waits_for_the_xrs_status_under_our_header():
+    environment = {"patches": [patch("status.id", "id", required=True)]}
+    out = step(VPC, res(spec={"a": ref("environment.id")}), environment=environment)
+    assert (list(out.resources), said(out)[2]) == (["vpc"], '"bucket" waits for the XR\'s status.id')
+    assert "status.id is absent" in step(VPC, environment=environment, header=GO).fatal
+
+
+@pytest.mark.parametrize(
+    ("awaited", "read"),
+    [
+        (VPC | {"condition": "false"}, VPC_ID),
+        (each(["a", "b"], name="vpc", condition="item == 'b'"), "resources.vpc.a.status.id"),
+        (each(["a"], name="vpc", condition="false"), "resources.vpc.a.status.id"),
+    ],
+)
+def test_waiting_for_what_is_switched_off_says_so(awaited, read):
+    assert said(step(res(spec={"a": ref(read)}), awaited))[2].endswith("which its condition switches off")
+
+
+@pytest.mark.parametrize("header", [GO, OURS])
+def test_a_condition_that_a_fatal_result_left_unknown_is_cleared(header):
+    left = {"conditions": [{"type": "Composed", "status": "Unknown", "reason": "FatalError"}]}
+    assert said(step(template(), xr=with_status(left), header=header))[0]
+
+
+def test_the_connection_secrets_name_can_wait():
+    source = template(connectionDetails=[{"name": "a", "type": "FromValue", "value": "b"}])
+    naming = {"patches": [patch("kind", "name", {"type": "cel", "cel": VPC_ID})]}
+    options = {"spec": {"crossplane": {}}, "writeConnectionSecretToRef": naming}
+    assert step(VPC, source, observed={NAME: obj()}, **options).resources.keys() == {"vpc", NAME}
+    live = {NAME: obj(), SECRET: obj("Secret", "v1", metadata={"name": "old"})}
+    assert step(VPC, source, observed=live, **options).resources[SECRET]["metadata"] == {"name": "old"}

@@ -1,0 +1,100 @@
+"""Keeping a whole resource as it was last applied."""
+
+from contextlib import suppress
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+
+from function.compose.plan.expressions import Constant, Expression, MapOf, Node, Reads
+from function.compose.plan.patches import Patch, WhenAbsent
+from function.compose.plan.resources import Template
+from function.compose.runtime.resources.readiness import readiness
+from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
+from function.kube.applied import Written
+from function.kube.conditions import find_condition
+from function.kube.objects import API_VERSION, KIND
+from function.kube.pausing import FOR_PROVIDER
+from function.kube.wrapping import wraps
+from function.step.notices import FatalError, Place
+from function.step.trace import Cause, Side
+from function.values import Json
+from function.values.document import ABSENT, Document
+from function.values.fieldpath import ROOT, FieldPath
+from function.values.work import spend
+
+
+def keep_resource(
+    run: Run, name: str, template: Template | None, because: KeptBecause, *, unwrapped: bool = False
+) -> None:
+    """`template` is the one that made it, if the step has that. `unwrapped` keeps the object inside the live one."""
+    place = template.place if template else ()
+    desired = _keep(run, name, place, template, unwrapped=unwrapped)
+    run.kept[name] = Kept({"": ROOT}, because, template.name if template else "")
+    run.composed[name] = Composed(name, place, desired, run.observed(name), _readiness(run, name, template), ours=False)
+
+
+def keep_if_version_changes(run: Run, composed: Composed, template: Template | None = None) -> None:
+    """Call once a field is kept. In another version, it may have another place or shape."""
+    observed, desired = composed.observed, composed.desired
+    assert observed is not None
+    unwrapped = wraps(observed, desired)
+    applied = run.last_applied(composed.name).to_keep(lambda _: Written.UNKNOWN, unwrapped=unwrapped)
+    if applied.text(KIND) == desired.text(KIND) and applied.text(API_VERSION) not in ("", desired.text(API_VERSION)):
+        composed.desired = _keep(run, composed.name, composed.place, template, unwrapped=unwrapped)
+        run.kept[composed.name] = Kept({"": ROOT})
+
+
+def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwrapped: bool) -> Document:
+    def written(path: FieldPath) -> Json:
+        return _written(run, template, path) if template and template.defines else Written.UNKNOWN
+
+    desired = run.last_applied(name).to_keep(written, unwrapped=unwrapped)
+    if run.trace:
+        run.trace.wrote(desired, name, Cause.KEPT, place)
+    return desired
+
+
+def _readiness(run: Run, name: str, template: Template | None) -> fnv1.Ready:
+    checks = [check.passes for check in template.readiness_checks] if template else []
+    if template and not any(isinstance(each, Expression) and each.reads & Reads.ITEM for each in checks):
+        with suppress(FatalError):
+            return readiness(run, template, name, run.scope)
+    # Its own checks are out of reach. One that never had a Ready condition must not make the XR unready for good.
+    observed = run.observed(name)
+    assert observed is not None
+    condition = find_condition(observed, "Ready")
+    is_ready = condition.get("status") == "True" if condition else observed.peek(FOR_PROVIDER) is ABSENT
+    return fnv1.READY_TRUE if is_ready else fnv1.READY_UNSPECIFIED
+
+
+def _written(run: Run, template: Template, path: FieldPath) -> Json:
+    """What the template is known to write at the path, without rendering it."""
+    spend(len(template.patches))
+    value = _in_node(template.body or Constant(template.base), path)
+    for patch in template.patches:
+        if patch.target is Side.RESOURCE and path.key.startswith(patch.to_path.key):
+            if patch.to_path.key == path.key and _always_writes(run, patch):
+                value = Written.COMPUTED
+            elif value is ABSENT:
+                value = Written.UNKNOWN
+    return value
+
+
+def _in_node(node: Node, path: FieldPath) -> Json:
+    for depth, key in enumerate(path.segments):
+        if isinstance(node, MapOf) and not node.condition and all(isinstance(each, str) for each, _ in node.fields):
+            node = dict(node.fields).get(str(key)) or Constant(node.fixed.get(str(key), ABSENT))
+        elif isinstance(node, Constant):
+            rest = FieldPath.of(*path.segments[depth:])
+            return Document(node.value).peek(rest) if type(node.value) is dict else ABSENT
+        else:
+            return Written.UNKNOWN
+    if isinstance(node, Constant):
+        return node.value
+    return Written.UNKNOWN if isinstance(node, Expression) and node.program.may_be_optional else Written.COMPUTED
+
+
+def _always_writes(run: Run, patch: Patch) -> bool:
+    if patch.conditions or any(each.program.may_be_optional for each in patch.expressions):
+        return False
+    has_sources = patch.source is Side.XR and all(run.xr.peek(path) is not ABSENT for path in patch.from_paths)
+    return has_sources or patch.when_absent is not WhenAbsent.SKIP

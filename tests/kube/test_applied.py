@@ -1,0 +1,79 @@
+"""Cutting a live object down to what Crossplane last applied."""
+
+import pytest
+
+from function.kube.applied import Written, last_applied
+from function.values.document import ABSENT
+from function.values.proto.structs import to_struct
+from tests.compose.harness import obj
+
+MANAGER = "apiextensions.crossplane.io/composed/5e"
+EXTERNAL_NAME = "crossplane.io/external-name"
+
+
+def kept(live, ours=None, others=None, written=ABSENT):
+    entries = [{"manager": name, "fieldsV1": each} for name, each in ((MANAGER, ours), ("x", others)) if each]
+    live = live | {"metadata": live.get("metadata", {}) | {"uid": "u", "managedFields": entries}}
+    return last_applied(to_struct(live).SerializeToString()).to_keep(lambda _: written).data
+
+
+PORTS = [{"port": 80, "protocol": "TCP", "name": "a"}, {"port": 81, "protocol": "TCP"}]
+
+
+@pytest.mark.parametrize(
+    ("live", "ours", "others", "expected"),
+    [
+        ({"a": 1, "late": 2}, {"f:a": {}, "f:gone": {}}, {"f:late": {}}, {"a": 1}),
+        ({"a": [1, {"b": 2}]}, {"f:a": {}}, {"f:a": {}}, {"a": [1, {"b": 2}]}),
+        ({"a": {"b": 1}}, {"f:a": {}}, {}, {"a": {"b": 1}}),
+        ({"a": {"b": 1}}, {"f:a": {}}, {"f:a": {"f:b": {}}}, {"a": {}}),
+        ({"a": ["x"]}, {"f:a": {}}, {"f:a": {'v:"x"': {}}}, {"a": []}),
+        ({"a": ["z", "x", 1, True]}, {"f:a": {'v:"x"': {}, 'v:"z"': {}, "v:1": {}}}, {}, {"a": ["z", "x", 1]}),
+        (
+            {"a": PORTS},
+            {"f:a": {'k:{"port":80,"protocol":"TCP"}': {".": {}, "f:port": {}, "f:name": {}}}},
+            {},
+            {"a": [{"port": 80, "name": "a"}]},
+        ),
+        ({"a": PORTS}, {"f:a": {'k:{"port":81}': {}}}, {}, {"a": PORTS[1:]}),
+        ({"a": PORTS}, {"f:a": {"k:{": {}, "k:1": {}, "?": 1}}, {}, {"a": []}),
+    ],
+    ids=["map", "atomic list", "atomic map", "empty map", "empty list", "set", "keyed", "atomic item", "malformed"],
+)
+def test_only_what_crossplane_owns_is_kept(live, ours, others, expected):
+    assert kept(obj(spec=live, status={"a": 1}), {"f:spec": ours}, {"f:spec": others}) == obj(spec=expected)
+
+
+def test_the_name_is_kept_and_the_servers_metadata_never_is():
+    live = obj(metadata={"name": "a", "namespace": "b", "generation": 2})
+    assert kept(live, {"f:metadata": {}}) == obj(metadata={"name": "a", "namespace": "b"})
+
+
+def test_string_data_is_read_from_data():
+    secret = obj("Secret", "v1", data={"text": "YQ==", "bytes": "/w==", "own": "Yg==", "theirs": "Yw=="})
+    ours = {"f:stringData": {"f:text": {}, "f:bytes": {}, "f:gone": {}}, "f:data": {"f:own": {}}}
+    assert kept(secret, ours) == obj("Secret", "v1", stringData={"text": "a"}, data={"bytes": "/w==", "own": "Yg=="})
+
+
+@pytest.mark.parametrize(("written", "has_name"), [(ABSENT, False), (Written.UNKNOWN, False), (Written.COMPUTED, True)])
+def test_with_no_record_what_others_write_is_left_out(written, has_name):
+    notes = {"team": "a", EXTERNAL_NAME: "id", "crossplane.io/external-create-pending": "then"}
+    live = obj(
+        metadata={"name": "a", "annotations": notes, "finalizers": ["f"], "resourceVersion": "1"},
+        spec={"size": 1, "resourceRefs": [], "crossplane": {"resourceRefs": []}},
+        status={"a": 1},
+    )
+    annotations = {"team": "a"} | ({EXTERNAL_NAME: "id"} if has_name else {})
+    expected = obj(metadata={"name": "a", "annotations": annotations}, spec={"size": 1})
+    assert kept(live, others={"f:spec": {}}, written=written) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "spec"),
+    [(ABSENT, {}), (Written.UNKNOWN, {}), (False, {"suspend": False}), (Written.COMPUTED, {"suspend": True})],
+)
+def test_a_pause_switch_is_kept_only_if_it_is_the_authors(written, spec):
+    assert (
+        kept(obj("HelmRelease", "helm.toolkit.fluxcd.io/v2", spec={"suspend": True}), written=written)["spec"] == spec
+    )
+    assert kept(obj("CronJob", "batch/v1", spec={"suspend": True}), written=written)["spec"] == {"suspend": True}
