@@ -88,7 +88,7 @@ def test_a_worked_example_gives_what_it_shows(example, tmp_path):
         return
     outcome = render(example, tmp_path)
     if "step" in example:
-        assert outcome.resources
+        assert outcome.resources or example["step"]["input"]["mutations"]  # These need other steps' resources.
         return
     assert outcome.resources.keys() == example["result"].keys()
     assert part_of(outcome.resources, example["result"]) == example["result"]

@@ -53,7 +53,7 @@ def unread_steps(document: Document) -> list[Step]:
     except UnusableError:
         return []
     functions = Functions()
-    return [step for step in steps if not functions.is_ours(step) and not functions.is_auto_ready(step)]
+    return [step for step in steps if not functions.is_resources_step(step) and not functions.is_auto_ready(step)]
 
 
 def _is_legacy_write(finding: Finding) -> bool:
@@ -74,7 +74,7 @@ class _Checker:
 
     def check(self) -> None:
         functions, steps = Functions(), self._composition.steps
-        plans = [self._compile(step) if functions.is_ours(step) else None for step in steps]
+        plans = [self._compile(step) if functions.is_resources_step(step) else None for step in steps]
         xr = self._xr()
         kinds: dict[str, Kind] = {}
         for position, (step, plan) in enumerate(zip(steps, plans, strict=True)):

@@ -33,7 +33,7 @@ class Side:
         context: Mapping[str, Json],
     ) -> None:
         self.composition = composition
-        self._ours = {step.name for step in composition.steps if functions.is_ours(step)}
+        self._ours = {step.name for step in composition.steps if functions.is_resources_step(step)}
         self._is_closed = all(step.name in self._ours or functions.is_auto_ready(step) for step in composition.steps)
         self._build = build
         self._guarded = build(composition)

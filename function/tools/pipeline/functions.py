@@ -72,7 +72,7 @@ class Functions:
         self._no_builtin = no_builtin
         self._engine = FunctionRunner(tracing=tracing)
 
-    def is_ours(self, step: Step) -> bool:
+    def is_resources_step(self, step: Step) -> bool:
         """Whether the engine runs it as a `Resources` step, and so has a Plan of `compose/` for it."""
         header = step.document.at("input")
         has_header = header.kind == "Resources" and header.at("apiVersion").text() in HEADERS
@@ -84,7 +84,7 @@ class Functions:
         return self._package(step).endswith("function-auto-ready")
 
     def is_in_process(self, step: Step) -> bool:
-        if self.is_ours(step) or self._package(step).endswith(_OUR_PACKAGES):
+        if self.is_resources_step(step) or self._package(step).endswith(_OUR_PACKAGES):
             return True
         is_builtin = _has_builtin_header(step) or self.is_auto_ready(step)
         return is_builtin and not self._no_builtin and not self._development_target(step)
@@ -92,7 +92,9 @@ class Functions:
     def for_step(self, step: Step) -> Function:
         """Starts the step's container, if it needs one."""
         if self.is_in_process(step):
-            lacks_header = self.is_auto_ready(step) and not self.is_ours(step) and not _has_builtin_header(step)
+            lacks_header = (
+                self.is_auto_ready(step) and not self.is_resources_step(step) and not _has_builtin_header(step)
+            )
             return self._as_auto_ready if lacks_header else self._engine.answer
         development = self._development_target(step)
         target = development or self._container_address(step)

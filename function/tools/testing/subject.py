@@ -99,12 +99,14 @@ class Subject:
         plans = []
         for step in steps:
             self._functions.for_step(step)
-            if self._functions.is_ours(step) and step.input is not None:
+            if self._functions.is_resources_step(step) and step.input is not None:
                 # Running the step reports it.
                 with suppress(FatalError):
                     if isinstance(plan := PlanCache().plan_for(step.input.SerializeToString()), Plan):
                         plans.append((step, plan))
-        is_closed = all(self._functions.is_ours(step) or self._functions.is_auto_ready(step) for step in steps)
+        is_closed = all(
+            self._functions.is_resources_step(step) or self._functions.is_auto_ready(step) for step in steps
+        )
         self._compiled[id(document)] = Compiled(composition, plans, is_closed)
         return self._compiled[id(document)]
 
