@@ -42,7 +42,7 @@ class _Step:
 
 def compile_access(scope: Scope, node: Node, *, testing: bool = False) -> Code:
     """With `testing`, the code tells whether the last step finds anything."""
-    if node.form == "step" and node.parts[1].value in ("Timestamp", "Duration") and node.text() in TYPES:
+    if _names_a_type(scope, node):
         named = TYPES[node.text()]
         return lambda _: named
     nodes: list[Node] = []
@@ -59,6 +59,13 @@ def compile_access(scope: Scope, node: Node, *, testing: bool = False) -> Code:
     if testing:
         return lambda frame: _walk(start, steps, frame) is not NONE
     return lambda frame: _walk(start, steps, frame)
+
+
+def _names_a_type(scope: Scope, node: Node) -> bool:
+    if node.form != "step" or node.parts[1].value not in ("Timestamp", "Duration", "IP", "CIDR"):
+        return False
+    # In `networks.map(net, net.CIDR)`, it is a field.
+    return node.text() in TYPES and node.parts[0].name not in scope.bound
 
 
 def _name(scope: Scope, node: Node, steps: list[Node]) -> Code:

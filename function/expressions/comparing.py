@@ -2,7 +2,7 @@
 
 import math
 
-from function.expressions.kinds import NONE, NUMBERS, a_kind, kind, whole_map, written_key
+from function.expressions.kinds import NONE, NUMBERS, Opaque, Optional, a_kind, kind, whole_map, written_key
 from function.expressions.model import EvaluationError
 from function.values import Json
 from function.values.document import ABSENT
@@ -18,6 +18,8 @@ def equal(left: Json, right: Json, depth: int = 1) -> bool:
         if "optional" in (sort, other):
             # As "false", a forgotten orValue() in a condition would delete the resource.
             raise EvaluationError(OPTIONAL_COMPARED)
+        if "null" not in (sort, other) and (isinstance(left, Opaque) or isinstance(right, Opaque)):
+            raise EvaluationError(f"{a_kind(left)} never equals {a_kind(right)}. Convert one, as with string(x).")
         if sort not in NUMBERS or other not in NUMBERS:
             return False
         return bool(float(left) == float(right) if "double" in (sort, other) else left == right)
@@ -33,7 +35,7 @@ def equal(left: Json, right: Json, depth: int = 1) -> bool:
         return left is right if left is NONE or right is NONE else equal(left.value, right.value, depth + 1)
     if sort in ("string", "bytes") and len(left) > SHORT_TEXT and len(left) == len(right):
         spend_on_text(len(left))
-    return bool(left == right)
+    return bool(left.identity() == right.identity() if isinstance(left, Opaque) else left == right)
 
 
 def _equal_maps(left: dict[Json, Json], right: dict[Json, Json], depth: int) -> bool:
@@ -47,6 +49,11 @@ def _equal_maps(left: dict[Json, Json], right: dict[Json, Json], depth: int) -> 
         if found is ABSENT or not equal(value, found, depth + 1):
             return False
     return True
+
+
+def holds_only_plain_values(items: list[Json]) -> bool:
+    """Whether each item can be compared with a string without an error."""
+    return not any(issubclass(each, (Optional, Opaque)) for each in set(map(type, items)))
 
 
 def fingerprint(value: Json) -> object:
@@ -81,6 +88,9 @@ def _describe(value: Json, pieces: list[str], depth: int) -> bool:
     elif sort == "optional":
         pieces.append("none" if value is NONE else "?")
         return _describe(value.value, pieces, depth + 1)
+    elif isinstance(value, Opaque):
+        pieces.append(sort)
+        return _describe(value.identity(), pieces, depth)
     else:
         pieces.append(f"{value!r};")
     return True

@@ -118,7 +118,8 @@ def _name_offset(node: Node) -> int:
 
 def _unknown(node: Node) -> str:
     for key in _CALLABLE:
-        if key[1].rpartition(".")[2] == node.name:
+        # Whoever writes uuid() or date() is not looking for the format of that name.
+        if key[1].rpartition(".")[2] == node.name and not key[1].startswith("format."):
             advice = f" Write {(MACROS.get(key) or FUNCTIONS[key]).usage}."
             break
     else:

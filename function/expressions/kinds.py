@@ -1,7 +1,9 @@
 """CEL's values in Python. JSON's are themselves and bytes are `bytes`; the others are defined here."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum
+from typing import ClassVar
 
 from function.expressions.model import EvaluationError, LazyList, LazyMap
 from function.values import Json
@@ -86,6 +88,25 @@ TYPES = {each.name: each for each in TYPE_OF_KIND.values()}
 NUMBERS = frozenset(("int", "uint", "double"))
 
 
+class Opaque(ABC):
+    """A value of one of Kubernetes' libraries, such as a URL. Defining a subclass adds its type."""
+
+    KIND: ClassVar[str]
+    TYPE: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        _KINDS[cls] = cls.KIND
+        TYPES[cls.TYPE] = TYPE_OF_KIND[cls.KIND] = Type(cls.TYPE)
+
+    @abstractmethod
+    def text(self) -> str:
+        """What stands for it in JSON and in text."""
+
+    def identity(self) -> str:
+        """The same for equal values of its type, and only for them."""
+        return self.text()
+
+
 def kind(value: Json) -> str:
     """The name of a value's type, as messages and signatures write it."""
     try:
@@ -99,7 +120,7 @@ def kind(value: Json) -> str:
 
 def a_kind(value: Json) -> str:
     name = kind(value)
-    return name if name in ("null", "bytes") else f"an {name}" if name in ("int", "optional") else f"a {name}"
+    return name if name in ("null", "bytes") else f"an {name}" if name in ("int", "optional", "IP") else f"a {name}"
 
 
 def checked_int(number: int) -> int:

@@ -3,20 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
 
+from function.expressions import loops
 from function.expressions.access import compile_access
-from function.expressions.comparing import sorted_by
-from function.expressions.kinds import NONE, Optional, a_kind, kind, ordered_keys
-from function.expressions.model import CompileError, EvaluationError, LazyList, LazyMap, PendingError
+from function.expressions.kinds import NONE, Optional, a_kind
+from function.expressions.model import CompileError, EvaluationError, PendingError
 from function.expressions.scope import Code, Frame, Scope, run_all
 from function.expressions.tree import Node
-from function.expressions.waiting import decide, each
+from function.expressions.waiting import decide, not_bool, truth
 from function.values import Json
 from function.values.document import ABSENT
-from function.values.work import spend
-
-_Visit = Callable[[Json], Json]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,27 +23,26 @@ class Macro:
     compile: Callable[[Scope, Node], Code]
 
 
-def _not_bool(where: str, value: Json) -> EvaluationError:
-    advice = "Use x.orValue(false) or x.hasValue()." if type(value) is Optional else "Compare it, as in x != ''."
-    return EvaluationError(f"{where} needs a bool, not {a_kind(value)}. {advice}")
-
-
-def _truth(where: str, value: Json) -> bool:
-    if type(value) is not bool:
-        raise _not_bool(where, value)
-    return value
-
-
 def _logic(scope: Scope, node: Node) -> Code:
     operands = [scope.compile(part) for part in node.parts]
-    deciding, complain = node.name == "_||_", partial(_not_bool, node.name.strip("_"))
+    deciding, complain = node.name == "_||_", partial(not_bool, node.name.strip("_"))
     return lambda frame: decide(deciding, lambda code: code(frame), operands, complain)
 
 
 def _choice(scope: Scope, node: Node) -> Code:
     # While the condition waits, neither branch is tried: the condition may be what keeps one from failing.
     condition, then, otherwise = map(scope.compile, node.parts)
-    return lambda frame: (then if _truth("the condition of ? :", condition(frame)) else otherwise)(frame)
+    return lambda frame: (then if truth("the condition of ? :", condition(frame)) else otherwise)(frame)
+
+
+def _when(scope: Scope, node: Node) -> Code:
+    condition, body = map(scope.compile, node.parts)
+
+    def run(frame: Frame) -> Json:
+        value = body(frame) if truth("the condition of when()", condition(frame)) else NONE
+        return value if type(value) is Optional else Optional(value)
+
+    return run
 
 
 def _fallback(scope: Scope, node: Node) -> Code:
@@ -103,68 +98,6 @@ def _bind(scope: Scope, node: Node) -> Code:
     return run
 
 
-def _loop(finish: Callable[[_Visit, list[Json]], Json], scope: Scope, node: Node) -> Code:
-    """Compiles `items.macro(name, [condition,] body)`. A visit gives ABSENT for an item that fails the condition."""
-    source, slot = scope.compile(node.parts[0]), scope.new_slot()
-    with scope.binding(node.parts[1], itemgetter(slot)):
-        *conditions, body = map(scope.compile, node.parts[2:])
-    weight = 1 + sum(part.size() for part in node.parts[2:])
-
-    def run(frame: Frame) -> Json:
-        def visit(item: Json) -> Json:
-            spend(weight)
-            frame[slot] = item
-            if conditions and not _truth("the condition of map()", conditions[0](frame)):
-                return ABSENT
-            return body(frame)
-
-        items = looped = source(frame)
-        if kind(items) == "map" and node.name != "sortBy":
-            items = ordered_keys(items)
-        elif kind(items) != "list":
-            advice = " Use x.orValue([])." if type(items) is Optional else ""
-            raise EvaluationError(f"{node.name}() cannot loop over {node.parts[0].text()}, {a_kind(items)}.{advice}")
-        result = finish(visit, items)
-        return _awaited_as(looped, result) if type(result) is list else result
-
-    return run
-
-
-def _awaited_as(source: Json, made: list[Json]) -> list[Json]:
-    """If more items may come to the source, so may they to a list made from it."""
-    error = source.missing("", computed=True) if isinstance(source, LazyList | LazyMap) else None
-    if not isinstance(error, PendingError):
-        return made
-    awaited = LazyList(made)
-    awaited.missing = lambda *_, **__: error.with_traceback(None)
-    return awaited
-
-
-def _all(visit: _Visit, items: list[Json]) -> bool:
-    return decide(False, visit, items, partial(_not_bool, "all()"))
-
-
-def _exists(visit: _Visit, items: list[Json]) -> bool:
-    return decide(True, visit, items, partial(_not_bool, "exists()"))
-
-
-def _exists_one(visit: _Visit, items: list[Json]) -> bool:
-    return each(lambda item: _truth("exists_one()", visit(item)), items).count(True) == 1
-
-
-def _map(visit: _Visit, items: list[Json]) -> list[Json]:
-    return [result for result in each(visit, items) if result is not ABSENT]
-
-
-def _filter(visit: _Visit, items: list[Json]) -> list[Json]:
-    kept = each(lambda item: _truth("filter()", visit(item)), items)
-    return [item for item, keep in zip(items, kept, strict=True) if keep]
-
-
-def _sort_by(visit: _Visit, items: list[Json]) -> list[Json]:
-    return sorted_by(items, each(visit, items))
-
-
 MACROS: dict[tuple[str, str], Macro] = {
     ("call", "_&&_"): Macro("a && b", (2,), _logic),
     ("call", "_||_"): Macro("a || b", (2,), _logic),
@@ -173,12 +106,17 @@ MACROS: dict[tuple[str, str], Macro] = {
     ("call", "cel.bind"): Macro("cel.bind(name, value, expression)", (3,), _bind),
     ("method", "or"): Macro("optional.or(optional)", (2,), _fallback),
     ("method", "orValue"): Macro("optional.orValue(value)", (2,), _fallback),
-    ("method", "all"): Macro("list.all(x, condition)", (3,), partial(_loop, _all)),
-    ("method", "exists"): Macro("list.exists(x, condition)", (3,), partial(_loop, _exists)),
-    ("method", "exists_one"): Macro("list.exists_one(x, condition)", (3,), partial(_loop, _exists_one)),
-    ("method", "map"): Macro("list.map(x, value) or list.map(x, condition, value)", (3, 4), partial(_loop, _map)),
-    ("method", "filter"): Macro("list.filter(x, condition)", (3,), partial(_loop, _filter)),
-    ("method", "sortBy"): Macro("list.sortBy(x, key)", (3,), partial(_loop, _sort_by)),
+    ("call", "when"): Macro("when(condition, value)", (2,), _when),
+    ("method", "all"): Macro("list.all(x, condition)", (3, 4), loops.compile_test),
+    ("method", "exists"): Macro("list.exists(x, condition)", (3, 4), loops.compile_test),
+    ("method", "exists_one"): Macro("list.exists_one(x, condition)", (3, 4), loops.compile_test),
+    ("method", "existsOne"): Macro("list.existsOne(i, x, condition)", (3, 4), loops.compile_test),
+    ("method", "map"): Macro("list.map(x, value) or list.map(x, condition, value)", (3, 4), loops.compile_one),
+    ("method", "filter"): Macro("list.filter(x, condition)", (3,), loops.compile_one),
+    ("method", "sortBy"): Macro("list.sortBy(x, key)", (3,), loops.compile_one),
+    ("method", "transformList"): Macro("list.transformList(i, x, value)", (4, 5), loops.compile_two),
+    ("method", "transformMap"): Macro("map.transformMap(key, x, value)", (4, 5), loops.compile_two),
+    ("method", "transformMapEntry"): Macro("list.transformMapEntry(i, x, {key: value})", (4, 5), loops.compile_two),
     # The parser expands these two when they are well formed.
     ("method", "optMap"): Macro("optional.optMap(x, value)", (), _bind),
     ("method", "optFlatMap"): Macro("optional.optFlatMap(x, optional)", (), _bind),

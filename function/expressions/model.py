@@ -25,6 +25,10 @@ class EvaluationError(Exception):
     """An expression failed. The message names paths and types but never a value, which may be a secret."""
 
 
+class RefusedValueError(EvaluationError):
+    """A function of Kubernetes' libraries cannot use a value. It would fail in an API server too."""
+
+
 class MissingError(EvaluationError):
     """A field, key or list item is not there."""
 

@@ -33,7 +33,7 @@ class Function:
 
     @property
     def usage(self) -> str:
-        return " or ".join(overload.usage for overload in self.overloads)
+        return " or ".join(overload.usage for overload in self.overloads if overload.usage)
 
     @property
     def counts(self) -> set[int]:
@@ -72,6 +72,9 @@ class Function:
             return f"{message} Use {self.usage}; string(x), int(x) and double(x) convert."
         if label == "in":
             return f"{message} It looks in a list or a map; for text, use x.contains(y)."
+        if kinds in (["quantity"] * 2, ["semver"] * 2):
+            sums = ", and a.add(b) or a.sub(b)" if "quantity" in kinds else ""
+            return f"{message} Use a.isLessThan(b), a.isGreaterThan(b) or a.compareTo(b){sums}."
         if label == "%" and "double" in kinds:
             return f"{message} Convert with int(x)."
         if len(set(kinds)) == 2 and NUMBERS.issuperset(kinds):
@@ -85,10 +88,11 @@ FUNCTIONS: dict[tuple[str, str], Function] = {}
 """By form ("call" or "method") and name. Importing `library` fills it."""
 
 
-def define(*signatures: str, reads_text: bool = True) -> Callable[[F], F]:
+def define(*signatures: str, reads_text: bool = True, listed: bool = True) -> Callable[[F], F]:
     """Adds overloads, written `name(int|uint, any)` or `<string>.name(int)`.
 
-    With `reads_text`, a call is charged for one pass over its strings and bytes.
+    With `reads_text`, a call is charged for one pass over its strings and bytes. Messages suggest only the overloads
+    that are `listed`, so that a released message keeps its text when its function gains one.
     """
 
     def add(implementation: F) -> F:
@@ -98,7 +102,7 @@ def define(*signatures: str, reads_text: bool = True) -> Callable[[F], F]:
             receiver, name, parameters = match.groups()
             kinds = tuple(each.split("|") for each in (receiver, *parameters.split(", ")) if each)
             function = FUNCTIONS.setdefault(("method" if receiver else "call", name), Function(name))
-            usage = signature.replace("<", "").replace(">", "")
+            usage = signature.replace("<", "").replace(">", "") if listed else ""
             function.overloads.append(_Overload(usage, kinds, implementation, reads_text))
         return implementation
 

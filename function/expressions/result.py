@@ -4,7 +4,7 @@ import base64
 import math
 
 from function.expressions.clock import duration_text, timestamp_text
-from function.expressions.kinds import NONE, BoolKey, kind, whole_map
+from function.expressions.kinds import NONE, BoolKey, Opaque, kind, whole_map
 from function.expressions.model import EvaluationError, PendingError
 from function.expressions.waiting import ERROR_WORK
 from function.values import Json
@@ -69,6 +69,8 @@ def _scalar(sort: str, value: Json) -> Json:
         return encode_base64(value)
     if sort in ("timestamp", "duration"):
         return timestamp_text(value) if sort == "timestamp" else duration_text(value)
+    if isinstance(value, Opaque):
+        return value.text()
     return int(value) if sort == "uint" else value
 
 

@@ -10,7 +10,7 @@ from function.values.hints import quote
 Form = Literal["literal", "name", "step", "call", "method", "list", "map"]
 
 _LONGEST_TEXT = 320
-_OPTIONAL_SOURCES = ("optional", "variables", "first", "last", "extract", "when")
+_OPTIONAL_SOURCES = ("optional", "variables", "first", "last", "extract", "when", "named", "validate")
 
 
 @dataclass(frozen=True, slots=True)

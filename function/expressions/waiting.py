@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from function.expressions.kinds import Optional, a_kind
 from function.expressions.model import EvaluationError, PendingError
 from function.values import Json
 from function.values.work import spend
@@ -45,3 +46,14 @@ def decide(deciding: bool, apply: Callable[[T], Json], items: Iterable[T], compl
     if failure:
         raise failure
     return not deciding
+
+
+def not_bool(where: str, value: Json) -> EvaluationError:
+    advice = "Use x.orValue(false) or x.hasValue()." if type(value) is Optional else "Compare it, as in x != ''."
+    return EvaluationError(f"{where} needs a bool, not {a_kind(value)}. {advice}")
+
+
+def truth(where: str, value: Json) -> bool:
+    if type(value) is not bool:
+        raise not_bool(where, value)
+    return value

@@ -21,6 +21,11 @@ def doubled(first, step, last):
         "lists.range(9223372036854775807)",
         "lists.range(1000).all(a, lists.range(1000).all(b, true)) || true",
         "lists.range(1000).all(a, lists.range(1000).all(b, 1 / 0 == 1))",
+        "lists.range(1000).transformMap(i, a, lists.range(1000).transformMapEntry(j, b, {b: a})).size()",
+        *(
+            f"cel.bind(l, lists.range(1000), l.all(x, l.{use} != null))"
+            for use in ("sum()", "max()", "isSorted()", "indexOf(-1)")
+        ),
         doubled("[1]", "a + a", "size(a)"),
         *(doubled("[1]", "[a, a]", use) for use in ("a", "a == a", "a in [a]", "a.distinct()", "a.flatten(99)")),
         *(doubled("{}", "{1: a, 2: a}", use) for use in ("merge(a, a)", "toYaml(a)", "'%s'.format([a])")),
@@ -45,6 +50,8 @@ def test_work_is_bounded(source):
         "'%x'.format([s])",
         "regex.replace('aa', 'a', s)",
         "base64.encode(bytes(s + s.substring(2000000)))",
+        "urlEncode(s.replace('a', ' '))",
+        "url('/' + s.replace('a', ' '))",
         "toJson([s, s])",
         "toYaml([s, s])",
     ],

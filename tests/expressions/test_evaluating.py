@@ -98,7 +98,7 @@ def test_what_is_missing_is_named_as_written(source, message):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("xr.n * 1.5", "double(x) * 1.5"),
+        ("1u * 1.5", "double(x) * 1.5"),
         ("xr.secret + xr.n", "string(x)"),
         ("xr.?secret + 'a'", "orValue"),
         ("xr.?secret == xr.secret", "orValue"),
@@ -147,3 +147,15 @@ def test_an_error_gives_advice_and_no_value(source, message):
 def test_merge_sees_through_optionals():
     source = "merge({'a': {'x': 1}, 'b': xr.?map, 'c': 3}, {'a': xr.?map, 'b': {'z': 0}, 'c': xr.?absent})"
     assert evaluate(source, xr={"map": {"y": 2}}) == {"a": {"x": 1, "y": 2}, "b": {"y": 2, "z": 0}, "c": 3}
+
+
+def test_a_double_makes_arithmetic_fractional_and_two_ints_stay_whole():
+    assert repr(evaluate("[1 + 0.5, 1.5 - 1, 2 * 1.0, 1.5 / 2, 3 / 2.0, 3 / 2]")) == "[1.5, 0.5, 2.0, 0.75, 1.5, 1]"
+
+
+def test_a_list_becomes_a_map_unless_a_key_repeats():
+    source = "settings.transformMapEntry(i, s, {s.name: s.value})"
+    settings = [{"name": "colour", "value": "red"}, {"name": "shape", "value": "round"}]
+    assert evaluate(source, settings=settings) == {"colour": "red", "shape": "round"}
+    with pytest.raises(EvaluationError, match="give the same key$"):
+        evaluate(source, settings=settings * 2)

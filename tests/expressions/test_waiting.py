@@ -24,6 +24,14 @@ VARIABLES = {"r": awaited({"a": {"status": None, "ids": [{}]}, "none": None}, "r
         ("r.b || false", "r.b"),
         ("r.b ? xr.guarded : 1", "r.b"),
         ("cel.bind(x, r.b, [x, x])", "r.b"),
+        ("when(true, r.b)", "r.b"),
+        ("when(r.b, xr.guarded)", "r.b"),
+        ("r.a.ids.transformList(i, x, x.id)", "r.a.ids[0].id"),
+        ("r.a.ids.transformList(i, x, i)[1]", "r.a.ids.?"),
+        ("r.transformMap(k, v, k == 'a', v.id)", "r.a.id"),
+        ("r.a.ids.transformMapEntry(i, x, {x.id: i})", "r.a.ids[0].id"),
+        ("url(r.b).getHost()", "r.b"),
+        ("[1, r.b].sum()", "r.b"),
     ],
 )
 def test_a_wait_names_its_path(source, path):
@@ -49,6 +57,10 @@ def test_a_wait_names_its_path(source, path):
             f"[1, 2].{macro}(x, x == 1 ? r.b : xr.typo)"
             for macro in ["map", "filter", "all", "exists", "exists_one", "sortBy"]
         ),
+        *(
+            f"[1, 2].{macro}(i, x, x == 1 ? r.b : xr.typo)"
+            for macro in ["all", "exists", "existsOne", "transformList", "transformMap", "transformMapEntry"]
+        ),
     ],
 )
 def test_a_typo_never_hides_behind_a_wait(source):
@@ -61,6 +73,9 @@ def test_a_typo_never_hides_behind_a_wait(source):
     "source",
     [
         "r.b || true",
+        "when(false, r.b).orValue(true)",
+        "when(true, r.?b).orValue(true)",
+        "[1, 2].exists(i, x, i == 1 || r.b)",
         "!(r.b && false)",
         "[1, 2].exists(x, x == 2 || r.b)",
         "!has(r.a.status.id)",

@@ -4,6 +4,7 @@ from function.expressions.library import (  # noqa: F401
     conversions,
     encoders,
     formatting,
+    kubernetes,
     lists,
     networks,
     numbers,

@@ -1,6 +1,7 @@
-"""The encoders extension, JSON, YAML and `sha256`."""
+"""The encoders extension, JSON, YAML, `sha256` and `urlEncode`."""
 
 import hashlib
+from urllib.parse import quote
 
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
@@ -9,7 +10,7 @@ from function.values import Json
 from function.values.document import ABSENT
 from function.values.go import json as gojson
 from function.values.go.strconv import INT64_MAX
-from function.values.go.strings import decode_base64, to_bytes, valid_utf8
+from function.values.go.strings import decode_base64, rewrite, to_bytes, valid_utf8
 from function.values.work import spend
 
 define("base64.encode(bytes)")(encode_base64)
@@ -70,3 +71,10 @@ def _decode(text: str) -> bytes:
     spend(2 + len(text) // 32)
     compact = text.replace("\n", "").replace("\r", "")
     return to_bytes(decode_base64(compact if "=" in compact else compact + "=" * (-len(compact) % 4)))
+
+
+@define("urlEncode(string)")
+def _url_encode(text: str) -> str:
+    # A space is %20, since + stands for one only in a query.
+    spend(3 + len(text) // 8)
+    return rewrite(text, lambda chunk: quote(to_bytes(chunk), safe=""))

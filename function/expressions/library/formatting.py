@@ -4,7 +4,7 @@ import math
 import re
 
 from function.expressions.clock import duration_text, timestamp_text
-from function.expressions.kinds import NUMBERS, a_kind, kind, whole_map
+from function.expressions.kinds import NUMBERS, Opaque, a_kind, kind, whole_map
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.expressions.result import key_text
@@ -112,4 +112,6 @@ def _scalar(sort: str, value: Json) -> str:
             return duration_text(value)
         case "type":
             return str(value.name)
+    if isinstance(value, Opaque):
+        return value.text()
     return "null" if value is None else str(value).lower()

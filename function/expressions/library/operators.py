@@ -5,8 +5,8 @@ import operator
 from collections.abc import Callable
 
 from function.expressions.access import look_up
-from function.expressions.comparing import ORDERED, equal
-from function.expressions.kinds import Duration, Optional, Timestamp, checked_int, checked_uint
+from function.expressions.comparing import ORDERED, equal, holds_only_plain_values
+from function.expressions.kinds import Duration, Timestamp, checked_int, checked_uint
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values import Json
@@ -37,6 +37,11 @@ def _define_integer(sign: str, apply: _Binary) -> None:
     define(f"_{sign}_(uint, uint)")(lambda left, right: checked_uint(apply(left, right)))
 
 
+def _with_a_double(sign: str) -> list[str]:
+    """CEL has only the first. A number in JSON has no type, so a field that holds 1.5 today may hold 2 tomorrow."""
+    return [f"_{sign}_(double, double)", f"_{sign}_(int, double)", f"_{sign}_(double, int)"]
+
+
 def _define_shift(sign: str, apply: _Binary) -> None:
     define(f"_{sign}_(duration, duration)")(lambda a, b: Duration(apply(a.nanoseconds, b.nanoseconds)))
     define(f"_{sign}_(timestamp, duration)")(lambda a, b: Timestamp(apply(a.nanoseconds, b.nanoseconds)))
@@ -49,7 +54,7 @@ def _define_comparison(sign: str, apply: _Binary) -> None:
 
 for _sign, _apply in (("+", operator.add), ("-", operator.sub), ("*", operator.mul)):
     _define_integer(_sign, _apply)
-    define(f"_{_sign}_(double, double)")(_apply)
+    define(*_with_a_double(_sign))(_apply)
 _define_integer("/", quotient)
 _define_integer("%", _remainder)
 _define_shift("+", operator.add)
@@ -68,7 +73,7 @@ define("size(string|bytes|list)", "<string|bytes|list>.size()", reads_text=False
 define("@in(any, map)")(lambda key, holder: look_up(holder, key) is not ABSENT)
 
 
-@define("_/_(double, double)")
+@define(*_with_a_double("/"))
 def _divide(left: float, right: float) -> float:
     return left / right if right else left * math.copysign(math.inf, right)
 
@@ -96,7 +101,7 @@ def _contains(wanted: Json, items: list[Json]) -> bool:
     if type(wanted) is str:
         # No other type equals a string, so Python's own scan is right.
         spend(len(items) * (1 + len(wanted) // 256) // 12)
-        if Optional not in map(type, items):
+        if holds_only_plain_values(items):
             return wanted in items
     spend(len(items))
     return any(equal(wanted, item) for item in items)

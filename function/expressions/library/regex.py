@@ -1,4 +1,4 @@
-"""`matches` and the regex extension."""
+"""`matches`, the regex extension, and Kubernetes' `find` and `findAll`."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from function.values.go.regexp import Regexp
 from function.values.go.strings import Builder, from_bytes, valid_utf8
 from function.values.work import spend
 
-PATTERN_TAKERS = frozenset(("matches", "regex.extract", "regex.extractAll", "regex.replace"))
+PATTERN_TAKERS = frozenset(("matches", "find", "findAll", "regex.extract", "regex.extractAll", "regex.replace"))
 """The functions whose second argument, counting a receiver, is a pattern."""
 
 _ESCAPE = re.compile(r"\\(.?)", re.DOTALL)
@@ -82,6 +82,18 @@ def _with_one_group(name: str, pattern: str) -> _Scanner:
 def _matches(text: str, pattern: str) -> bool:
     spend(_MATCH_WORK // 2)
     return _compiled(pattern).matches(text)
+
+
+@define("<string>.find(string)")
+def _find(text: str, pattern: str) -> str:
+    return "".join(_find_all(text, pattern, 1))
+
+
+@define("<string>.findAll(string)", "<string>.findAll(string, int)")
+def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
+    data = valid_utf8(text).encode()
+    matches = islice(_compiled(pattern).scan(data), None if limit < 0 else limit)
+    return [from_bytes(data[slice(*spans[0])]) for spans in matches]
 
 
 @define("regex.extract(string, string)")

@@ -1,4 +1,8 @@
-"""Runs a schema's x-kubernetes-validations on Patchwork's own CEL engine."""
+"""Runs a schema's x-kubernetes-validations on Patchwork's own CEL engine.
+
+Ints and doubles mix here too. An API server refuses a CRD whose rule mixes them, and in a rule that it accepts, the
+sum of an empty list of doubles must still add to a double.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +10,7 @@ from functools import cache
 
 from function.expressions.compile import compile_program
 from function.expressions.kinds import NONE, Optional
-from function.expressions.model import CompileError, EvaluationError, MissingError, Program
+from function.expressions.model import CompileError, EvaluationError, MissingError, Program, RefusedValueError
 from function.schema.keywords import RULES, Path, Schema, unescaped
 from function.schema.validation.fields import properties_of, schema_of
 from function.schema.validation.model import UNCHECKED, UNKNOWN_KEY, Finding, is_known
@@ -31,8 +35,8 @@ def broken_rules(value: Json, schema: Schema, old: Json, path: Path) -> Iterator
         try:
             with Budget():
                 result = _run(_program(rule), value, schema, old, optional_old=bool(entry.get("optionalOldSelf")))
-        except MissingError:
-            # The API server refuses a value if a rule reads a field that it lacks.
+        except (MissingError, RefusedValueError):
+            # The API server refuses a value if a rule reads a field that it lacks, or cannot parse one.
             result = False
         except (CompileError, EvaluationError, LimitError):
             result = None
