@@ -1,4 +1,5 @@
 """Rules that use Kubernetes' libraries. tests/real/test_cel_libraries.py sends the same tables to an API server."""
+
 import itertools
 
 
@@ -23,8 +24,8 @@ TRUE = [
     "{'a': 'b'}.transformMapEntry(k, v, {v: k}) == {'b': 'a'}",
     "[1, 2].sum() == 3 && [0.5, 1.0].sum() == 1.5 && [duration('1s'), duration('1m')].sum() == duration('61s')",
     "[1.5].filter(x, x > 2.0).sum() + 0.5 == 0.5",
-    "[2, 1, 3].min() == 1 && ['a', 'c', 'b'].max() == 'c' && [1, 1, 2].isSorted() && !['b', 'a'].isSorted()",
-    "[1, 2, 1].indexOf(1) == 0 && [1, 2, 1].lastIndexOf(1) == 2 && ['a'].indexOf('b') == -1",
+    "[2, 1, 3].min() == 1 && [1.0, 3.5, 2.0].max() == 3.5 && [1, 1, 2].isSorted() && ![true, false].isSorted()",
+    "[1, 2, 1].indexOf(1) == 0 && [1, 2, 1].lastIndexOf(1) == 2 && [1].indexOf(2) == -1",
     "'a1 b22'.find('([a-z])2+') == 'b22' && 'a'.find('b') == '' && 'a1b2'.findAll('[0-9]', 1) == ['1']",
     "'aéb'.findAll('a*') == ['a', '', ''] && size('a'.findAll('a', 0)) == 0",
     "duration('2.5s').getMilliseconds() == 2500",
@@ -63,7 +64,7 @@ TRUE = [
     *_sorted_by("cidr('10.0.0.9/8').containsIP(%s)", ["10.255.0.0"], ["11.0.0.0", "::a00:1"]),
     *_sorted_by("cidr('10.0.0.0/8').containsCIDR(%s)", ["10.1.0.0/8", "10.1.0.0/16"], ["10.0.0.0/7", "::/9"]),
     "string(cidr('10.1.2.3/8').masked()) == '10.0.0.0/8' && cidr('10.1.2.3/8').ip() == ip('10.1.2.3')",
-    "cidr('10.1.2.3/8') != cidr('10.0.0.0/8') && cidr('::/5').prefixLength() == 5 && string(ip('0::A')) == '::a'",
+    "!(cidr('1.1.2.3/8') == cidr('1.0.0.0/8')) && cidr('::/5').prefixLength() == 5 && string(ip('0::A')) == '::a'",
     *_sorted_by("isSemver(%s)", ["1.2.3-0a.-+01"], ["1.2", "v1.2.3", "01.2.3", "1.2.3-01", "1.2.3-", "1.2.3+a..b"]),
     *_sorted_by("isSemver(%s, true)", ["v1", "01.02", "1.2.00-a"], ["", "v", "1.2-a", "1..2", " 1", "1.2.3.4"]),
     *(f"semver({low!r}).isLessThan(semver({high!r}))" for low, high in itertools.pairwise(VERSIONS)),

@@ -157,5 +157,5 @@ def test_a_list_becomes_a_map_unless_a_key_repeats():
     source = "settings.transformMapEntry(i, s, {s.name: s.value})"
     settings = [{"name": "colour", "value": "red"}, {"name": "shape", "value": "round"}]
     assert evaluate(source, settings=settings) == {"colour": "red", "shape": "round"}
-    with pytest.raises(EvaluationError, match="give the same key$"):
+    with pytest.raises(EvaluationError, match=r"give the same key$"):
         evaluate(source, settings=settings * 2)

@@ -1,12 +1,14 @@
 """Compiling a value with `${}` and `$if` in it."""
 
 import re
+from functools import partial
 
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import caret, compile_expression
 from function.compose.plan.expressions import Constant, Expression, ListOf, MapOf, Node, Text
 from function.step.notices import Place
 from function.values import Json
+from function.values.go.fmt import plain_text
 from function.values.hints import describe_type
 
 IF = "$if"
@@ -56,7 +58,17 @@ def _string(compiler: Compiler, place: Place, written: str) -> Node:
     text = _text(compiler, place, written)
     if isinstance(text, str):
         return Constant(text)
-    return text.parts[0] if len(text.parts) == 1 and isinstance(text.parts[0], Expression) else text
+    match text.parts:
+        case (Expression() as alone,):
+            return alone
+        case (Expression(), str(end)) if not end.strip("\n"):
+            return Text(text.parts, finish=partial(_finish_block, end))
+    return text
+
+
+def _finish_block(end: str, value: Json) -> Json:
+    """An expression alone in a YAML block is followed by the block's newline, which only text can take."""
+    return plain_text(value) + end if isinstance(value, str | int | float) else value
 
 
 def compile_text(compiler: Compiler, place: Place, written: str) -> Constant | Text:

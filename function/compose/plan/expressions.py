@@ -1,7 +1,7 @@
 """The parts of a Plan that contain expressions."""
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -61,6 +61,8 @@ class Text:
     """A string with expressions in it."""
 
     parts: tuple[str | Expression, ...]
+    finish: Callable[[Json], Json] | None = None
+    """For an expression alone in a YAML block: from its result to the value, which may be a list or a map."""
 
     @cached_property
     def expressions(self) -> tuple[Expression, ...]:

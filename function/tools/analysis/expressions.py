@@ -28,7 +28,9 @@ def check_types(check: StepCheck, node: Node, kind: Kind, root: Path) -> None:
     """Compare each expression of a template with the field that it fills."""
     for path, leaf, guarded in _leaves(node, root, guarded=False):
         target = follow(kind.shape, path, wildcards=True)
-        if not isinstance(target, Lack):
+        if not isinstance(target, Lack) and not (
+            isinstance(leaf, Text) and leaf.finish and type_name(target) in ("a list", "a map")
+        ):
             flow = Flow(("1",)) if isinstance(leaf, Text) else Flow.of(shape_of(check, leaf))
             place = leaf.expressions[0].place if isinstance(leaf, Text) else leaf.place
             check_fit(check.under(guarded), place, flow, target, f"{format_path(path)} of {printable(kind.name)}")

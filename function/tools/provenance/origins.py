@@ -110,7 +110,7 @@ class Origins:
         if isinstance(node, Expression | Text):
             expressions = node.expressions if isinstance(node, Text) else (node,)
             readings = [reading for each in expressions for reading in self.readings.of_expression(each, owner)]
-            if isinstance(node, Text):
+            if isinstance(node, Text) and not leaf:
                 readings.append(Reading("transform", "as text", self._text(node, owner)))
             return place, readings
         if isinstance(node, ListOf) and leaf and isinstance(leaf[0], int):

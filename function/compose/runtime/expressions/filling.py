@@ -34,7 +34,7 @@ class Filler:
             return self._map(node, at)
         if isinstance(node, ListOf):
             return [item for item in self._each(node.items) if item is not ABSENT]
-        return self._text(node)
+        return node.finish(self.fill(node.expressions[0])) if node.finish else self._text(node)
 
     def _each(self, nodes: tuple[Node, ...]) -> list[Json]:
         spend(len(nodes))

@@ -9,7 +9,13 @@ from function.values import Json
 
 
 def define_parser(
-    name: str, test: str, made: type[Opaque], parse: Callable[..., Opaque | None], needs: str, *more: str
+    name: str,
+    test: str,
+    made: type[Opaque],
+    parse: Callable[..., Opaque | None],
+    needs: str,
+    *more: str,
+    accepts: Callable[[str], bool] | None = None,
 ) -> Callable[..., Json]:
     """Defines `name(text)`, `test(text)` and `string(value)`, and returns the first. `more` are overloads."""
 
@@ -21,7 +27,7 @@ def define_parser(
 
     for parameters in ("string", *more):
         define(f"{name}({parameters})")(convert)
-        define(f"{test}({parameters})")(lambda *arguments: parse(*arguments) is not None)
+        define(f"{test}({parameters})")(accepts or (lambda *arguments: parse(*arguments) is not None))
     define(f"string({made.KIND})", listed=False)(made.text)
     return convert
 

@@ -75,11 +75,12 @@ def is_url(text: str) -> bool:
 
 
 def _parse(text: str) -> URL | None:
+    """As in Kubernetes, it refuses a few texts that `is_url` takes, such as `//a b`."""
     rest, _, fragment = text.partition("#")
     return _split(rest, fragment and f"#{fragment}", needs_scheme_for_host=False) if is_url(text) else None
 
 
-define_parser("url", "isURL", URL, _parse, "an absolute URL or path, such as https://example.com/a or /a")
+define_parser("url", "isURL", URL, _parse, "an absolute URL or path, such as https://example.com/a", accepts=is_url)
 define("<URL>.getScheme()")(lambda url: url.scheme)
 define("<URL>.getHost()")(lambda url: url.host)
 define("<URL>.getHostname()")(lambda url: url.hostname)

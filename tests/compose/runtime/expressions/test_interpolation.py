@@ -7,7 +7,7 @@ import pytest
 
 from function.fn import FunctionRunner
 from tests.compose.harness import NAME, composite, entry, obj, patch, string, template
-from tests.compose.language import from_expression, ref, res, said, step, variables
+from tests.compose.language import VPC, from_expression, ref, res, said, step, variables, vpc
 from tests.paths import ROOT
 
 SPEC = {"n": 2, "s": "x", "list": [1], "code": "${xr.kind}", "map": {"$if": "false", "${k}": "$${v}"}}
@@ -25,6 +25,12 @@ SPEC = {"n": 2, "s": "x", "list": [1], "code": "${xr.kind}", "map": {"$if": "fal
         ("${{'a': {'b': 1}}}", {"a": {"b": 1}}),
         ("""${'}' + "{" + '\\'}' + r'\\d' + '''}'}'''}!""", "}{'}\\d}'}!"),
         ("${'http://a'}\n", "http://a\n"),
+        ("${xr.spec.n}\n", "2\n"),
+        ("${xr.spec.list}\n", [1]),
+        ("${{'a': 1}}\n\n", {"a": 1}),
+        (["${when(false, [1])}\n"], []),
+        ("${xr.spec.n / 0.5}", 4),
+        ("${ip('FD00::1')} has ${quantity('1.5Gi')}", "fd00::1 has 1536Mi"),
         ("${1 // it's }\n}", 1),
         ({"a": "${xr.spec.?gone}", "b": "${xr.spec.?n}"}, {"b": 2}),
         (["${xr.spec.?gone}", 1], [1]),
@@ -115,3 +121,11 @@ print(run({res(spec={"a": ref("1 + 1")})}).fatal, loaded())
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     assert printed.split() == ["None", "False", "None", "True"]
+
+
+@pytest.mark.parametrize("made", ["transformMapEntry(i, x, {x: i})", "transformMap(i, x, x)"])
+def test_a_key_that_a_map_made_from_a_live_list_lacks_is_waited_for(made):
+    reader = res(spec={"out": ref(f"resources.vpc.status.zones.{made}.b")})
+    out = step(VPC, reader, observed=vpc(zones=["a"]))
+    assert not out.fatal
+    assert said(out)[0] is False
