@@ -30,7 +30,7 @@ _ALLOCATIONS_PER_COLLECTION = 200_000
     type=click.Choice(["any", "delete"]),
     default="any",
     show_default=True,
-    help="What exits with 1. delete: a deletion, a change of kind or group, or what could hide one.",
+    help="What exits with 1. delete: a deletion, a change of kind, group or external name, or what could hide one.",
 )
 @click.option("--format", "form", type=click.Choice(["text", "markdown"]), default="text", show_default=True)
 @click.option("--show-secrets", is_flag=True, help="Show the values of secrets.")

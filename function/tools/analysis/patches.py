@@ -114,7 +114,7 @@ def _note_header(check: StepCheck, patch: Patch) -> None:
         check.report(rules.HEADER_DIFFERENCE, _target_place(check, patch), message)
     if patch.when_absent is WhenAbsent.REQUIRE and patch.target is not Side.ENVIRONMENT:
         message = (
-            "if the source goes, the live field is removed. Under Patchwork's header it keeps its value, and a new "
-            "resource waits in the Composed condition instead of warning."
+            "if the source goes, the live field is removed. Under Patchwork's header it stays as last applied, and "
+            "a new resource waits in the Composed condition instead of warning."
         )
         check.report(rules.HEADER_DIFFERENCE, (*patch.place, "policy", "fromFieldPath"), message)

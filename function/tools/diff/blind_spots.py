@@ -4,18 +4,20 @@ Such parts are compared as they are written.
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from function.compose.plan.reads import RESOURCES, VARIABLES, Source
-from function.kube.objects import TEMPLATE_ANNOTATION
+from function.kube.objects import ALLOW_DELETION, TEMPLATE_ANNOTATION
 from function.tools.diff import outside
 from function.tools.diff.model import Action, Change
 from function.tools.diff.outline import Outline
 from function.tools.diff.parts import Part
+from function.tools.diff.resources import is_protected
 from function.tools.diff.side import Live
 from function.tools.pipeline.runner import Outcome
 from function.tools.pipeline.waiting import waits
+from function.values.document import Document
 
 _RENAMED = "a new object may get another name or namespace; one that exists keeps its own"
 _REORDERED = "its dependsOn is edited, which shows only while it is new"
@@ -46,6 +48,7 @@ class _Edits:
     may_delete: bool
     fields: _Edit
     conditional: _Edit
+    external_name: _Edit = field(default_factory=_Edit)
 
 
 class Runs:
@@ -65,6 +68,12 @@ class Runs:
 
     def may_exist(self, template: str) -> bool:
         return not self._given or template in self._existing or template in self._waiting
+
+    def may_release(self, template: str) -> bool:
+        """Whether `protect` may fail to keep one of its resources."""
+        own = [each for name, each in self._live.items() if self.template_of(name) == template]
+        is_released = Document(self._after.given).text(ALLOW_DELETION)
+        return bool(is_released) or not all(is_protected(each.value) for each in own)
 
     def lacking(self, template: str, edit: _Edit, *, deleting: bool = False) -> str:
         """What the edit reads and is not given, in words. If -o is given, only NEW decides what is deleted."""
@@ -107,6 +116,9 @@ class BlindSpots:
         self._added = new.keys() - old.keys()
         self._renamed = [name for name in kept if old[name].naming != new[name].naming]
         self._reordered = [name for name in kept if old[name].depends_on != new[name].depends_on]
+        self._protected = {
+            name for name in old if new[""].keeps_protected and _stays_protected(old[name], new.get(name))
+        }
         edited = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         self._edits = {name: _edits(old.get(name), new.get(name)) for name in edited}
 
@@ -119,8 +131,11 @@ class BlindSpots:
                 yield change
 
     def _uncertain_change(self, name: str, edits: _Edits, runs: Runs) -> Change | None:
-        if edits.may_delete and runs.may_exist(name) and (lack := runs.lacking(name, edits.existence, deleting=True)):
+        may_delete = edits.may_delete and (name not in self._protected or runs.may_release(name))
+        if may_delete and runs.may_exist(name) and (lack := runs.lacking(name, edits.existence, deleting=True)):
             return Change(Action.MAYBE_DELETED, name, detail=f"whether it exists depends on {lack}")
+        if runs.may_exist(name) and (lack := runs.lacking(name, edits.external_name)):
+            return Change(Action.EXTERNAL_NAME, name, detail=f"it may: an edited part that sets it reads {lack}")
         if lack := runs.lacking(name, edits.existence):
             return Change(Action.UNSURE, name, detail=f"whether it is created depends on {lack}")
         conditional = _Edit() if name in runs.rendered else edits.conditional
@@ -137,10 +152,15 @@ def _edits(old: Outline | None, new: Outline | None) -> _Edits:
     if new.allows_deletion and not old.allows_deletion:
         two.append(new.existence)
     fields, conditional = _Edit.between(old.fields, new.fields), _Edit.between(old.conditional, new.conditional)
-    return _Edits(_Edit.between(one, two), not _cannot_delete(old, new), fields, conditional)
+    external_name = _Edit.between(old.external_name, new.external_name)
+    return _Edits(_Edit.between(one, two), not _cannot_delete(old, new), fields, conditional, external_name)
+
+
+def _stays_protected(old: Outline, new: Outline | None) -> bool:
+    return old.protected and (new is None or (new.protected and old.types == new.types))
 
 
 def _cannot_delete(old: Outline, new: Outline) -> bool:
-    """Whether it is the same resource, and no condition of NEW can delete it."""
-    same = old.single and new.single and old.types == new.types
+    """Whether they are the same resources, and no condition or loop of NEW can delete them."""
+    same = old.single == new.single and old.types == new.types
     return same and (not new.conditions or (new.transient and not new.allows_deletion))

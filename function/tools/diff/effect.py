@@ -5,24 +5,21 @@ from dataclasses import replace
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.kube.objects import group_of
 from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
-from function.tools.diff.created import fields_of
 from function.tools.diff.later import later_outcomes
 from function.tools.diff.model import Action, Change, Effect
+from function.tools.diff.resources import loss_of, new_waits, resource_changes
 from function.tools.diff.side import Live, Side, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.pipeline.waiting import held_back, waits
+from function.tools.pipeline.waiting import WHY_KEPT, held_back, kept, waits
 from function.tools.provenance.hiding import redactor_of
 from function.tools.provenance.model import XR
 from function.tools.provenance.redaction import Redactor
-from function.tools.report.field_changes import FieldChange
 from function.tools.report.problems import FatalError, Problem, ToolError
 
-_UNTRACKED = "the old object would go on running, untracked"
-_SHOWN_AS_CHANGES = (Code.KIND_CHANGE, Code.GROUP_CHANGE)
+_SHOWN_AS_CHANGES = (Code.KIND_CHANGE, Code.GROUP_CHANGE, Code.EXTERNAL_NAME_CHANGE)
 _LATER = "in a later reconcile, once NEW reads what it wrote"
 
 
@@ -46,12 +43,12 @@ class Comparison:
         outcomes = [each for each in (before, after) if each]
         redactor = redactor_of(outcomes, given=[each.value for each in given.values()], shared=self._redactor)
         if after:
-            effect.changes += _resource_changes(before, after, live, redactor)
+            effect.changes += resource_changes(before, after, given, live, redactor)
             effect.changes += self._created_later(before, after)
             effect.changes += _status(before, after, redactor) if before else ()
         if after and (effect.changes or not before) and self._new.may_react and not effect.errors:
-            losses = {each.name: each for each in self._later_losses(xr, live, before, after, effect)}
-            effect.changes = [each for each in effect.changes if each.name not in losses] + [*losses.values()]
+            later = {each.name: each for each in self._later_changes(xr, live, before, after, effect)}
+            effect.changes = [each for each in effect.changes if each.name not in later] + [*later.values()]
         if after and before:
             effect.changes += self._blind_spots.of(Runs(before, after, given, live, self._new.context), effect.changes)
             effect.warnings += _new_warnings(before, after)
@@ -79,7 +76,7 @@ class Comparison:
             effect.errors = _errors(error)
             if not isinstance(error, FatalError):
                 return None
-        # If the kind guard refused, running without it shows the change that it prevents.
+        # If a guard refused, running without it shows the change that it prevents.
         try:
             return self._new.run(xr, live, guarded=False)
         except ToolError:
@@ -93,18 +90,26 @@ class Comparison:
             if name not in known:
                 yield Change(Action.CREATED, name, detail=f"waits for {awaited.get(name, 'a required field')}")
 
-    def _later_losses(
+    def _later_changes(
         self, xr: Document, live: Live, before: Outcome | None, after: Outcome, effect: Effect
     ) -> Iterator[Change]:
-        remaining = live.keys() & after.resources.keys()
+        remaining, last = live.keys() & after.resources.keys(), after
         try:
-            for outcome in later_outcomes(self._new, xr, live, before, after):
+            for last in later_outcomes(self._new, xr, live, before, after):
+                still_kept = kept(last)
                 for name in sorted(remaining):
-                    if loss := _loss(name, live[name], outcome):
+                    old = {} if name in still_kept else after.resources[name]
+                    if loss := loss_of(name, live[name], old, last):
                         remaining.remove(name)
                         yield replace(loss, detail=_LATER)
         except ToolError as error:
             effect.errors = [replace(each, message=f"{_LATER}: {each.message}") for each in _errors(error)]
+        remaining -= {each.name for each in effect.changes if each.action.loses or each.action is Action.KEPT}
+        for name, because in kept(last).items():
+            if name in remaining and name not in kept(after):
+                yield Change(Action.KEPT, name, live[name].kind, f"{_LATER}: {WHY_KEPT[because]}")
+        for name, awaited in new_waits(after, last, remaining).items():
+            yield Change(Action.STUCK, name, live[name].kind, f"{_LATER}, it waits for {awaited}")
 
     def _new_version(self, xr: Document, effect: Effect) -> None:
         old, new = self._old.composition, self._new.composition
@@ -127,50 +132,26 @@ def _old_failure(old: list[Problem], new: list[Problem]) -> list[Problem]:
     return [Problem(each.location, f"OLD fails: {each.message}", "warning") for each in old]
 
 
-def _loss(name: str, live: Document, outcome: Outcome) -> Change | None:
-    if name not in outcome.resources:
-        return Change(Action.DELETED, name, live.kind)
-    was, new = live.value, outcome.resources[name]
-    if was["kind"] != new["kind"]:
-        return Change(Action.KIND, name, f"{was['kind']} → {new['kind']}", _UNTRACKED)
-    if group_of(was["apiVersion"]) != group_of(new["apiVersion"]):
-        return Change(Action.GROUP, name, f"{new['kind']}, {was['apiVersion']} → {new['apiVersion']}", _UNTRACKED)
-    return None
-
-
-def _resource_changes(before: Outcome | None, after: Outcome, live: Live, redactor: Redactor) -> Iterator[Change]:
-    for name in after.deleted:
-        stale = before and name in before.deleted
-        yield Change(Action.DELETED, name, live[name].kind, "OLD does not desire it either" if stale else "")
-    for name, new in after.resources.items():
-        kind = new["kind"]
-        if name not in live:
-            yield Change(Action.CREATED, name, kind, fields=fields_of(redactor.resource(new, name)))
-        elif loss := _loss(name, live[name], after):
-            yield loss
-        elif before and name not in before.resources:
-            yield Change(Action.CHANGED, name, kind, "OLD would delete it, and NEW keeps it")
-        elif before:
-            fields = redactor.changes(name, before.resources[name], new)
-            if (ready := name not in after.unready) != (name not in before.unready):
-                fields += (FieldChange(("(ready)",), not ready, ready),)
-            if fields:
-                yield Change(Action.CHANGED, name, kind, fields=fields)
-
-
 def _status(before: Outcome, after: Outcome, redactor: Redactor) -> Iterator[Change]:
     if fields := redactor.changes(XR, own_status(before), own_status(after)):
         yield Change(Action.CHANGED, "", fields=fields)
 
 
 def _new_warnings(before: Outcome, after: Outcome) -> list[Problem]:
-    def warnings(outcome: Outcome) -> dict[str, Document]:
-        return {
-            notice.message.removeprefix(placed(notice.place, "")): step.document.at("input", *notice.place)
-            for step, answer in outcome.steps
-            for notice in answer.notices
-            if notice.severity == fnv1.SEVERITY_WARNING and notice.code not in _SHOWN_AS_CHANGES
-        }
+    """Those of a code and a resource that OLD has fewer of. Their words and places may differ with any edit."""
+    known, problems = _warnings(before), []
+    for key, raised in _warnings(after).items():
+        old = known.get(key, {})
+        if len(raised) > len(old):
+            problems += [part.warning(message) for message, part in raised.items() if message not in old]
+    return problems
 
-    known = warnings(before)
-    return [part.warning(message) for message, part in warnings(after).items() if message not in known]
+
+def _warnings(outcome: Outcome) -> dict[tuple[Code, str], dict[str, Document]]:
+    found: dict[tuple[Code, str], dict[str, Document]] = {}
+    for step, answer in outcome.steps:
+        for notice in answer.notices:
+            if notice.severity == fnv1.SEVERITY_WARNING and notice.code not in _SHOWN_AS_CHANGES:
+                message = notice.message.removeprefix(placed(notice.place, ""))
+                found.setdefault((notice.code, notice.resource), {})[message] = step.document.at("input", *notice.place)
+    return found

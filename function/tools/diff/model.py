@@ -14,7 +14,11 @@ class Action(Enum):
     DELETED = "deleted"
     KIND = "changed in kind"
     GROUP = "changed in group"
+    EXTERNAL_NAME = "changed in external name"
     MAYBE_DELETED = "perhaps deleted"
+    STUCK = "left waiting"
+    KEPT = "kept"
+    WAITS = "waiting"
     CREATED = "created"
     CHANGED = "changed"
     UNSURE = "not fully compared"
@@ -25,8 +29,8 @@ class Action(Enum):
 
     @property
     def loses(self) -> bool:
-        """Whether a live object is lost, or may be."""
-        return self.rank <= Action.MAYBE_DELETED.rank
+        """Whether a live object is lost, or may be, or no longer follows its XR."""
+        return self.rank <= Action.STUCK.rank
 
 
 _RANKS = {action: rank for rank, action in enumerate(Action)}

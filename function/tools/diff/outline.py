@@ -9,6 +9,7 @@ from function.compose.plan.patches import Patch
 from function.compose.plan.plan import Plan
 from function.compose.plan.reads import CONTEXT, ENVIRONMENT, REQUIRED, RESOURCES, STATUS, Source
 from function.compose.plan.resources import Template
+from function.kube.crossplane import EXTERNAL_NAME
 from function.kube.objects import group_of
 from function.step.notices import Place
 from function.step.trace import Side
@@ -35,6 +36,9 @@ class Outline:
     single: bool = True
     """False if it has `forEach` or `resourceName`."""
     allows_deletion: bool = False
+    protected: bool = False
+    keeps_protected: bool = False
+    """Whether any step does. Only the XR's outline says."""
     transient: bool = True
     """Whether each of its `conditions` reads transient data, and so deletes nothing without `allowDeletion`."""
     body: dict[str, Json] = field(default_factory=dict, compare=False)
@@ -44,6 +48,7 @@ class Outline:
     types: list[Part] = field(default_factory=list)
     naming: list[Part] = field(default_factory=list)
     """What gives a new object its name and namespace. An observed one keeps its own, so rendering hides these."""
+    external_name: list[Part] = field(default_factory=list)
     fields: list[Part] = field(default_factory=list)
     """Its patches, expressions, mutations and readiness checks."""
     conditional: list[Part] = field(default_factory=list)
@@ -59,6 +64,8 @@ class Outline:
             self.naming.append(part)
         elif path in (("kind",), ("apiVersion",)):
             self.types.append(part)
+        elif path == EXTERNAL_NAME.segments:
+            self.external_name.append(part)
 
 
 def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
@@ -75,7 +82,8 @@ def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
         if all(mistake.deferred for mistake in plan.mistakes):
             _Step(Parts(written, plan), found, shared).add(plan)
     for outline in found.values():
-        for each in (outline.conditions, outline.types, outline.naming, outline.fields, outline.conditional):
+        identity = outline.types, outline.naming, outline.external_name
+        for each in (outline.conditions, *identity, outline.fields, outline.conditional):
             each[:] = [part.with_definitions(shared) for part in each]
     return found
 
@@ -87,6 +95,7 @@ class _Step:
 
     def add(self, plan: Plan) -> None:
         parts, xr = self._parts, self._outlines[""]
+        xr.keeps_protected |= plan.keeps_protected
         environment, status = parts.written("environment") or {}, parts.written("status") or {}
         if loading := {key: value for key, value in environment.items() if key not in ("patches", "defaultData")}:
             reads = [source for key in loading for source in parts.reads("environment", key)]
@@ -119,6 +128,7 @@ class _Step:
             conditions += parts.at(*place, *at)
         outline.single &= not (template.for_each or template.resource_name)
         outline.allows_deletion |= template.allow_deletion
+        outline.protected |= template.protect
         outline.depends_on.update(template.depends_on)
         own = self._other_expressions(place, _TEMPLATE_FIELDS)
         if checks := parts.written(*place, "readinessChecks"):
@@ -140,6 +150,9 @@ class _Step:
         version, metadata = str(body.get("apiVersion")), body.get("metadata")
         types = [version if "${" in version else group_of(version), body.get("kind")]
         outline.types.append(parts.part(types, parts.reads(*place, "apiVersion") | parts.reads(*place, "kind")))
+        annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
+        if isinstance(annotations, dict) and (written := annotations.get(EXTERNAL_NAME.last)):
+            outline.external_name.append(parts.part(written, parts.reads(*place, *EXTERNAL_NAME.segments)))
         if not isinstance(metadata, dict):
             outline.naming += parts.at(*place, "metadata")
         elif names := {key: metadata[key] for key in _NAMES if metadata.get(key)}:

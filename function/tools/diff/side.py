@@ -22,6 +22,7 @@ Live = dict[str, Document]
 
 # Creating one resource can lead to others, so finding them all takes several reconciles.
 MAX_RECONCILES = 8
+_NO_GUARDS = {"kindChange": "Ignore", "externalNameChange": "Ignore"}
 
 
 class Side:
@@ -45,9 +46,10 @@ class Side:
 
     @cached_property
     def may_react(self) -> bool:
-        """Whether what it writes may decide which resources it desires next."""
+        """Whether what it writes may decide which resources it desires next, or make one wait."""
         roots = {source.root for each in self.outlines.values() for source in each.existence.reads}
-        return not (self._is_closed and roots.isdisjoint((OBSERVED, RESOURCES, STATUS)))
+        read = {source.root for each in self.outlines.values() for part in each.fields for source in part.reads}
+        return STATUS in read or not (self._is_closed and roots.isdisjoint((OBSERVED, RESOURCES, STATUS)))
 
     @cached_property
     def _unguarded(self) -> Pipeline:
@@ -92,7 +94,7 @@ def _without_guard(step: Step) -> Step:
     guards = written.at("guards").value
     if step.input is None or not isinstance(guards, dict | None):
         return step
-    return replace(step, input=to_struct(written.value | {"guards": (guards or {}) | {"kindChange": "Ignore"}}))
+    return replace(step, input=to_struct(written.value | {"guards": (guards or {}) | _NO_GUARDS}))
 
 
 def _stand_in(xr: Document, name: str) -> Document:

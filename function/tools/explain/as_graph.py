@@ -35,7 +35,9 @@ def _shape(node: str, lister: list[Subject]) -> str:
     name = "XR" if node == XR else node.removeprefix("resources.")
     kinds = ", ".join(dict.fromkeys(each.kind for each in lister if each.kind))
     count = f"{len(lister)} x " if len(lister) > 1 else ""
-    states = ", ".join(dict.fromkeys(each.state for each in lister if each.state and not each.fields))
+    states = ", ".join(
+        dict.fromkeys(each.state for each in lister if each.state == "kept" or (each.state and not each.fields))
+    )
     label = "<br>".join(_text(line) for line in (name, count + kinds, states) if line)
     return f'["{label}"]' if node.startswith("resources.") else f'(["{label}"])'
 

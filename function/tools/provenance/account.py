@@ -5,11 +5,12 @@ from functools import partial
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.compose.runtime.state import Run
+from function.compose.runtime.state import KeptBecause, Run
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.step.trace import Side
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.runner import Outcome
+from function.tools.pipeline.waiting import WHY_KEPT, kept_by_step
 from function.tools.provenance.ledger import Ledger
 from function.tools.provenance.model import CROSSPLANE, ENVIRONMENT, FUNCTION, XR, Note, Origin, State, Subject, node_of
 from function.tools.provenance.notes import About, Notes
@@ -22,7 +23,8 @@ from function.values.proto.structs import from_struct
 def account_for(outcome: Outcome) -> list[Subject]:
     """The resources by name, then the XR, then the environment if patches write to it. Nothing is hidden yet."""
     account = _Account(outcome)
-    for step, answer in outcome.steps:
+    for (step, answer), kept in zip(outcome.steps, kept_by_step(outcome), strict=True):
+        account.keep(kept)
         if isinstance(answer.run, Run):
             account.follow(Origins(step, answer.run))
         account.compare(step, answer.response)
@@ -40,6 +42,14 @@ class _Account:
         self._held_back: set[str] = set()
         self._desired: set[str] = set()
         self._failed_checks: dict[str, Note] = {}
+        self._kept: dict[str, KeptBecause] = {}
+
+    def keep(self, kept: dict[str, KeptBecause]) -> None:
+        """A step keeps the protected resources of later steps too, which is no part of their history."""
+        for name in self._kept.keys() - kept.keys():
+            if self._kept[name] is KeptBecause.PROTECTED:
+                self._ledgers[name] = Ledger()
+        self._kept = kept
 
     def follow(self, origins: Origins) -> None:
         run, notes = origins.run, Notes(origins)
@@ -96,7 +106,9 @@ class _Account:
     def _resource(self, name: str) -> Subject:
         kind = self._outcome.resources.get(name, {}).get("kind") or self._kinds.get(name, "")
         subject = self._filled(Subject(name, self._nodes.get(name, node_of(name)), kind, self._state(name)), name)
-        if subject.state == "not ready":
+        if subject.state == "kept":
+            subject.notes.insert(0, Note("kept", f"as it was last applied, since {WHY_KEPT[self._kept[name]]}"))
+        if subject.state in ("not ready", "kept") and name in self._outcome.unready:
             unchecked = Note("not ready", "its Ready condition is not True, or no step passes that on")
             subject.notes.append(self._failed_checks.get(name, unchecked))
         elif subject.state == "deleted":
@@ -110,6 +122,8 @@ class _Account:
             if name in self._held_back:
                 return "held back"
             return "removed" if any(note.kind == "removed" for note in self._notes[name]) else "switched off"
+        if name in self._kept:
+            return "kept"
         if self._live is not None and name not in self._live:
             return "new"
         return "not ready" if name in self._outcome.unready else "ready"

@@ -9,7 +9,7 @@ from function.values.document import ABSENT
 from function.values.fieldpath import WILDCARD, Segment
 
 Path: TypeAlias = tuple[Segment, ...]
-State: TypeAlias = Literal["", "ready", "not ready", "new", "held back", "switched off", "removed", "deleted"]
+State: TypeAlias = Literal["", "ready", "not ready", "new", "kept", "held back", "switched off", "removed", "deleted"]
 
 XR, ENVIRONMENT = "xr", "environment"
 CROSSPLANE, FUNCTION, GIVEN = "Crossplane", "function", "given"
@@ -56,7 +56,7 @@ class Field:
 class Note:
     """Something that did not happen, and why."""
 
-    kind: Literal["skipped", "left out", "removed", "waiting", "not ready", "switched off", "missing"]
+    kind: Literal["skipped", "left out", "removed", "waiting", "kept", "not ready", "switched off", "missing"]
     message: str
     path: Path | None = None
     """None if it is about the whole resource."""

@@ -7,6 +7,7 @@ from function.compose.runtime.trace import PatchRun, PatchWrite
 from function.step.notices import Place
 from function.step.trace import Cause, Side, Write
 from function.tools.pipeline.composition import Step
+from function.tools.pipeline.waiting import WHY_KEPT
 from function.tools.provenance.model import GIVEN, Origin, Path, Reading, overlap, within
 from function.tools.provenance.readings import Readings
 from function.tools.report.problems import Location
@@ -50,6 +51,8 @@ class Origins:
             place, readings = self._descend(body, place, leaf, write.resource)
         elif write.cause is Cause.STATUS:
             place, readings = self._descend(self.plan.status, place, leaf[1:], "")
+        elif write.cause is Cause.KEPT and (kept := self.run.kept.get(write.resource)) and "" in kept.paths:
+            detail = f"kept, since {WHY_KEPT[kept.because]}"
         elif write.cause is Cause.KEPT:
             waits = [each for each in self.run.waits if each.place == place]
             wait = next((each for each in waits if each.resource == write.resource), waits[0] if waits else None)

@@ -116,17 +116,21 @@ def _cases(step: PatchStep) -> Iterator[tuple[Place, str]]:
 def _reached(finished: Run) -> Iterator[Point]:
     trace = finished.trace
     assert trace
-    yield from ((each.place, None) for each in finished.composed.values())
+    kept_whole = {name for name, kept in finished.kept.items() if "" in kept.paths}
+    # A kept resource's template is not rendered, though a later step's patches do apply to it.
+    unrendered = kept_whole & {each.resource for each in trace.writes if each.cause is Cause.KEPT}
+    rendered = finished.composed.keys() - unrendered
+    yield from ((finished.composed[name].place, None) for name in rendered)
     written = (Cause.BASE, Cause.TEMPLATE)
     for write in trace.writes:
         if write.cause is Cause.MUTATION:
             yield write.place, None
-        elif write.cause in written and write.resource in finished.composed:
+        elif write.cause in written and write.resource in rendered:
             yield write.place[:2], None
     yield from ((each.expression.place, each.result) for each in trace.evaluations if isinstance(each.result, bool))
     for run in trace.patches:
         # No test can see what was written to a resource that is then held back.
-        if run.skipped is None and (not run.resource or run.resource in finished.composed):
+        if run.skipped is None and (not run.resource or run.resource in rendered):
             yield run.patch.place, None
             yield from (
                 (_case_taken(step, run.steps[step.place][0]), None)

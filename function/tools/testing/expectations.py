@@ -8,7 +8,7 @@ from function.expressions.model import EvaluationError, Program
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.pipeline.waiting import waits
+from function.tools.pipeline.waiting import kept, waits
 from function.tools.provenance.model import ENVIRONMENT, XR
 from function.tools.provenance.redaction import HIDDEN, Redactor
 from function.tools.report.field_changes import ABSENT, FieldChange, FieldPath, same
@@ -144,6 +144,7 @@ def _assertion(
         "xr": outcome.given | {"status": outcome.composite["status"]},
         "unready": outcome.unready,
         "deleted": outcome.deleted,
+        "kept": sorted(kept(outcome)),
         "warnings": [each.message for each in outcome.warnings],
         "context": outcome.context,
     }

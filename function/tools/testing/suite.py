@@ -19,7 +19,7 @@ SUFFIXES = (".test.yaml", ".test.yml")
 _FILE_FIELDS = ("composition", "xrd", "functions", "skipSteps", "tests")
 _TEST_FIELDS = ("name", "xr", "observed", "connectionDetails", "environment", "required", "expect")
 _EXPECTATIONS = ("resources", "absent", "ready", "status", "assert", "snapshot", "fatal")
-_VARIABLES = ("resources", "xr", "unready", "deleted", "warnings", "context")
+_VARIABLES = ("resources", "xr", "unready", "deleted", "kept", "warnings", "context")
 
 
 @dataclass(frozen=True)

@@ -128,8 +128,15 @@ def test_a_deletion_in_a_later_reconcile_is_flagged(diff, old, new):
     assert result.exit_code == 1
 
 
-def test_a_failure_in_a_later_reconcile_is_flagged(diff):
+def test_a_wait_that_starts_in_a_later_reconcile_is_flagged(diff):
     old, new = (reporting(field, "xr.status.vpcId != ''") for field in ("vpcId", "id"))
+    result = diff(old, new, "--fail-on=delete", **RUNNING)
+    assert (result.exit_code, "! db (Database) MAY WAIT FOR EVER" in result.stdout) == (1, True)
+    assert "in a later reconcile, once NEW reads what it wrote, it waits for xr.status.vpcId" in result.stdout
+
+
+def test_a_failure_in_a_later_reconcile_is_flagged(diff):
+    old, new = (reporting(field, "has(xr.status.vpcId) || xr.spec.typo") for field in ("vpcId", "id"))
     result = diff(old, new, "--fail-on=delete", **RUNNING)
     assert (result.exit_code, "NEW fails" in result.stdout, "in a later reconcile" in result.stdout) == (1, True, True)
 

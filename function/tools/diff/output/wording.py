@@ -10,7 +10,9 @@ VERDICTS = {
     Action.DELETED: "DELETED",
     Action.KIND: "KIND CHANGES",
     Action.GROUP: "GROUP CHANGES",
+    Action.EXTERNAL_NAME: "EXTERNAL NAME CHANGES",
     Action.MAYBE_DELETED: "MAY BE DELETED",
+    Action.STUCK: "MAY WAIT FOR EVER",
 }
 FATAL = "NEW fails, so nothing is applied"
 
