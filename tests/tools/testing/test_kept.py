@@ -9,7 +9,8 @@ BACKUP = (
 
 
 def test_it_can_be_expected_and_is_not_counted_as_rendered(run):
-    expect = "expect: {resources: {backup: {spec: {hours: 6, locked: true}}}, assert: [\"kept == ['backup']\", deleted == []]}"
+    asserts = ["kept == ['backup']", "deleted == []"]
+    expect = f"expect: {{resources: {{backup: {{spec: {{hours: 6, locked: true}}}}}}, assert: {asserts}}}"
     result = run(f"{BACKUP}, {expect}", flags=["--coverage"])
     assert result.exit_code == 0, result.output
     assert 'resource "backup" is never rendered' in result.stdout
@@ -20,3 +21,8 @@ def test_a_snapshot_has_it(run):
     test = f"{BACKUP}, expect: {{snapshot: kept.yaml}}"
     assert run(test, flags=["--update"]).exit_code == 0
     assert ("hours: 6" in Path("kept.yaml").read_text(), run(test).exit_code) == (True, 0)
+
+
+def test_its_template_may_be_gone(run):
+    result = run(BACKUP.replace("backup", "old") + ", expect: {resources: {old: {spec: {hours: 6}}}}")
+    assert result.exit_code == 0, result.output
