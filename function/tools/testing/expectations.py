@@ -23,7 +23,9 @@ from function.values.fieldpath import format_path
 from function.values.hints import did_you_mean, name_some, quote, suggest
 from function.values.work import Budget
 
-_NAME_TESTED = re.compile(r"""(?<![+\w])(?<!\+ )(["'])([\w.-]+)\1\s+in\s+(?:deleted|kept|unready|resources)\b(?![.\[])""")
+_NAME_TESTED = re.compile(
+    r"""(?<![+\w])(?<!\+ )(["'])([\w.-]+)\1\s+in\s+(?:deleted|kept|unready|resources)\b(?![.\[])"""
+)
 
 
 def check_names(case: Case, last: LastReconcile, compiled: Compiled) -> None:
