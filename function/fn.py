@@ -4,6 +4,8 @@ The server and the tools both call it.
 """
 
 import importlib
+import os
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,12 +24,16 @@ from function.values.limits import NESTING, PLAN_CACHE_BYTES, WORK
 from function.values.work import Budget
 
 STEP_KINDS: tuple[tuple[Callable[[str, str], bool], str], ...] = (
+    (lambda group, kind: kind == "GoTemplate" or group == "gotemplating.fn.crossplane.io", "function.templating.step"),
     (lambda group, kind: group == "autoready.fn.crossplane.io", "function.auto_ready.step"),
     (lambda group, kind: group == "environmentconfigs.fn.crossplane.io", "function.environment_configs.step"),
     (lambda group, kind: True, "function.compose.step"),
 )
 """A test of an input's API group and kind, and the module whose `KIND` runs it. The first match wins, and its module
 loads with its first input."""
+
+SYSTEM = Host(os.urandom, time.time_ns)
+"""The system's secure randomness, and its clock."""
 
 _TRACED_WORK = 2 * WORK
 _MOST_TURNED_AWAY = 16_384
@@ -106,19 +112,20 @@ class PlanCache:
 class FunctionRunner:
     """For one thread at a time."""
 
-    def __init__(self, *, tracing: bool = False) -> None:
-        self._host = Host(tracing)
+    def __init__(self, host: Host = SYSTEM, *, tracing: bool = False) -> None:
+        self._host = replace(host, tracing=tracing)
         self.cache = PlanCache()
 
-    def answer(self, request: fnv1.RunFunctionRequest) -> Answer:
-        return self.answer_wire(request.SerializeToString())
+    def answer(self, request: fnv1.RunFunctionRequest, reconcile: int = 0) -> Answer:
+        """For the tools. Randomness and the clock follow from the XR and `reconcile`: see `Host.repeatable`."""
+        return self.answer_wire(request.SerializeToString(), reconcile)
 
-    def answer_wire(self, wire: bytes) -> Answer:
+    def answer_wire(self, wire: bytes, reconcile: int | None = None) -> Answer:
         """Run the request's input. Whatever goes wrong is a fatal result, so that Crossplane changes nothing."""
         request = None
         try:
             request = parse_request(wire)
-            return self._run(request)
+            return self._run(request, self._host if reconcile is None else self._host.repeatable(request, reconcile))
         except FatalError as error:
             return refused(request, error)
         except LimitError as error:
@@ -134,10 +141,10 @@ class FunctionRunner:
             return replace(refused(request, FatalError((), message)), crash=error)
         return refused(request, FatalError((), message))
 
-    def _run(self, request: Request) -> Answer:
+    def _run(self, request: Request, host: Host) -> Answer:
         kind, plan = self.cache.look_up(request.input)
         if plan.mistakes and (mistakes := [mistake for mistake in plan.mistakes if not mistake.deferred]):
             return invalid_input(request, mistakes)
         # Tracing copies objects as it goes, which must not be what takes a run past the limit.
-        with Budget(_TRACED_WORK if self._host.tracing else WORK):
-            return kind.run(plan, request, self._host)
+        with Budget(_TRACED_WORK if host.tracing else WORK):
+            return kind.run(plan, request, host)

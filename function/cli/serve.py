@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from function.values.go.options import MISSING_KEY_OPTIONS
+
 _SWITCHES = ("--debug", "--insecure")
 _ON, _OFF = ("true", "1", "yes"), ("false", "0", "no")
 
@@ -21,6 +23,11 @@ class GoFlags(click.Command):
             elif value.lower() in _ON:
                 plain.append(name)
         return super().parse_args(ctx, plain)
+
+
+def _template_options(ctx: click.Context, param: click.Parameter, written: str) -> tuple[str, ...]:
+    choice = click.Choice(list(MISSING_KEY_OPTIONS))
+    return tuple(choice.convert(each.strip(), param, ctx) for each in written.split(",") if written)
 
 
 @click.command("serve", cls=GoFlags, short_help="Serve the function to Crossplane over gRPC.")
@@ -66,6 +73,21 @@ class GoFlags(click.Command):
     show_default=True,
     metavar="SECONDS",
     help="When to ask a client to reconnect, so that it finds new replicas. 0 is never.",
+)
+@click.option(
+    "--templates-dir",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Let Go templates with `source: FileSystem` be read from below this folder.",
+)
+@click.option(
+    "--default-options",
+    default="",
+    envvar="FUNCTION_GO_TEMPLATING_DEFAULT_OPTIONS",
+    show_envvar=True,
+    callback=_template_options,
+    metavar="OPTION,...",
+    help="For a Go template whose input has no options, such as missingkey=error.",
 )
 def command(**settings: Any) -> None:
     """Serve the function to Crossplane over gRPC, with mutual TLS.

@@ -4,7 +4,7 @@ import os
 import signal
 import ssl
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import grpc
@@ -12,10 +12,12 @@ from crossplane.function import logging, runtime
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from function.fn import SYSTEM
 from function.server.calls import CallLoop
 from function.server.memory import tune_memory
 from function.server.metrics import SERVICES
 from function.server.service import Service
+from function.server.templates_dir import TemplatesDir
 from function.values.limits import MIB
 
 # For health checks and reflection.
@@ -40,6 +42,8 @@ class Settings:
     max_recv_message_size: int
     metrics_address: str
     max_connection_age: float
+    templates_dir: str | None = None
+    default_options: tuple[str, ...] = ()
 
 
 def serve(settings: Settings) -> None:
@@ -54,7 +58,9 @@ def serve(settings: Settings) -> None:
         signal.signal(stop_signal, lambda *_: None)
 
     server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
-    service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug)
+    read_templates = TemplatesDir(settings.templates_dir).read if settings.templates_dir else None
+    host = replace(SYSTEM, read_templates=read_templates, default_options=settings.default_options)
+    service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug, host=host)
     calls = CallLoop(server, service.methods(), service.handle)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

@@ -6,11 +6,12 @@ from contextlib import suppress
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
 
-from function.fn import FunctionRunner
+from function.fn import SYSTEM, FunctionRunner
 from function.kube.objects import KIND, NAME
 from function.server.metrics import METHOD, SERVICES, Calls, Metrics
 from function.step.answer import Answer, refused
 from function.step.envelope import parse_request
+from function.step.kind import Host
 from function.step.notices import FatalError
 from function.values.errors import LimitError
 from function.values.fieldpath import format_path
@@ -19,8 +20,8 @@ from function.values.proto.wire import WireDocument
 
 
 class Service:
-    def __init__(self, *, request_megabytes: int, debug: bool) -> None:
-        self._runner = FunctionRunner()
+    def __init__(self, *, request_megabytes: int, debug: bool, host: Host = SYSTEM) -> None:
+        self._runner = FunctionRunner(host)
         self.metrics = Metrics(self._runner.cache)
         self._request_megabytes = request_megabytes
         self._debug = debug

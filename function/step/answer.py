@@ -60,7 +60,10 @@ def refused(request: Request | None, error: FatalError) -> Answer:
 
 def invalid_input(request: Request, mistakes: list[Mistake]) -> Answer:
     """One fatal result for all of the mistakes, and a notice for each."""
-    notices = [Notice(fnv1.SEVERITY_FATAL, Code.INVALID_INPUT, placed(m.place, m.message), m.place) for m in mistakes]
+    notices = [
+        Notice(fnv1.SEVERITY_FATAL, Code.INVALID_INPUT, placed(m.place, m.message), m.place, offset=m.offset)
+        for m in mistakes
+    ]
     untold = len(notices) - _MOST_MISTAKES_TOLD
     told = [notice.message for notice in notices[:_MOST_MISTAKES_TOLD]]
     summary = "invalid input: " + "\n".join(told + [f"and {untold} more"] * (untold > 0))

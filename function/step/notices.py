@@ -45,6 +45,8 @@ class Notice:
     place: Place = ()
     resource: str = ""
     """Its name in the pipeline, if the notice is about one resource."""
+    offset: int | None = None
+    """If it is about one spot in the string at its place, such as a Go template: the characters before that spot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +59,21 @@ class Mistake:
     """Whether the input runs all the same, until the mistake is reached."""
     absence: bool = False
     """Whether the mistake is that the field at the place is not there."""
+    offset: int | None = None
+    """As a Notice's."""
 
 
 class FatalError(Exception):
     """Stop: Crossplane must apply nothing, since it would delete whatever a partial answer left out."""
 
-    def __init__(self, place: Place, message: str, code: Code = Code.FAILED, resource: str = "") -> None:
+    def __init__(
+        self, place: Place, message: str, code: Code = Code.FAILED, resource: str = "", offset: int | None = None
+    ) -> None:
         super().__init__(message)
         self.place = place
         self.code = code
         self.resource = resource
+        self.offset = offset
 
     @classmethod
     def at(cls, place: Place, message: str, resource: str = "") -> "FatalError":
@@ -74,7 +81,7 @@ class FatalError(Exception):
         return cls(place, placed(place, message), resource=resource)
 
     def notice(self) -> Notice:
-        return Notice(fnv1.SEVERITY_FATAL, self.code, str(self), self.place, self.resource)
+        return Notice(fnv1.SEVERITY_FATAL, self.code, str(self), self.place, self.resource, self.offset)
 
 
 def placed(place: Place, message: str) -> str:

@@ -39,6 +39,8 @@ class Secrets:
         for entry in self._entries():
             yield from entry.connection_details.values()
             yield from data_of(WireDocument(entry.resource))
+        for credentials in self._request.credentials.values():
+            yield from credentials.credential_data.data.values()
         for document in self._rendered():
             yield from data_of(document)
 

@@ -20,3 +20,17 @@ def parse_duration(text: str) -> int:
         raise BadValueError(text, "is not a duration. Write a number and its unit, such as 90s, 5m or 1h30m")
     total = sum(int(Fraction(number) * UNITS[unit]) for number, unit in _TERM.findall(text))
     return -total if text.startswith("-") else total
+
+
+def format_duration(nanoseconds: int) -> str:
+    sign, size = "-" * (nanoseconds < 0), abs(nanoseconds)
+    if size < SECOND:
+        unit = "s" if not size else "ns" if size < 1000 else "\u00b5s" if size < 10**6 else "ms"
+        return f"{sign}{_decimal(size, UNITS[unit])}{unit}"
+    minutes, rest = divmod(size, UNITS["m"])
+    larger = f"{minutes // 60}h{minutes % 60}m" if minutes >= 60 else f"{minutes}m" if minutes else ""
+    return f"{sign}{larger}{_decimal(rest, SECOND)}s"
+
+
+def _decimal(size: int, unit: int) -> str:
+    return f"{size // unit}.{size % unit * (SECOND // unit):09}".rstrip("0").rstrip(".")

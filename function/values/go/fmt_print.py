@@ -110,11 +110,11 @@ class GoPrinter:
         else:
             opening, separator, closing = "map[" if is_map else "[", " ", "]"
         self._out.write(opening)
-        for position, item in enumerate(in_byte_order(value) if is_map else value):
+        for position, item in enumerate(self._keys(value) if is_map else value):
             if position:
                 self._out.write(separator)
             if is_map:
-                self._scalar(item, style)
+                self._value(item, style, depth + 1)
                 self._out.write(":")
             self._value(value[item] if is_map else item, style, depth + 1)
         self._out.write(closing)
@@ -137,6 +137,9 @@ class GoPrinter:
         else:
             self._out.write(self._type_name(value) + "=")
             self._value(value, style, 1)
+
+    def _keys(self, mapping: Json) -> list[Json]:
+        return in_byte_order(mapping)
 
     def _type_name(self, value: Json) -> str:
         return _GO_TYPES[type(value)]
@@ -194,4 +197,4 @@ def _int_if_whole(value: Json) -> Json:
 
 def _as_size(value: Json, star: Star) -> int | None:
     lowest = -MAX_WIDTH if star.is_width else 0
-    return value if type(value) is int and lowest <= value <= MAX_WIDTH else None
+    return value if isinstance(value, int) and type(value) is not bool and lowest <= value <= MAX_WIDTH else None

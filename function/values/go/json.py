@@ -21,6 +21,10 @@ _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _CALL_WORK = 4
 
 
+class InOrder(dict[str, Json]):
+    """The fields of a Go struct, which are written in their own order and not sorted."""
+
+
 def dumps(value: Json) -> str:
     """json.Marshal."""
     spend(_CALL_WORK)
@@ -33,7 +37,7 @@ def _write(out: Builder, value: Json, depth: int) -> None:
     if isinstance(value, dict):
         enter(depth, 4 * len(value))
         out.write("{")
-        for position, key in enumerate(in_byte_order(value)):
+        for position, key in enumerate(value if type(value) is InOrder else in_byte_order(value)):
             out.write(f"{',' if position else ''}{_string(key)}:")
             _write(out, value[key], depth + 1)
         out.write("}")

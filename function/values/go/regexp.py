@@ -1,5 +1,6 @@
 """Go's regular expressions, run by RE2 in linear time and bounded memory."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import re2
@@ -37,7 +38,7 @@ class Regexp:
             raise BadSyntaxError(f"the regexp has too many groups: the limit is {MAX_GROUPS}, and (?:...) is free")
         if translation.can_match_inside_character:
             # Skipping whole characters ourselves, we never start inside one.
-            self._compiled = _compile(rf"\A(?s:.*?)({translation.pattern})")
+            self._compiled = _compile(rf"(?s:.*?)({translation.pattern})")
             self._whole_match = 1
 
     def matches(self, text: str) -> bool:
@@ -62,10 +63,34 @@ class Regexp:
         original = rejoined(text)
         return [original[_characters(data, start) : _characters(data, end)] for start, end in spans]
 
-    def _search(self, data: bytes) -> Any:
+    def find_all(self, data: bytes) -> Iterator[list[tuple[int, int]]]:
+        """FindAllSubmatchIndex on valid UTF-8: the spans of each match and its groups, (-1, -1) for one unused."""
+        position, last_end = 0, -1
+        while position <= len(data) and (match := self._search(data, position)):
+            spend(self.groups)
+            spans = [match.span(self._whole_match + group) for group in range(self.groups + 1)]
+            start, end = spans[0]
+            if start < end or start != last_end:
+                yield spans
+            position = last_end = end
+            if start == end:
+                position += 1
+                while position < len(data) and data[position] & 0xC0 == 0x80:
+                    position += 1
+
+    def group_named(self, name: str) -> int | None:
+        number: int | None = self._compiled.groupindex.get(name.encode())
+        return None if number is None else number - self._whole_match
+
+    def _search(self, data: bytes, position: int = 0) -> Any:
         # At worst, RE2 tries each instruction of its program at each byte, and copies the groups as it goes.
-        spend(_CALL_WORK + len(data) * self._compiled.programsize * (1 + self.groups // 16) // _STEPS_PER_UNIT)
-        return self._compiled.search(data)
+        steps = self._compiled.programsize * (1 + self.groups // 16)
+        if not position:
+            spend(_CALL_WORK + len(data) * steps // _STEPS_PER_UNIT)
+        else:
+            # The first search paid for one pass. A later one may read to the end again, though at the speed of a DFA.
+            spend(_CALL_WORK + (len(data) - position) // (2 * _STEPS_PER_UNIT) + steps // _STEPS_PER_UNIT)
+        return (self._compiled.match if self._whole_match else self._compiled.search)(data, position)
 
 
 def _characters(data: bytes, offset: int) -> int:

@@ -13,6 +13,10 @@ INT64_MAX = 2**63 - 1
 _PARSING_WORK = 4
 
 _INTEGER = re.compile("[+-]?[0-9]++")
+_PREFIXED_INTEGER = re.compile(
+    "[+-]?(?:0[xX](?:_?[0-9a-fA-F])+|0[bB](?:_?[01])+|0[oO](?:_?[0-7])+|(?P<octal>0(?:_?[0-7])*)|[1-9](?:_?[0-9])*)"
+)
+_LONGEST_INTEGER = 200
 _DECIMAL_FLOAT = re.compile(r"([+-]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++))(?:[eE]([+-]?)([0-9]++))?")
 _HEX_FLOAT = re.compile(r"([+-]?0[xX](?:[0-9a-fA-F]++(?:\.[0-9a-fA-F]*+)?|\.[0-9a-fA-F]++))[pP]([+-]?)([0-9]++)")
 _NOT_FINITE = re.compile("[+-]?inf(?:inity)?|nan", re.IGNORECASE | re.ASCII)
@@ -34,6 +38,12 @@ def parse_int(text: str) -> int:
     if not INT64_MIN <= number <= INT64_MAX:
         raise BadValueError(text, "does not fit a 64-bit integer")
     return number
+
+
+def parse_prefixed_int(text: str) -> int | None:
+    """strconv.ParseInt(text, 0, ...), which reads 0x1F, 0b1, 0o7, 07 and 1_000. The caller checks the range."""
+    match = _PREFIXED_INTEGER.fullmatch(text) if len(text) <= _LONGEST_INTEGER else None
+    return int(text, 8 if match["octal"] else 0) if match else None
 
 
 def parse_float(text: str) -> float:

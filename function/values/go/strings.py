@@ -12,7 +12,7 @@ REPLACEMENT = "\ufffd"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SURROGATE_THAT_IS_NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
-_BASE64 = re.compile("[A-Za-z0-9+/]*+={0,2}")
+_BASE64_START = re.compile(rb"([A-Za-z0-9+/\r\n]*+)(=[\r\n]*+)?(=[\r\n]*+)?")
 _CHUNK = 16 * 1024
 
 
@@ -122,7 +122,26 @@ def _simple_lower(text: str) -> str:
 
 def decode_base64(text: str) -> str:
     """base64.StdEncoding.DecodeString: padding is required, and line breaks are ignored."""
-    compact = text.replace("\n", "").replace("\r", "")
-    if len(compact) % 4 or not _BASE64.fullmatch(compact):
+    data, fault = decode_base64_partly(text)
+    if fault is not None:
         raise BadValueError(text, "is not valid base64")
-    return from_bytes(binascii.a2b_base64(compact))
+    return from_bytes(data)
+
+
+def decode_base64_partly(text: str) -> tuple[bytes, int | None]:
+    """What Go decodes before the first fault, and the offset that it reports for that fault, if there is one."""
+    data = to_bytes(text)
+    match = _BASE64_START.match(data)
+    assert match
+    digits = match[1].translate(None, b"\r\n")
+    spare = len(digits) % 4
+    last_sign = 4 - spare + 1
+    if spare > 1 and match[last_sign]:
+        end = match.end(last_sign)
+        return binascii.a2b_base64(digits + b"=="), end if end < len(data) else None
+    whole = binascii.a2b_base64(digits[: len(digits) - spare])
+    if match.end(1) == len(data):
+        return whole, len(data) - spare if spare else None
+    if spare == 2 and match[2]:
+        return whole, match.end(2) - (match.end(2) < len(data))
+    return whole, match.end(1)

@@ -29,6 +29,10 @@ def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]
             if field.type_name in type_names:
                 field.type = field.TYPE_BYTES
                 field.ClearField("type_name")
+                if field in message.field and not field.HasField("oneof_index"):
+                    # As for the message that it was, empty is not the same as absent.
+                    field.proto3_optional, field.oneof_index = True, len(message.oneof_decl)
+                    message.oneof_decl.add(name=f"_{field.name}")
             elif field.type_name.startswith(f".{original.package}."):
                 field.type_name = f".patchwork{field.type_name}"
     types = descriptor_pool.Default().AddSerializedFile(file.SerializeToString()).message_types_by_name
@@ -38,7 +42,7 @@ def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]
 _SHALLOW = with_bytes_for(struct_pb2.DESCRIPTOR, ".google.protobuf.Struct", ".google.protobuf.ListValue")
 parse_shallow = _SHALLOW["Struct"].FromString
 _LARGE = 65536
-_parse_list = _SHALLOW["ListValue"].FromString
+parse_shallow_list = _SHALLOW["ListValue"].FromString
 _parse_whole_list = struct_pb2.ListValue.FromString
 
 
@@ -113,7 +117,7 @@ class WireDocument(Readable):
                 return None
             if not holder.HasField("list_value"):
                 dead_end(_decode(holder), path)
-            items = self._lists[path.parent.key] = _parse_list(_list_bytes(holder)).values
+            items = self._lists[path.parent.key] = parse_shallow_list(_list_bytes(holder)).values
         return items[path.last] if int(path.last) < len(items) else None
 
 
@@ -146,7 +150,7 @@ class WireMap(Mapping[str, Json]):
 def _open(value: Any, depth: int) -> Json:
     kind = value.WhichOneof("kind")
     if kind == "list_value":
-        items = _parse_list(_list_bytes(value)).values
+        items = parse_shallow_list(_list_bytes(value)).values
         enter(depth, len(items))
         return [_open(item, depth + 1) for item in items]
     return WireMap(value.struct_value) if kind == "struct_value" else unpack(value)

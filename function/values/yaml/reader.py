@@ -2,6 +2,8 @@
 
 import base64
 import math
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +21,7 @@ ALIAS_BYTES = 8 * MIB
 _VALUE_BYTES = 16
 _EVENT_WORK = 10
 
+_STRAY_BYTE = re.compile("[\ud800-\udfff]")
 _TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 _USUAL_CAUSES = {
@@ -56,6 +59,8 @@ class _Open:
 class Builder:
     """Reads one file. Given `marks`, it fills them in, and aliases share their anchor's value and so its marks."""
 
+    _last_key_wins = False
+
     def __init__(self, marks: Marks | None = None) -> None:
         self._marks = marks
         self._stack = [_Open([], None, 0)]
@@ -68,7 +73,7 @@ class Builder:
         # libyaml compares each %TAG directive with all those before it.
         spend(4 * _EVENT_WORK + len(text) // 16 + text.count("%TAG") * len(text) // 1024)
         try:
-            for event in yamlevents.parse(text):
+            for event in self._events(text):
                 spend(_EVENT_WORK + len(getattr(event, "tag", None) or "") // 64)
                 self._take(event)
         except yaml.MarkedYAMLError as error:
@@ -80,6 +85,9 @@ class Builder:
             raise YamlError("a tag is not valid UTF-8", 1, 1) from None
         documents: list[Json] = self._stack[0].value
         return documents
+
+    def _events(self, text: str) -> Iterator[Any]:
+        return yamlevents.parse(text)
 
     def _take(self, event: Any) -> None:
         kind = type(event)
@@ -166,7 +174,7 @@ class Builder:
         parent.merging = key == "<<" and type(event) is yaml.ScalarEvent and not event.style
         if parent.merging:
             return
-        if key in parent.written:
+        if key in parent.written and not self._last_key_wins:
             first = parent.written[key].line + 1
             raise self._error(mark, f"the key {quote(key)} is already set on line {first}. Remove one of the two.")
         parent.written[key] = mark
@@ -192,6 +200,36 @@ class Builder:
 
     def _error(self, mark: Any, message: str) -> YamlError:
         return YamlError(message, mark.line + 1, mark.column + 1)
+
+
+class GoBuilder(Builder):
+    """Reads as go-yaml does, where a file that people write would be refused or read differently."""
+
+    _last_key_wins = True
+
+    def first(self, text: str) -> Json:
+        """The first document. Whatever follows it is not read."""
+        if stray := _STRAY_BYTE.search(text):
+            raise YamlError(
+                "invalid YAML: the text is not valid UTF-8", *position_after(text[: stray.start()].encode())
+            )
+        documents = self.build(text)
+        return documents[0] if documents else None
+
+    def _events(self, text: str) -> Iterator[Any]:
+        event: Any
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
+            if isinstance(event, yaml.DocumentEndEvent):
+                self._read_past(text, getattr(event.start_mark, "index", 0))
+                return
+            if getattr(event, "style", None) == '"' and "/" in event.value:
+                written = text[event.start_mark.index : event.end_mark.index]
+                if "\\/" in written.replace("\\\\", ""):
+                    raise self._error(event.start_mark, 'invalid YAML: "\\/" is no escape. Write "/".')
+            yield event
+
+    def _read_past(self, text: str, end: int) -> None:
+        """Called with the offset at which the first document ends."""
 
 
 def position_after(before: bytes) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import functools
 import io
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 import yaml
@@ -19,6 +20,7 @@ _TIME = re.compile(
     r"|[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?"
 )
 _UNICODE_BREAK = re.compile("[\x85\u2028\u2029]")
+_SORTS_PLAINLY = re.compile("[-./a-zA-Z]*")
 _DIGITS = "0123456789"
 _EVENT_WORK = 7
 
@@ -52,7 +54,7 @@ def _add_events(events: list[yaml.Event], value: Json) -> None:
     spend(_EVENT_WORK)
     if isinstance(value, dict):
         events.append(yaml.MappingStartEvent(None, None, True))
-        for key in sorted(value, key=functools.cmp_to_key(_compare_keys)):
+        for key in in_natural_order(value):
             _add_events(events, key)
             _add_events(events, value[key])
         events.append(yaml.MappingEndEvent())
@@ -84,11 +86,23 @@ def _passes_for_another_type(text: str) -> bool:
     return not tag.endswith((":str", ":yaml")) or read_plain(text) != text or _TIME.fullmatch(text) is not None
 
 
-def _compare_keys(left: str, right: str) -> int:
+def in_natural_order(keys: Iterable[str], *, letters_first_after_digit: bool = False) -> list[str]:
+    """As go-yaml sorts a map's keys. Its third version puts a letter before a sign or digit if a digit precedes."""
+    ordered = sorted(keys)
+    if all(map(_SORTS_PLAINLY.fullmatch, ordered)):
+        spend(len(ordered) + sum(map(len, ordered)) // 64)
+        return ordered
+    compare = functools.partial(_compare_keys, letters_first_after_digit=letters_first_after_digit)
+    return sorted(ordered, key=functools.cmp_to_key(compare))
+
+
+def _compare_keys(left: str, right: str, letters_first_after_digit: bool) -> int:
     """Orders keys by their first difference: the shorter, then signs, then numbers by value, then letters."""
     shared = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(left, right, strict=False)))
     spend(8 + len(shared) // 8 + (len(left) + len(right)) // 64)
-    return -1 if _rank(left, shared) < _rank(right, shared) else 1
+    ranks = _rank(left, shared), _rank(right, shared)
+    flipped = letters_first_after_digit and shared[-1:].isdigit() and {ranks[0][0], ranks[1][0]} == {1, 2}
+    return -1 if (ranks[0] < ranks[1]) != flipped else 1
 
 
 def _rank(key: str, shared: str) -> tuple[int, int, str, int, str]:

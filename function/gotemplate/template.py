@@ -1,0 +1,62 @@
+"""The way in: parse and compile a template once, and render it for each request."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from function.gotemplate.compile import Compiler
+from function.gotemplate.errors import TemplateError
+from function.gotemplate.kinds import Value
+from function.gotemplate.run import Routine, Run, World, joined_output
+from function.gotemplate.syntax.parser import parse
+from function.gotemplate.syntax.tree import MAIN
+from function.gotemplate.tracing import Recording, Tracer, TracingCompiler
+from function.values.work import Budget, retain
+
+# Room for templates that call each other to their limit, and still far within a thread's stack.
+_PYTHON_FRAMES = 16_000
+_BYTES_PER_CHARACTER = 4
+
+
+class Template:
+    """Raises TemplateError for bad syntax or an unknown function."""
+
+    def __init__(self, source: str, left: str = "{{", right: str = "}}") -> None:
+        retain(len(source) * _BYTES_PER_CHARACTER)
+        with _deep_stack():
+            self.tree = parse(source, left, right)
+            self._routines = self._compiled(Compiler)
+
+    def render(self, data: Value, world: World, missing_key: str = "default") -> str:
+        """The template may change `data`."""
+        with _deep_stack():
+            return Run(self._routines, world, missing_key).render(MAIN, data)
+
+    def trace(self, data: Value, world: World, missing_key: str = "default") -> tuple[str, Recording]:
+        """As `render`, and with a record of how each part of the output came about."""
+        output: list[str] = []
+        tracer = Tracer(data, output)
+        with _deep_stack():
+            Run(self._traced_routines, world, missing_key, tracer).call(MAIN, data, tracer.write)
+        return joined_output(output), tracer.recording
+
+    @cached_property
+    def _traced_routines(self) -> dict[str, Routine]:
+        with Budget():
+            return self._compiled(TracingCompiler)
+
+    def _compiled(self, compiler: type[Compiler]) -> dict[str, Routine]:
+        return {name: compiler().routine(block) for name, block in self.tree.items()}
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _PYTHON_FRAMES))
+    try:
+        yield
+    except RecursionError:
+        raise TemplateError("the template nests too deeply: look for one that calls itself without end", 0) from None
+    finally:
+        sys.setrecursionlimit(usual)

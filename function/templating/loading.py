@@ -1,0 +1,61 @@
+"""Finding the template of a run: in the Plan, in the server's files, or in the environment."""
+
+from functools import lru_cache
+
+from function.gotemplate.errors import TemplateError
+from function.gotemplate.template import Template
+from function.kube.crossplane import ENVIRONMENT_KEY
+from function.step.kind import Host
+from function.step.notices import FatalError
+from function.step.state import StepRun
+from function.templating.plan import Plan
+from function.templating.source import Part, Source
+from function.values.errors import BadValueError
+from function.values.fieldpath import FieldPath
+from function.values.hints import quote
+from function.values.proto.wire import WireDocument
+from function.values.work import Budget, spend_on_text
+
+_LONGEST_REMEMBERED = 128 * 1024
+
+
+def load(plan: Plan, run: StepRun, host: Host) -> tuple[Source, Template]:
+    if plan.source and plan.template:
+        return plan.source, plan.template
+    source = Source(_files(plan, host) if plan.input.source == "FileSystem" else _from_environment(plan, run))
+    spend_on_text(len(source.text))
+    try:
+        compile_text = _remembered if len(source.text) <= _LONGEST_REMEMBERED else _compiled
+        return source, compile_text(source.text, *plan.delimiters)
+    except TemplateError as error:
+        raise source.position(error.offset).fatal(run.secrets().show(str(error), text=str)) from None
+
+
+def _compiled(text: str, left: str, right: str) -> Template:
+    # As for an input, compiling has a budget of its own. So a run's work does not depend on what is remembered.
+    with Budget():
+        return Template(text, left, right)
+
+
+_remembered = lru_cache(maxsize=32)(_compiled)
+
+
+def _files(plan: Plan, host: Host) -> list[Part]:
+    place, folder = ("fileSystem", "dirPath"), plan.input.file_system.dir_path
+    if host.read_templates is None:
+        message = "source: FileSystem is turned off. Start the server with --templates-dir, or use source: Inline."
+        raise FatalError.at(("source",), message)
+    try:
+        files = host.read_templates(folder)
+    except BadValueError as error:
+        raise FatalError.at(place, f"{quote(error.value)} {error.reason}") from None
+    # function-go-templating writes a separator after every file, the last too.
+    return [*(Part(text, place, name) for name, text in files), Part("", place, folder)]
+
+
+def _from_environment(plan: Plan, run: StepRun) -> list[Part]:
+    place, key = ("environment", "key"), plan.input.environment.key
+    text = WireDocument(run.request.context).peek(FieldPath.of(ENVIRONMENT_KEY, key))
+    if type(text) is not str:
+        raise FatalError.at(place, f"the environment has no string at {quote(key)}. Load it in an earlier step.")
+    return [Part(text, place, f"the environment's {key}")]
