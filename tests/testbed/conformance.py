@@ -18,6 +18,7 @@ def suites(cases, address):
     # function-environment-configs never sees what Crossplane 1 sends, and Patchwork does.
     yield "conformance.py", address, cases / "companions.jsonl.gz", "--only", "^(?!environment-configs/crossplane1/)"
     yield "conformance.py", address, cases / "templates.jsonl.gz", cases / "templates-public.jsonl.gz"
+    yield "converge.py", address, cases / "stories.yaml"
     migrate = shlex.join([str(PATCHWORK), "migrate", "--in-place"])
     yield "legacy.py", address, cases / "legacy.jsonl.gz", "--migrate", migrate
 
