@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from function.kube.crossplane import EXTERNAL_NAME
 from function.kube.managed_fields import Fields, below, members, owned_part, plain
 from function.kube.objects import ANNOTATIONS, METADATA
-from function.kube.pausing import AZURE_SWITCH, RESOURCE_REFERENCES, XR_SWITCH, switches_on
-from function.kube.wrapping import MANIFEST
+from function.kube.pausing import AZURE_SWITCH, RESOURCE_REFERENCES, XR_SWITCH, Switch, switches_on
+from function.kube.wrapping import MANIFEST, inside
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
@@ -22,6 +22,8 @@ _AUTHORED_METADATA = ("name", "generateName", "namespace", "labels", "annotation
 _CREATION_TIMES = [
     ANNOTATIONS.child(f"crossplane.io/external-create-{state}") for state in ("pending", "succeeded", "failed")
 ]
+# Without these, an XR selects its Composition again, and takes the latest revision even if it is updated by hand.
+_CHOSEN_FOR_XR = ("compositionRef", "compositionRevisionRef")
 _KEEPING_WORK = 40
 
 
@@ -35,8 +37,8 @@ class Written(enum.Enum):
 @dataclass(frozen=True, slots=True)
 class LastApplied:
     data: dict[str, Json]
-    guessed: bool
-    """Whether Crossplane has no record of it, so that it may have fields that others wrote."""
+    doubtful: tuple[FieldPath, ...]
+    """If Crossplane has no record of what it applied: the fields that a controller fills in, unless the author does."""
 
     def to_keep(self, written: Callable[[FieldPath], Json], *, unwrapped: bool = False) -> Document:
         """Less the pause switches, which are decided afresh. `written` tells which of them are the author's."""
@@ -45,19 +47,30 @@ class LastApplied:
         if unwrapped:
             inner = kept.peek(MANIFEST)
             kept = Document(inner if type(inner) is dict else {}, ints=True)
-        elif self.guessed and written(EXTERNAL_NAME) in (ABSENT, Written.UNKNOWN):
+        else:
             # Whatever we apply is ours, and would be removed when the wait ends.
-            kept.remove(EXTERNAL_NAME)
+            for path in self.doubtful:
+                if written(path) in (ABSENT, Written.UNKNOWN):
+                    _remove(kept, path)
         switches = switches_on(kept)
-        for switch in switches:
-            own = written(switch.path)
-            # This one also keeps Azure Service Operator off an adopted resource, which it could then delete.
-            doubtful = switch is AZURE_SWITCH and XR_SWITCH not in switches
-            if own is ABSENT or (own is Written.UNKNOWN and not doubtful):
-                kept.remove(switch.path)
-            elif not isinstance(own, Written):
-                kept.set(switch.path, own)
+        if switches and type(inner := kept.peek(MANIFEST)) is dict:
+            # It may have been paused before a step wrapped it, and again after.
+            _resume(kept, switches_on(Document(inner)), inside, written)
+        _resume(kept, switches, lambda path: path, written)
         return kept
+
+
+def _resume(
+    kept: Document, switches: list[Switch], at: Callable[[FieldPath], FieldPath], written: Callable[[FieldPath], Json]
+) -> None:
+    for switch in switches:
+        own = written(path := at(switch.path))
+        # This one also keeps Azure Service Operator off an adopted resource, which it could then delete.
+        doubtful = switch is AZURE_SWITCH and XR_SWITCH not in switches
+        if own is ABSENT or (own is Written.UNKNOWN and not doubtful):
+            kept.remove(path)
+        elif not isinstance(own, Written):
+            kept.set(path, own)
 
 
 def last_applied(wire: bytes) -> LastApplied:
@@ -66,6 +79,8 @@ def last_applied(wire: bytes) -> LastApplied:
     metadata = each if isinstance(each := live.get("metadata"), Mapping) else {}
     ours, others = _field_sets(metadata.get("managedFields"))
     applied = Document(owned_part(live, ours, others) if ours else _guess(live, metadata))
+    lists = (path for path in RESOURCE_REFERENCES if applied.peek(path) is not ABSENT)
+    chosen = (EXTERNAL_NAME, *(path.parent.child(key) for path in lists for key in _CHOSEN_FOR_XR))
     for path in _CREATION_TIMES if ours else (*_CREATION_TIMES, *RESOURCE_REFERENCES):
         _remove(applied, path)
     if (live.get("apiVersion"), live.get("kind")) == ("v1", "Secret"):
@@ -75,7 +90,7 @@ def last_applied(wire: bytes) -> LastApplied:
     for key in ("name", "namespace"):
         if key in metadata:
             applied.set(METADATA.child(key), plain(metadata[key]))
-    return LastApplied(applied.whole(), guessed=not ours)
+    return LastApplied(applied.whole(), () if ours else chosen)
 
 
 def _field_sets(entries: Json) -> tuple[list[Fields], list[Fields]]:

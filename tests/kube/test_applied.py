@@ -77,3 +77,18 @@ def test_a_pause_switch_is_kept_only_if_it_is_the_authors(written, spec):
         kept(obj("HelmRelease", "helm.toolkit.fluxcd.io/v2", spec={"suspend": True}), written=written)["spec"] == spec
     )
     assert kept(obj("CronJob", "batch/v1", spec={"suspend": True}), written=written)["spec"] == {"suspend": True}
+
+
+@pytest.mark.parametrize("written", [ABSENT, Written.UNKNOWN, Written.COMPUTED])
+def test_with_no_record_a_nested_xr_keeps_only_a_composition_that_the_author_chose(written):
+    chosen = {"compositionRef": {"name": "a"}, "compositionRevisionRef": {"name": "a-1"}}
+    spec = kept(obj(spec={"size": 1, "crossplane": {"resourceRefs": [], **chosen}}), written=written)["spec"]
+    assert spec == {"size": 1} | ({"crossplane": chosen} if written is Written.COMPUTED else {})
+
+
+@pytest.mark.parametrize("outer", [{}, {"crossplane.io/paused": "true"}], ids=["the author's", "ours"])
+def test_a_paused_wrapper_resumes_with_the_object_inside_it(outer):
+    inner = obj("HelmRelease", "helm.toolkit.fluxcd.io/v2", spec={"suspend": True})
+    live = obj("Object", metadata={"annotations": outer}, spec={"forProvider": {"manifest": inner}})
+    manifest = kept(live, written=Written.UNKNOWN)["spec"]["forProvider"]["manifest"]
+    assert manifest["spec"] == ({} if outer else {"suspend": True})

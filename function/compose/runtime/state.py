@@ -65,6 +65,16 @@ class Kept:
 
 
 @dataclass(frozen=True, slots=True)
+class LiveOwners:
+    """Which template each live resource is annotated with. "" stands for none."""
+
+    names: list[str]
+    """Sorted."""
+    owner_of: dict[str, str]
+    by_owner: dict[str, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
 class Wait:
     resource: str
     """Empty if it is the XR's status or the environment that waits."""
@@ -102,6 +112,9 @@ class Run(StepRun):
         self.switched_off: set[tuple[str, ...]] = set()
         """Each is a template's name, with a key if it is one item of a loop."""
         self.held_back: dict[str, dict[str, bool]] = {}
+        self.held_back_earlier: set[str | None] | None = None
+        """By earlier steps, once it is asked. None in it stands for a template that cannot name its resources."""
+        self.live_owners: LiveOwners | None = None
         self.readiness: dict[tuple[Place, str], fnv1.Ready] = {}
         xr_type = {"apiVersion": self.xr.text(API_VERSION), "kind": self.xr.text(KIND)}
         self.desired_xr = Document(decode_map(request.desired.composite.resource) | xr_type)

@@ -9,7 +9,7 @@ from function.compose.runtime.policy.pause import is_paused, pause
 from function.compose.runtime.resources.instances import ConditionResult, check_conditions
 from function.compose.runtime.state import Composed, Run
 from function.compose.runtime.waiting.kept_fields import KeptField, outside_lists
-from function.compose.runtime.waiting.kept_resources import keep_if_version_changes
+from function.compose.runtime.waiting.kept_resources import keep_if_version_changes, resume_kept
 from function.expressions.model import PendingError
 from function.kube.objects import API_VERSION, KIND, type_mistake
 from function.kube.pausing import PAUSED_ANNOTATION
@@ -47,6 +47,9 @@ def mutate(run: Run, step: ConditionResult) -> None:
             for composed in matched:
                 _wait(run, mutation, composed, enforced)
             _win_over_kept(run, enforcer, done)
+        elif run.kept and not paused and _serves_pause(mutation):
+            for composed in matched:
+                resume_kept(run, mutation, composed)
         resources = [
             each for each in resources if each.name in run.composed or each.name in run.response.desired.resources
         ]

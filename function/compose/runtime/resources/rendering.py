@@ -12,7 +12,6 @@ from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.expressions.tracked import WaitError
-from function.compose.runtime.policy.enforcing import make_way
 from function.compose.runtime.resources.connection import gather_details
 from function.compose.runtime.resources.patching import (
     SWITCHED_OFF,
@@ -26,10 +25,10 @@ from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Run
 from function.compose.runtime.trace import NOT_OBSERVED, PatchRun
 from function.compose.runtime.waiting.kept_fields import KeptField, keep_xr_field, restore_kept_lists
-from function.compose.runtime.waiting.kept_resources import keep_if_version_changes
+from function.compose.runtime.waiting.kept_resources import keep_if_version_changes, protect
 from function.compose.runtime.waiting.report import held_back_earlier
 from function.expressions.model import PendingError
-from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, PROTECTED, type_mistake
+from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
 from function.step.notices import Code, FatalError
 from function.step.trace import Cause, Side
 from function.values.document import Document, Readable
@@ -90,17 +89,10 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         if template.annotated:
             composed.template_name = template.name
         if template.protect:
-            _protect(run, template, composed)
+            protect(run, template, name, composed.desired)
         run.composed[name] = composed
     else:
         run.hold_back(name)
-
-
-def _protect(run: Run, template: Template, composed: Composed) -> None:
-    make_way(composed.desired, PROTECTED)
-    composed.desired.set(PROTECTED, "true")
-    if run.trace:
-        run.trace.wrote(composed.desired, composed.name, Cause.METADATA, (*template.place, "protect"), PROTECTED)
 
 
 def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: list[KeptField]) -> Document:

@@ -1,10 +1,12 @@
 """Crossplane deletes what is left out, so a loop must not drop a resource because transient data is missing."""
 
+from bisect import bisect_left, bisect_right
+
 from function.compose.plan.expressions import Text
 from function.compose.plan.resources import Template
 from function.compose.runtime.resources.connection import secret_name
 from function.compose.runtime.resources.instances import Instances
-from function.compose.runtime.state import KeptBecause, Run
+from function.compose.runtime.state import KeptBecause, LiveOwners, Run
 from function.compose.runtime.waiting.kept_resources import keep_resource
 from function.kube.objects import ANNOTATIONS, KIND, TEMPLATE_ANNOTATION
 from function.kube.wrapping import WRAPPED_KIND, inside
@@ -63,8 +65,7 @@ def has_live(run: Run, template: Template) -> bool:
 
 def maybe_patched(run: Run, template: Template) -> list[str]:
     """The live resources that a template with no base could be meant for, while it cannot name them."""
-    spend(len(run.live))
-    return sorted(name for name in run.live if name != secret_name(run) and _could_name(template, name))
+    return sorted(_nameable(_owners(run), template))
 
 
 def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:
@@ -72,33 +73,55 @@ def live_of(run: Run, template: Template, *, unnamed: bool) -> list[str]:
 
     `unnamed` says that the template cannot name its resources at all.
     """
-    spend(10 * len(run.live))
-    # The connection Secret is desired last, and belongs to no template.
-    live = {name: each for name in sorted(run.live) if name != secret_name(run) and (each := run.observed(name))}
-    owners = {name: template_name_of(each) for name, each in live.items()}
-    taking_over = template.name not in owners.values()
-    by_name = run.plan.by_name
+    owners, by_name = _owners(run), run.plan.by_name
+    taking_over = template.name not in owners.by_owner
+    candidates = {*owners.by_owner.get(template.name, ()), *(owners.by_owner.get("", ()) if unnamed else ())}
+    if unnamed or taking_over:
+        candidates |= _nameable(owners, template)
+    spend(len(candidates))
 
     def is_own(name: str) -> bool:
-        owner = owners[name]
+        owner, live = owners.owner_of[name], run.observed(name)
         if owner == template.name:
             return True
-        if template.kind not in (None, live[name].text(KIND), live[name].text(WRAPPED_KIND)):
-            return False
         if not owner:
             switched_off = name in by_name and not by_name[name].annotated
-            return (unnamed and not switched_off) or ((unnamed or taking_over) and _could_name(template, name))
-        if template.resource_name is None or not _could_name(template, name):
-            return False
-        # Its template is still there and hands it over, or was renamed.
-        return unnamed and bool(_start_of_names(template)) if owner in by_name else taking_over
+            may_be = not switched_off or _could_name(template, name)
+        elif owner in by_name:
+            # Its template is still there, and may hand it over.
+            may_be = template.resource_name is not None and unnamed and bool(_start_of_names(template))
+        else:
+            # Its template may have been renamed.
+            may_be = template.resource_name is not None and taking_over
+        assert live is not None
+        return may_be and template.kind in (None, live.text(KIND), live.text(WRAPPED_KIND))
 
     def is_desired(name: str) -> bool:
         # An earlier step keeps every protected resource that it does not know.
         only_protected = name in run.kept and run.kept[name].because is KeptBecause.PROTECTED
         return name in run.composed or (name in run.response.desired.resources and not only_protected)
 
-    return [name for name in live if not is_desired(name) and is_own(name)]
+    return sorted(name for name in candidates if not is_desired(name) and is_own(name))
+
+
+def _owners(run: Run) -> LiveOwners:
+    if run.live_owners is None:
+        spend(10 * len(run.live))
+        # The connection Secret is desired last, and belongs to no template.
+        names = sorted(set(run.live) - {secret_name(run)})
+        owner_of = {name: template_name_of(each) for name in names if (each := run.observed(name))}
+        run.live_owners = LiveOwners(list(owner_of), owner_of, {})
+        for name, owner in owner_of.items():
+            run.live_owners.by_owner.setdefault(owner, []).append(name)
+    return run.live_owners
+
+
+def _nameable(owners: LiveOwners, template: Template) -> set[str]:
+    start = _start_of_names(template)
+    first = bisect_left(owners.names, start)
+    near = owners.names[first : bisect_right(owners.names, start, first, key=lambda name: name[: len(start)])]
+    spend(len(near))
+    return {name for name in (*near, template.name) if name in owners.owner_of and _could_name(template, name)}
 
 
 def _could_name(template: Template, name: str) -> bool:

@@ -92,9 +92,19 @@ def restore_kept_lists(run: Run, composed: Composed, before: Readable, appended_
         value = before.peek(path := paths.pop())
         if type(value) is dict and kept.overlaps(path):
             paths += map(path.child, value)
-        elif type(value) is list and kept.overlaps(path) and same_json(value, applied.peek(path)):
+        elif type(value) is list and kept.overlaps(path) and _is_same_list(value, applied.peek(path)):
             with suppress(ShapeError):
                 desired.set(path, value)
+
+
+def _is_same_list(items: list[Json], applied: Json) -> bool:
+    """Rather than one that replaced it. Mutations and patches may have written inside its items, but remove nothing."""
+    if type(applied) is not list or len(items) != len(applied):
+        return False
+    return all(
+        new.keys() >= old.keys() if type(new) is type(old) is dict else same_json(new, old)
+        for new, old in zip(items, applied, strict=True)
+    )
 
 
 def _applied(run: Run, name: str, target: Document, written: Callable[[FieldPath], Json]) -> Document:

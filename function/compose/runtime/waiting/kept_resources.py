@@ -5,21 +5,33 @@ from contextlib import suppress
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.expressions import Constant, Expression, MapOf, Node, Reads
+from function.compose.plan.mutations import Mutation
 from function.compose.plan.patches import Patch, WhenAbsent
 from function.compose.plan.resources import Template
+from function.compose.runtime.policy.enforcing import make_way
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
 from function.kube.applied import Written
 from function.kube.conditions import find_condition
-from function.kube.objects import API_VERSION, KIND
+from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, PROTECTED, TEMPLATE_ANNOTATION
 from function.kube.pausing import FOR_PROVIDER
-from function.kube.wrapping import wraps
+from function.kube.wrapping import WRAPPED_KIND, inside
 from function.step.notices import FatalError, Place
 from function.step.trace import Cause, Side
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import ROOT, FieldPath
+from function.values.merge import same_json
 from function.values.work import spend
+
+_TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
+
+
+def protect(run: Run, template: Template, name: str, desired: Document) -> None:
+    make_way(desired, PROTECTED)
+    desired.set(PROTECTED, "true")
+    if run.trace:
+        run.trace.wrote(desired, name, Cause.METADATA, (*template.place, "protect"), PROTECTED)
 
 
 def keep_resource(
@@ -33,14 +45,30 @@ def keep_resource(
 
 
 def keep_if_version_changes(run: Run, composed: Composed, template: Template | None = None) -> None:
-    """Call once a field is kept. In another version, it may have another place or shape."""
+    """Call once a field is kept. In another version or kind, it may have another place or shape."""
     observed, desired = composed.observed, composed.desired
     assert observed is not None
-    unwrapped = wraps(observed, desired)
-    applied = run.last_applied(composed.name).to_keep(lambda _: Written.UNKNOWN, unwrapped=unwrapped)
-    if applied.text(KIND) == desired.text(KIND) and applied.text(API_VERSION) not in ("", desired.text(API_VERSION)):
+    unwrapped = observed.text(KIND) != desired.text(KIND) and bool(observed.text(WRAPPED_KIND))
+    if any(observed.text(inside(at) if unwrapped else at) not in ("", desired.text(at)) for at in (KIND, API_VERSION)):
         composed.desired = _keep(run, composed.name, composed.place, template, unwrapped=unwrapped)
         run.kept[composed.name] = Kept({"": ROOT})
+
+
+def resume_kept(run: Run, mutation: Mutation, composed: Composed) -> None:
+    """Take back what an author's mutation for pausing wrote. A kept resource would otherwise stay paused."""
+    kept, desired = run.kept.get(composed.name), composed.desired
+    if not (kept and ROOT.key in kept.paths and isinstance(mutation.value, Constant)):
+        return
+    template = run.plan.by_name.get(kept.template)
+    for path in desired.expand(mutation.path):
+        if same_json(desired.peek(path), mutation.value.value):
+            own = _written(run, template, path) if template and template.defines else Written.UNKNOWN
+            # A wait ends, and then the value is known. A protected resource may be kept for good.
+            if own is ABSENT or (isinstance(own, Written) and kept.because is KeptBecause.PROTECTED):
+                desired.remove(path)
+            elif not isinstance(own, Written):
+                desired.set(path, own)
+            run.composed[composed.name] = composed
 
 
 def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwrapped: bool) -> Document:
@@ -50,6 +78,9 @@ def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwra
     desired = run.last_applied(name).to_keep(written, unwrapped=unwrapped)
     if run.trace:
         run.trace.wrote(desired, name, Cause.KEPT, place)
+    # One that is kept only because it may be the template's is not the template's to protect.
+    if template and template.protect and (desired.text(_TEMPLATE) or name) == template.name:
+        protect(run, template, name, desired)
     return desired
 
 

@@ -29,11 +29,10 @@ _MOST_AWAITED = 3
 
 def held_back_earlier(run: Run, name: str) -> bool:
     """Whether an earlier step of ours left out the resource, or the template that would name it."""
-    return any(
-        wait.get("held") and (wait.get("resource") == name or wait.get("unnamed"))
-        for waits in _earlier(run).values()
-        for wait in waits
-    )
+    if run.held_back_earlier is None:
+        held = [wait for waits in _earlier(run).values() for wait in waits if wait.get("held")]
+        run.held_back_earlier = {None if wait.get("unnamed") else str(wait.get("resource")) for wait in held}
+    return name in run.held_back_earlier or None in run.held_back_earlier
 
 
 def report_waiting(run: Run) -> None:

@@ -64,7 +64,9 @@ class Live:
 
     def apply(self, resource):
         metadata = {"name": f"app-{self.name}"} | resource.get("metadata", {})
-        metadata["annotations"] = metadata.get("annotations", {}) | {"crossplane.io/composition-resource-name": self.name}
+        metadata["annotations"] = metadata.get("annotations", {}) | {
+            "crossplane.io/composition-resource-name": self.name
+        }
         metadata["labels"] = metadata.get("labels", {}) | {"crossplane.io/composite": "app"}
         metadata["ownerReferences"] = [obj("XApp", name="app", uid="u-1", controller=True)]
         metadata.pop("generateName", None)
@@ -89,7 +91,10 @@ class Live:
         {
             "metadata": {
                 "finalizers": ["provider"],
-                "annotations": {"crossplane.io/external-name": "chosen", "crossplane.io/external-create-succeeded": "t"},
+                "annotations": {
+                    "crossplane.io/external-name": "chosen",
+                    "crossplane.io/external-create-succeeded": "t",
+                },
             }
         }
     )

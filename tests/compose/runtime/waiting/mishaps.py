@@ -85,7 +85,9 @@ class Player:
         def check_nothing_is_lost():
             released = cluster.annotations.get(ALLOW_DELETION)
             for name, (live, authored) in before.items():
-                if name in goal.live or (name in protected and live.is_protected() and not released):
+                # The Secret goes with its last detail, and an edit may replace one with another that is yet to come.
+                is_wanted = name in goal.live and not (edits and name == SECRET)
+                if is_wanted or (name in protected and live.is_protected() and not released):
                     assert cluster.live.get(name) is live, f"{name} is deleted"
                 if name in goal.live and not edits:
                     assert live.authored() == authored, f"{name} changes"
@@ -121,4 +123,4 @@ class Player:
         for name in wanted.keys() - ({SECRET} if extra else set()):
             assert applied.get(name) == wanted[name], f"{name} is not as a new XR's: {cluster.said}"
         if not extra:
-            assert (cluster.status, cluster.said) == (goal.status, goal.said)
+            assert (cluster.status, cluster.said) == (goal.status, goal.said), (cluster.said, goal.said)

@@ -114,7 +114,9 @@ class Pipeline:
                 field: ref(f"resources.{name}.status.{field}") for field in ("id", "zones")
             }
         elif way:
-            kind, to = ("ToEnvironmentFieldPath", name) if way == "environment" else ("ToCompositeFieldPath", f"status.{name}")
+            kind, to = (
+                ("ToEnvironmentFieldPath", name) if way == "environment" else ("ToCompositeFieldPath", f"status.{name}")
+            )
             made["patches"] += [patch(f"status.{field}", f"{to}.{field}", type=kind) for field in ("id", "zones")]
         if way:
             self.shared.append(f"environment.{name}" if way == "environment" else f"xr.status.{name}")
