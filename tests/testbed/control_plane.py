@@ -55,6 +55,8 @@ def crossplane_core(folder, program, api_server, certificates):
         "core",
         "start",
         "--enable-webhooks=false",
+        # Tests make in seconds the changes of hours, after which Crossplane would reconcile an XR only rarely.
+        "--circuit-breaker-burst=100000",
         f"--tls-client-certs-dir={certificates.client}",
         f"--xpkg-cache-dir={folder}/xpkg",
         f"--metrics-port={free_port()}",

@@ -10,7 +10,7 @@ from tests.compose.language import from_expression, need, ref, stored
 from tests.compose.runtime.waiting.cluster import PROTECTED, WRAPPED_KIND, wrap
 from tests.compose.runtime.waiting.mishaps import ALLOW_DELETION, Player
 
-SEEDS, TURNS = int(os.environ.get("PATCHWORK_SEEDS", "30")), 5
+SEEDS, TURNS = int(os.environ.get("PATCHWORK_SEEDS", "60")), 5
 SPECS = [
     {"crossplane": {}, "id": identifier, "zones": zones, "on": on}
     for identifier, zones, on in [("x", ["a", "b"], True), ("y", ["b", "c"], True), ("x", ["a"], False)]
