@@ -20,6 +20,11 @@ def test_the_templated_workload_composes_what_the_typical_one_does(serve, monkey
     assert templated.desired == patched.desired
 
 
+def test_the_go_template_workload_composes_ready_resources(serve):
+    response = serve().run(fnv1.RunFunctionRequest.FromString(next(workloads.go_template_requests())))
+    assert [each.ready for each in response.desired.resources.values()] == [fnv1.READY_TRUE] * 10
+
+
 def test_every_section_prints_a_table_and_the_chart_shows_the_peer(serve, tmp_path):
     peer, chart = serve(), tmp_path / "chart.svg"
     flags = ["--quick", f"--peer={peer.process.pid}@{peer.address}", "--peer-name=<twin>", f"--svg={chart}"]

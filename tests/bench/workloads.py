@@ -13,6 +13,31 @@ SIZES = {"small": (1, 3), "typical": (10, 8), "large": (60, 10)}
 _XR, _INPUT = "<--xr-->", "<-input>"
 _ORDERS = 6
 _TIME = "2025-03-04T05:06:07Z"
+_GO_TEMPLATE = """{{- $xr := .observed.composite.resource }}
+{{- range $number := until %d }}
+{{- $name := print "db-" $number }}
+---
+apiVersion: %s
+kind: %s
+metadata:
+  annotations:
+    {{ setResourceNameAnnotation $name }}
+    {{- if eq (getResourceCondition "Ready" (index $.observed.resources $name)).Status "True" }}
+    gotemplating.fn.crossplane.io/ready: "True"
+    {{- end }}
+  labels:
+    example.org/owner: {{ $xr.spec.team }}-{{ $number }}
+spec:
+  providerConfigRef:
+    name: {{ $xr.spec.account | default "default" }}
+  forProvider:
+    region: {{ $xr.spec.region | quote }}
+    class: {{ get (dict "basic" "db.small" "premium" "db.large") $xr.spec.plan }}
+    identifier: {{ $xr.metadata.name | trunc 40 }}-{{ $number }}
+    diskMiB: {{ mul $xr.spec.diskGiB 1024 }}
+    tags: {{ merge (dict "tier" "data") $xr.spec.tags | toYaml | nindent 6 }}
+{{- end }}
+"""
 _serials = itertools.count()
 
 
@@ -34,20 +59,28 @@ def templated_requests():
     return _stream(step_input(*templates) | {"status": {"endpoints": endpoints}}, 1)
 
 
-def _stream(given, inputs):
-    rng = random.Random(len(given["resources"]))
-    orders = [_request(given, rng) for _ in range(_ORDERS)]
+def go_template_requests():
+    """The typical number of resources, from one Go template."""
+    header = {"apiVersion": "gotemplating.fn.crossplane.io/v1beta1", "kind": "GoTemplate", "source": "Inline"}
+    base, count = _base(0), SIZES["typical"][0]
+    template = _GO_TEMPLATE % (count, base["apiVersion"], base["kind"])
+    return _stream(header | {"inline": {"template": template}}, 1, count)
+
+
+def _stream(given, inputs, resources=None):
+    resources = resources or len(given["resources"])
+    rng = random.Random(resources)
+    orders = [_request(given, resources, rng) for _ in range(_ORDERS)]
     return (
         wire.replace(_XR.encode(), b"%08d" % next(_serials)).replace(_INPUT.encode(), b"%08d" % (number % inputs))
         for number, wire in enumerate(itertools.cycle(orders))
     )
 
 
-def _request(given, rng):
+def _request(given, resources, rng):
     def struct(value):
         return Encoder().struct(_shuffled(value, rng))
 
-    resources = len(given["resources"])
     observed = [
         _field(2, _field(1, b"db-%d" % n), _field(2, _field(1, struct(_observed(n)))))
         for n in rng.sample(range(resources), resources)

@@ -9,6 +9,9 @@ from google.protobuf.message import DecodeError
 from google.protobuf.struct_pb2 import Struct
 
 from function.fn import FunctionRunner
+from function.gotemplate.errors import TemplateError
+from function.gotemplate.template import Template
+from function.step.kind import Host
 from function.values.errors import BadSyntaxError, BadValueError, LimitError
 from function.values.fieldpath import parse_path
 from function.values.go import json as gojson
@@ -21,6 +24,8 @@ from function.values.limits import NESTING, RESPONSE_BYTES, STRING_BYTES
 from function.values.proto.encode import Encoder
 from function.values.proto.structs import from_struct
 from function.values.work import Budget
+from function.values.yaml.blocks import UnusualError, read_blocks
+from function.values.yaml.reader import GoBuilder
 from tests.compose.harness import NAME, obj, patch, request, string, template
 from tests.fuzz.draw import Draw
 
@@ -87,6 +92,29 @@ def encoder(data):
         assert len({json.dumps(from_struct(each), sort_keys=True) for each in (Struct.FromString(wire), expected)}) == 1
 
 
+def go_templates(data):
+    source, world = data.decode(errors="replace"), Host(lambda count: bytes(count), lambda: 0)
+    try:
+        with Budget(20_000):
+            compiled = Template(source)
+            output = compiled.render({"a": {"b": [1, "x", None]}, "s": "é 1"}, world)
+    except TemplateError as error:
+        assert 0 <= error.offset <= len(source)
+        return
+    except LimitError:
+        return
+    traced, recording = compiled.trace({"a": {"b": [1, "x", None]}, "s": "é 1"}, world)
+    assert traced == output
+    assert to_bytes("".join(piece.text for piece in recording.pieces)) == to_bytes(output)
+
+
+def yaml_blocks(data):
+    text = from_bytes(data) + "\n"
+    with suppress(UnusualError):
+        quick = read_blocks(text)
+        assert repr(quick) == repr(GoBuilder().first(text))
+
+
 def _answer(wire):
     answer = FunctionRunner().answer_wire(wire)
     if answer.crash:
@@ -111,6 +139,12 @@ def wire(data):
 
 
 _DRAWN = [bytes((step * index + index // 7) % 256 for index in range(200)) for step in (0, 1, 3, 5, 12, 29)]
+_GO_TEMPLATES = [
+    b"a {{- /* c */ -}} {{ $x := .a.b }}{{ range $i, $v := $x }}{{ if not $v }}{{ break }}{{ end }}{{ $i }}{{ end }}",
+    b'{{ define "t" }}{{ . | toYaml | nindent 2 }}{{ end }}{{ template "t" .a }}{{ include "t" $ | fromYaml }}',
+    b"{{ with .n }}{{ else with (index .a `b` 0) }}{{ printf \"%5v\\x41\" . 'a' 0x1p4 1+2i -0_7 nil }}{{ end }}",
+    b'{{ block "b" .s }}{{ regexReplaceAll "(.)" . "$1" | snakecase }}{{ (semver "1.2.3").Major }}{{ end }}',
+]
 _REQUEST = request(
     template(patch("spec.a[0]", "spec.b", string("Format", fmt="%v")), patch("status", type="ToCompositeFieldPath")),
     spec={"a": [1, {"b": None}]},
@@ -125,6 +159,8 @@ TARGETS = {
     "quantities": (quantities, [b"1.5Gi", b"-500m", b"12345678901234567890e-7", b"0x1_0.8p-2", b"1e999999999"]),
     "regexps": (regexps, [b"^(a+)(?P<b>\\pL)?\0aab", b"(?i)[[:alpha:]\\P{Cn}-]\\B\\Qa\\E{1,2}\0\xc3\xa9\xffa", b"("]),
     "json": (json_text, [b'{"a":[1e21,null,true,"\\ud83d\\ude00\\ud800<"]}', b"[" * 300, b'"\xff"', b"-0.1e-7"]),
+    "go-templates": (go_templates, _GO_TEMPLATES),
+    "yaml-blocks": (yaml_blocks, [b"a:\n- b: 'c' # d\n  e: |-\n    f\n\n-\n  - - 1.5\n\"g h\":\n  i:j: [k, {l: no}]"]),
     "encoder": (encoder, _DRAWN),
     "handler": (handler, _DRAWN),
     "wire": (wire, [_REQUEST, _REQUEST[:-9], b""]),

@@ -2,7 +2,7 @@
 
 from tests.bench.section import Table, ratio
 from tests.bench.servers import patchwork
-from tests.bench.workloads import SIZES, label, requests, templated_requests
+from tests.bench.workloads import SIZES, go_template_requests, label, requests, templated_requests
 
 
 def run(bench):
@@ -22,5 +22,6 @@ def _workloads():
     for name, size in SIZES.items():
         stream = requests(*size)
         yield label(name), stream, stream
+    yield "typical, as a Go template", go_template_requests(), requests(*SIZES["typical"])
     # Last, since loading the CEL library raises the peak memory of every row after it.
     yield "typical, with ${}", templated_requests(), requests(*SIZES["typical"])

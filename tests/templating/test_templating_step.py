@@ -1,0 +1,161 @@
+"""What the recorded answers cannot show: places, limits, randomness, guards and secrets."""
+
+import base64
+import subprocess
+import sys
+
+import pytest
+
+from function.gotemplate.library import FUNCTIONS
+from function.step.notices import Code
+from tests.paths import ROOT
+from tests.templating.harness import HEAD, answer, fatal, out, request
+
+DRAWN = HEAD + "a: {{ randAlphaNum 20 | quote }}\nb: {{ randAlphaNum 20 | quote }}\nnow: {{ now | unixEpoch }}"
+
+
+@pytest.mark.parametrize(
+    ("rest", "spot", "words"),
+    [
+        ("a: {{ uper 1 }}", "uper", 'line 6, column 7: there is no function "uper"'),
+        ("{{ if 1 }}\na: 1", "if 1", "this if has no end"),
+        ("a: 1\nb: {{ upper 1 }}", "upper", "line 7, column 7: upper needs string as argument 1, and is given int"),
+        ("a: {{ .input.kind.x }}", ".input", 'cannot read "x" from string'),
+        (
+            "{{ range 3 }}\né{{ . }}: 1\n{{ end }}\nb: c: d",
+            ": d",
+            "line 9, column 5: in what this writes: invalid YAML",
+        ),
+        ('a: {{ randAlpha 9 }}\nb: {{ "x: y" }}', '"x: y"', "invalid YAML"),
+        ("---\n# note\nkind: Other", "kind: Other", "this document has no resource name"),
+        ('--- {{ "" -}}\nkind: Other', "--- ", 'only a comment may follow "---"'),
+    ],
+)
+def test_an_error_has_its_spot_in_the_template(rest, spot, words):
+    notice = fatal(HEAD + rest)
+    assert (notice.place, notice.offset) == (("inline", "template"), len(HEAD) + rest.index(spot))
+    assert words in notice.message
+
+
+def test_an_error_names_which_of_several_templates_it_is_in():
+    notice = fatal(inline={"templates": [HEAD, "\n {{ fail `no` }}"]})
+    assert (notice.message, notice.offset) == ("inline.templates[1]: line 2, column 5: fail was called: no", 5)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ until 1000000000 }}",
+        "{{ range 1000000000 }}{{ end }}",
+        '{{ repeat 1000000000 "ab" }}',
+        '{{ indent 1000000 (repeat 1000 "\\n") }}',
+        "{{ randAlpha 1000000000 }}",
+        '{{ $s := "ab" }}{{ range 60 }}{{ $s = print $s $s }}{{ end }}',
+        "{{ $l := list 1 }}{{ range 60 }}{{ $l = concat $l $l }}{{ end }}",
+        "{{ $d := dict }}{{ set $d `k` $d }}",
+        "{{ define `t` }}{{ if . }}{{ include `t` (sub . 1) }}{{ include `t` (sub . 1) }}{{ end }}{{ end }}"
+        "{{ include `t` 60 }}",
+        "{{ define `t` }}{{ template `t` }}{{ end }}{{ template `t` }}",
+        "a0: &a0 [x]\n{{ range 40 }}a{{ add1 . }}: &a{{ add1 . }} [*a{{ . }}, *a{{ . }}]\n{{ end }}",
+        "{{ " + "(" * 5000 + " }}",
+    ],
+    ids=lambda template: template[:30],
+)
+def test_what_grows_without_end_meets_a_limit(template):
+    message = fatal(template).message
+    assert "limit" in message or "expand" in message
+
+
+def test_the_tools_repeat_a_reconcile_and_the_next_one_differs():
+    first, again, second = (out(answer(DRAWN, reconcile=number).response) for number in (1, 1, 2))
+    assert first == again
+    assert len({first["a"], first["b"], second["a"], out(answer(DRAWN, name="other", reconcile=1).response)["a"]}) == 4
+    assert second["now"] == first["now"] + 60
+
+
+def test_random_functions_keep_to_their_forms():
+    lines = "a: {{ randNumeric 300 | quote }}\nb: {{ uuidv4 }}\nc: {{ shuffle `abcdefghij` }}\nd: {{ randBytes 5 }}\n"
+    lines += "e: [{{ range 60 }}{{ randInt 3 6 }}, {{ end }}]\nf: {{ now | dateModify `-90m` | ago }}"
+    drawn = out(answer(HEAD + lines).response)
+    assert (len(drawn["a"]), set(drawn["a"]), drawn["b"][14]) == (300, set("0123456789"), "4")
+    assert drawn["c"] != "abcdefghij" == "".join(sorted(drawn["c"]))
+    assert (len(base64.b64decode(drawn["d"])), set(drawn["e"]), drawn["f"]) == (5, {3, 4, 5}, "1h30m0s")
+
+
+@pytest.mark.parametrize("name", [name for name, function in FUNCTIONS.items() if function.refused])
+def test_a_refused_function_is_named(name):
+    assert f"{name} is not supported" in fatal(f"{{{{ {name}{' 1' * len(FUNCTIONS[name].parameters)} }}}}").message
+
+
+def test_guards():
+    assert fatal(HEAD, live={"apiVersion": "v1", "kind": "Old"}).code is Code.KIND_CHANGE
+    allowed = answer(HEAD, live={"apiVersion": "v1", "kind": "Old"}, guards={"kindChange": "Warn"})
+    assert len(allowed.response.results) == len(allowed.response.desired.resources) == 1
+    live = {"apiVersion": "v1", "kind": "Thing", "metadata": {"annotations": {"crossplane.io/external-name": "old"}}}
+    renamed = HEAD + "    crossplane.io/external-name: new"
+    assert not answer(renamed, live=live).notices
+    assert fatal(renamed, live=live, guards={"externalNameChange": "Fail"}).code is Code.EXTERNAL_NAME_CHANGE
+    assert fatal(HEAD, guards={"kindChange": "Wran"}).place == ("guards", "kindChange")
+
+
+@pytest.mark.parametrize(
+    "use", ["{{ fail $p }}", "a: *{{ $p }}", "{{ include $p . }}", "{{ regexFind (cat `(` $p) `` }}"]
+)
+def test_a_secret_stays_out_of_messages(use):
+    credentials = {"db": {"credentialData": {"data": {"p": base64.b64encode(b"hunter22").decode()}}}}
+    template = "{{ $p := (getCredentialData . `db`).p | toString }}" + use
+    message = fatal(template, more={"credentials": credentials}).message
+    assert "hunter22" not in message
+    assert "hidden" in message
+
+
+def test_a_traced_run_knows_what_wrote_each_field_and_which_arms_ran():
+    rest = (
+        "{{ $spec := (getCompositeResource .).spec }}{{ $size := $spec.size }}\n"
+        "size: {{ add1 $size }}-{{ index $spec `gone` }}\n"
+        "ports:{{ range $spec.rules }}\n- {{ .port }}{{ end }}\n{{ if $spec.big }}big: true{{ end }}"
+    )
+    run = answer(HEAD + rest, spec={"size": 1, "rules": [{"port": 1}, {"port": 2}]}, tracing=True).run
+    origins = run.rendering.origins(run.composed["out"].document)
+
+    def reads(*path):
+        return [(read.path[4:], read.found) for piece in origins[path].pieces for read in piece.reads]
+
+    assert (origins["size",].position.line, origins["ports", 1].position.line) == (7, 9)
+    assert reads("size") == [(("size",), True), (("gone",), False)]
+    assert reads("ports", 1) == [(("rules", 1, "port"), True)]
+    offsets = [len(HEAD) + rest.index(word) for word in ("range", "if $")]
+    assert run.rendering.recording.arms == {(offsets[0], True), (offsets[1], False)}
+
+
+def test_the_server_draws_afresh_and_reads_only_below_its_folder(serve, tmp_path):
+    folder = tmp_path / "templates" / "app"
+    folder.mkdir(parents=True)
+    (folder / "a.yaml").write_text(DRAWN)
+    (folder / ".hidden").write_text("{{ broken")
+    (tmp_path / "tls.key").write_text("key")
+    (folder.parent / "linked").mkdir()
+    (folder.parent / "linked" / "key").symlink_to(tmp_path / "tls.key")
+    server = serve("--templates-dir", str(folder.parent), "--default-options", "missingkey=error")
+
+    def from_files(path):
+        return request(source="FileSystem", fileSystem={"dirPath": str(path)})
+
+    assert out(server.run(from_files(folder)))["a"] != out(server.run(from_files("app")))["a"]
+    for path in (tmp_path, "..", "linked"):
+        assert "is not below --templates-dir" in server.run(from_files(path)).results[0].message
+    assert "missingkey=error" in server.run(request(HEAD + "a: {{ .gone }}")).results[0].message
+    assert out(server.run(request(HEAD + "a: {{ .gone }}", options=[])))["a"] == "<no value>"
+
+
+def test_files_are_refused_without_the_flag():
+    assert "--templates-dir" in fatal(source="FileSystem", fileSystem={"dirPath": "/templates"}).message
+
+
+def test_a_server_that_gets_no_template_does_not_load_them():
+    script = (
+        "import sys, function.cli.serve, function.server.listen, function.fn, tests.compose.harness as h\n"
+        "assert not function.fn.FunctionRunner().answer(h.request(h.template())).notices\n"
+        "print([name for name in sys.modules if name.startswith(('function.gotemplate', 'function.templating'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
