@@ -41,7 +41,8 @@ _NAMES = {
     "Mon": ("weekday", tuple(name[:3] for name in DAYS)),
 }
 _HIGHEST = {"month": 12, "hour": 23, "clock_hour": 12, "minute": 59, "second": 59}
-_ZONE_NAME = "ChST|MeST|GMT(?:[-+][0-9]{1,2})?|[-+][0-9]{1,2}|UTC|(?:WITA|[A-Z]{3,4}T|[A-Z]{3})(?![A-Z])"
+_HOURS = "[-+]0*(?:2[0-3]|1?[0-9])(?![0-9])"
+_ZONE_NAME = f"ChST|MeST|GMT(?:{_HOURS})?|{_HOURS}|UTC|(?:WITA|[A-Z]{{3,4}}T|[A-Z]{{3}})(?![A-Z])"
 
 
 class Moment(NamedTuple):
