@@ -13,6 +13,7 @@ from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin,
 from function.compose.runtime.resources.instances import InstanceLister
 from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
+from function.compose.runtime.waiting.deletion import keeps_all
 from function.expressions.model import WAIT_IN_RESULT, EvaluationError, LazyMap, MissingError, PendingError
 from function.expressions.result import to_json
 from function.values import Json
@@ -119,7 +120,10 @@ class _Resources(_Names):
     def _find(self, name: str) -> Json:
         template = self._run.plan.by_name[name]
         if template.for_each:
-            return _Family(self._run, template, {each.key: each.name for each in self._lister.desired(template)})
+            names = {each.key: each.name for each in self._lister.desired(template)}
+            if keeps_all(self._run, template, self._lister.of(template)):
+                raise self._absent(name)
+            return _Family(self._run, template, names)
         if template.resource_name is None:
             return _live(self._run, name, (*self._path, name))
         for instance in self._lister.desired(template):

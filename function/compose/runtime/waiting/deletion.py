@@ -21,13 +21,24 @@ _WRAPPED_TEMPLATE = inside(_TEMPLATE)
 
 def keep_dropped(run: Run, template: Template, instances: Instances) -> bool:
     """Keep the live resources that the template leaves out and may not delete. Returns whether there are any."""
-    if instances.off or not (instances.unknown or (template.transient_names and not template.allow_deletion)):
+    if not _keeps_dropped(template, instances):
         return False
     lost = [name for name in live_of(run, template, unnamed=instances.unknown) if name not in instances.switched_off]
     because = KeptBecause.NAMES_WAIT if instances.pending else KeptBecause.TRANSIENT
     for name in lost:
         keep_resource(run, name, template, because, unwrapped=is_wrapped(run, template, name))
     return bool(lost)
+
+
+def keeps_all(run: Run, template: Template, instances: Instances) -> bool:
+    """Whether the loop lists nothing, yet has resources that it keeps. What reads it must not take it for empty."""
+    if instances.desired or not _keeps_dropped(template, instances):
+        return False
+    return any(name not in instances.switched_off for name in _owners(run).by_owner.get(template.name, ()))
+
+
+def _keeps_dropped(template: Template, instances: Instances) -> bool:
+    return not instances.off and (instances.unknown or (template.transient_names and not template.allow_deletion))
 
 
 def warn_of_dropped(run: Run) -> None:

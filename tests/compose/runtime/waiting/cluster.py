@@ -141,8 +141,8 @@ class Cluster:
         self.annotations, self.status, self.live = dict(annotations or {}), {}, {}
         self.stalled = set()
         """The resources that their provider does not get to."""
-        self.said = ""
-        """The warnings and the `Composed` message of the last reconcile."""
+        self.composed = self.said = ""
+        """The `Composed` message of the last reconcile, and the same with its warnings."""
 
     def applied(self):
         return {name: each.applied for name, each in self.live.items()}
@@ -165,7 +165,7 @@ class Cluster:
             composed = next((each.message for each in response.conditions), composed)
             request.desired.CopyFrom(response.desired)
             request.context.CopyFrom(response.context)
-        self.said = "\n".join([*warnings, composed])
+        self.composed, self.said = composed, "\n".join([*warnings, composed])
         self.live = {name: self.live.get(name) or Live(name) for name in sorted(request.desired.resources)}
         for name, each in self.live.items():
             each.apply(from_struct(request.desired.resources[name].resource))

@@ -123,4 +123,4 @@ class Player:
         for name in wanted.keys() - ({SECRET} if extra else set()):
             assert applied.get(name) == wanted[name], f"{name} is not as a new XR's: {cluster.said}"
         if not extra:
-            assert (cluster.status, cluster.said) == (goal.status, goal.said), (cluster.said, goal.said)
+            assert (cluster.status, cluster.composed) == (goal.status, goal.composed)

@@ -231,3 +231,28 @@ two loops of one kind wait for different things:
   objects: *team
   specs: *zones
   makes: [net, disk-a, disk-b, a-spare, b-spare]
+
+what reads an optional loop does not take it for empty:
+  pipeline:
+  - resources:
+    - *backups
+    - *net
+    - {name: disk, forEach: {items: "xr.status.?zones"}, template: *disk}
+    - {name: host, template: {apiVersion: test.org/v1, kind: Host, spec: {disks: "${resources.disk.map(z, z)}"}}}
+    status: {zones: "${resources.net.status.zones}"}
+  specs: [{}]
+  makes: [net, disk-a, disk-b, backup-a, backup-b, host]
+
+required patches pass a value through the status:
+  pipeline:
+  - resources: [{<<: *net, patches: [{type: ToCompositeFieldPath, fromFieldPath: status.id, toFieldPath: status.net}]}]
+  - environment:
+      patches: [{fromFieldPath: status.net, toFieldPath: net, policy: {fromFieldPath: Required}}]
+    resources:
+    - name: host
+      base: {apiVersion: test.org/v1, kind: Host}
+      patches:
+      - {fromFieldPath: status.net, toFieldPath: "spec.nets[0]", policy: {fromFieldPath: Required}}
+      - {type: FromEnvironmentFieldPath, fromFieldPath: net, toFieldPath: spec.net}
+  specs: [{}]
+  makes: [net, host]

@@ -90,7 +90,7 @@ class Pipeline:
             made |= extra
         if shape == "plain":
             self.publish(made)
-        elif shape == "loop" and rng.random() < 0.7:
+        elif "forEach" in made and rng.random() < 0.7:
             self.loops.append(f"resources.{name}")
         else:
             self.leaves.append(name)
