@@ -2,7 +2,7 @@
 
 A `console` block is a command and its output, where a line `...` stands for any lines. A `yaml step` block is a
 pipeline step. A `yaml input` block is run with the blocks that follow it: `xr`, `observed` (by name) and `required` are
-given to it; `result` (part of each resource, by name), `status` and `fatal` are expected of it.
+given to it; `result` (part of each resource, by name), `status`, `conditions` and `fatal` are expected of it.
 
 A page with `yaml file=NAME` blocks is a tutorial. It is followed from top to bottom in an empty folder: each such block
 is saved there, and each `console` block runs there. The commands of other pages run in the repository's root.
@@ -93,6 +93,8 @@ def test_a_worked_example_gives_what_it_shows(example, tmp_path):
     assert outcome.resources.keys() == example["result"].keys()
     assert part_of(outcome.resources, example["result"]) == example["result"]
     assert part_of(outcome.composite["status"], example.get("status", {})) == example.get("status", {})
+    conditions = {each["type"]: each for each in outcome.composite["status"]["conditions"]}
+    assert part_of(conditions, example.get("conditions", {})) == example.get("conditions", {})
 
 
 def assert_prints_what_it_shows(session, folder):

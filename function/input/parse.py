@@ -1,7 +1,8 @@
 """Reading an input into its models, with a message for each field that does not fit."""
 
 from dataclasses import dataclass
-from typing import TypeVar, get_args
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -115,11 +116,16 @@ def _explain(model: type[Model], detail: ErrorDetails) -> str:
 
 
 def _model_at(model: type[Model], place: tuple[Segment, ...]) -> type[Model]:
+    current: Any = model
     for segment in place:
-        if isinstance(segment, str):
-            annotation = next(field.annotation for field in model.model_fields.values() if field.alias == segment)
-            model = (get_args(annotation) or (annotation,))[0]
-    return model
+        if get_origin(current) in (list, dict):
+            current = get_args(current)[-1]
+        else:
+            current = next(field.annotation for field in current.model_fields.values() if field.alias == segment)
+        if get_origin(current) is UnionType:
+            current = get_args(current)[0]
+    found: type[Model] = current
+    return found
 
 
 def _discard(data: Json, detail: ErrorDetails) -> None:

@@ -1,8 +1,11 @@
 """The input of a pipeline step, from the top."""
 
-from function.input.model import Cel, Model, field, items
-from function.input.mutations import Mutation, Pause
+import string
+
+from function.input.model import Cel, Model, Whole, field, items
+from function.input.mutations import Mutation, MutationMatch, Pause
 from function.input.observations import ConnectionDetail, ConnectionSecret, ReadinessCheck
+from function.input.outcomes import StatusCondition, Validation
 from function.input.patches import PatchSet, ResourcePatch
 from function.input.sources import Environment, RequiredResource
 from function.values import Json
@@ -22,6 +25,13 @@ class ForEach(Model):
 
     items: Json = field("An expression that gives a list or a map, or one written out. A map's item is `{key, value}`.")
     key: Cel | None = field("An expression. Unless given, a scalar item itself, or the map's key.")
+
+
+class Generated(Model):
+    """A random value. It is made once, and from then on read from the Secret in the cluster."""
+
+    length: Whole = field("How many characters it has.", 32)
+    alphabet: str = field("The characters that it may have, each written out.", string.ascii_letters + string.digits)
 
 
 class Resource(Model):
@@ -48,9 +58,24 @@ class Resource(Model):
         "them being deleted with the XR.",
         False,
     )
+    generate: dict[str, Generated] | None = field("For a Secret: random values, by key.")
     patches: list[ResourcePatch] = items("Applied in order.")
-    readiness_checks: list[ReadinessCheck] = items("With none, it is ready when its Ready condition is True.")
+    readiness_checks: list[ReadinessCheck] = items(
+        "With none, it is ready when its Ready condition is True or, for one of Kubernetes' own kinds under "
+        "Patchwork's header, when it is healthy."
+    )
     connection_details: list[ConnectionDetail] = items("What it adds to the XR's connection details.")
+
+
+class Default(Model):
+    """Fields for every resource that this step defines and that matches, unless it has its own."""
+
+    always_required = ("template",)
+
+    match: MutationMatch | None = field("Which resources. All, unless given.")
+    template: dict[str, Json] | None = field(
+        "Merged under the resource, before its patches. It may use `${}` and `$if`."
+    )
 
 
 class Variable(Model):
@@ -95,14 +120,18 @@ class Resources(Model):
     ttl: str | None = field("How long Crossplane may reuse the response, such as `5m`. One minute, unless given.")
     required: list[RequiredResource] = items("Objects to read from the cluster.")
     variables: list[Variable] = items("Named expressions.")
+    validations: list[Validation] = items("Rules that the XR must meet. A step needs no other field.")
+    defaults: list[Default] = items("Fields that resources share. A later one wins over an earlier.")
     resources: list[Resource] = items("The resources to compose, rendered in order.")
     patch_sets: list[PatchSet] = items("Patches that resources share.")
     environment: Environment | None = field("The environment.")
     status: dict[str, Json] | None = field("A template of the XR's status, merged over earlier steps'.")
+    status_conditions: list[StatusCondition] = items("Conditions to set on the XR. A step needs no other field.")
     write_connection_secret_to_ref: ConnectionSecret | None = field("Where a Crossplane 2 XR's connection details go.")
     mutations: list[Mutation] = items("Values to enforce on the resources, in order. A step needs no other field.")
     pause: Pause | None = field("How to pause the resources. A step needs no other field.")
     guards: Guards | None = field("Protection for live objects.")
+    usages: bool = field("Whether each `dependsOn` also orders deletion, by composing a Usage.", False)
     keep_protected: bool = field(
         "Whether this step keeps the protected resources that nothing desires yet. Turn it off to leave that to a "
         "later step, when a function in between would merge into the kept copy.",

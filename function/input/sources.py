@@ -1,6 +1,7 @@
 """Data from outside the XR: required resources, and the environment."""
 
-from function.input.model import Model, Whole, field, items
+from function.input.model import Cel, Model, Whole, field, items
+from function.input.observations import ReadinessCheck
 from function.input.patches import SOURCE_POLICIES, Patch
 from function.values import Json
 
@@ -19,6 +20,9 @@ class RequiredResource(Model):
     kind: str = field("Its kind.", "")
     match_name: str | None = field("Selects one object.")
     match_labels: dict[str, str] | None = field("Selects a list of objects, sorted by namespace and name.")
+    min_match: Whole | None = field("For matchLabels: reading the list waits until it has this many objects.")
+    condition: Cel | None = field("An expression. When it is false nothing is fetched, and `required.?NAME` is empty.")
+    readiness_checks: list[ReadinessCheck] = items("Reading it waits until each object that is found passes them.")
     namespace: str | None = field(
         "Unless given, a namespaced XR's own. Such an XR may read another only if it is written out, and a "
         'cluster-scoped kind with `""`.'

@@ -1,6 +1,7 @@
 """Which fields of an object are secret."""
 
 import base64
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -9,6 +10,8 @@ from function.kube.wrapping import MANIFEST, WRAPPED_KIND
 from function.values.document import Readable
 from function.values.fieldpath import ROOT, FieldPath
 from function.values.go.strings import to_bytes
+
+KEY_PATTERN = re.compile(r"[-._a-zA-Z0-9]{1,253}")
 
 
 def is_secret(document: Readable) -> bool:

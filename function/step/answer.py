@@ -54,7 +54,10 @@ def refused(request: Request | None, error: FatalError) -> Answer:
         response.ClearField("context")
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[:_LONGEST_MESSAGE]}... (cut short; `patchwork render` shows it all)"
-    add_result(response, fnv1.SEVERITY_FATAL, message)
+    add_result(response, fnv1.SEVERITY_FATAL, message, for_claim=bool(error.condition))
+    if error.condition:
+        (kind, reason), status, target = error.condition, fnv1.STATUS_CONDITION_FALSE, fnv1.TARGET_COMPOSITE_AND_CLAIM
+        response.conditions.add(type=kind, status=status, reason=reason, message=message, target=target)
     return Answer(response.SerializeToString(), [error.notice()])
 
 

@@ -29,5 +29,6 @@ def unchanged(request: Request) -> Response:
     return response
 
 
-def add_result(response: Response, severity: fnv1.Severity, message: str) -> None:
-    response.results.add(severity=severity, message=message, target=fnv1.TARGET_COMPOSITE)
+def add_result(response: Response, severity: fnv1.Severity, message: str, *, for_claim: bool = False) -> None:
+    target = fnv1.TARGET_COMPOSITE_AND_CLAIM if for_claim else fnv1.TARGET_COMPOSITE
+    response.results.add(severity=severity, message=message, target=target)

@@ -33,6 +33,10 @@ class Code(enum.Enum):
     """A resource would be deleted because of transient data, and is not."""
     ENDLESS_WAIT = enum.auto()
     READINESS_UNKNOWN = enum.auto()
+    VALIDATION = enum.auto()
+    NO_USAGE = enum.auto()
+    EXPOSED = enum.auto()
+    """A generated value is where anyone can read it."""
     MORE = enum.auto()
     """Stands for the warnings that were left out."""
 
@@ -47,6 +51,7 @@ class Notice:
     """Its name in the pipeline, if the notice is about one resource."""
     offset: int | None = None
     """If it is about one spot in the string at its place, such as a Go template: the characters before that spot."""
+    for_claim: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +79,8 @@ class FatalError(Exception):
         self.code = code
         self.resource = resource
         self.offset = offset
+        self.condition: tuple[str, str] | None = None
+        """The type and reason of a False condition that repeats the message, if the claim's owner should see it."""
 
     @classmethod
     def at(cls, place: Place, message: str, resource: str = "") -> "FatalError":
@@ -81,7 +88,9 @@ class FatalError(Exception):
         return cls(place, placed(place, message), resource=resource)
 
     def notice(self) -> Notice:
-        return Notice(fnv1.SEVERITY_FATAL, self.code, str(self), self.place, self.resource, self.offset)
+        return Notice(
+            fnv1.SEVERITY_FATAL, self.code, str(self), self.place, self.resource, self.offset, bool(self.condition)
+        )
 
 
 def placed(place: Place, message: str) -> str:

@@ -50,9 +50,13 @@ class StepRun:
         spend(MESSAGE_WORK)
         self.notices.append(Notice(fnv1.SEVERITY_WARNING, code, placed(place, message), place, resource))
 
+    def warn_owner(self, code: Code, place: Place, message: str) -> None:
+        """A warning for whoever made the XR or its claim, who cannot use a place in the Composition."""
+        self.notices.append(Notice(fnv1.SEVERITY_WARNING, code, message, place, for_claim=True))
+
     def add_results(self) -> None:
         # Crossplane makes an event of each.
         if (untold := len(self.notices) - _MOST_RESULTS) > 0:
             self.notices[_MOST_RESULTS:] = [Notice(fnv1.SEVERITY_WARNING, Code.MORE, f"and {untold:,} more warnings")]
         for notice in self.notices:
-            add_result(self.response, notice.severity, notice.message)
+            add_result(self.response, notice.severity, notice.message, for_claim=notice.for_claim)

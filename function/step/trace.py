@@ -27,6 +27,9 @@ class Side(enum.IntEnum):
 class Cause(enum.Enum):
     BASE = "base"
     TEMPLATE = "template"
+    DEFAULT = "default"
+    GENERATED = "generated"
+    USAGE = "usage"
     LIVE_NAME = "live name"
     PATCH = "patch"
     KEPT = "live value"

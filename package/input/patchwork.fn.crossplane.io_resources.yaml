@@ -30,6 +30,34 @@ spec:
             description: An expression for the whole step. When it is false, nothing
               else runs.
             type: string
+          defaults:
+            description: Fields that resources share. A later one wins over an earlier.
+            items:
+              description: Fields for every resource that this step defines and that
+                matches, unless it has its own.
+              properties:
+                match:
+                  description: Which resources. All, unless given.
+                  properties:
+                    apiVersion:
+                      description: Its apiVersion.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name in the pipeline.
+                      type: string
+                  type: object
+                template:
+                  description: Merged under the resource, before its patches. It may
+                    use `${}` and `$if`.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+              required:
+              - template
+              type: object
+            type: array
           environment:
             description: The environment.
             properties:
@@ -876,6 +904,10 @@ spec:
                 apiVersion:
                   description: Its apiVersion.
                   type: string
+                condition:
+                  description: An expression. When it is false nothing is fetched,
+                    and `required.?NAME` is empty.
+                  type: string
                 kind:
                   description: Its kind.
                   type: string
@@ -888,6 +920,10 @@ spec:
                 matchName:
                   description: Selects one object.
                   type: string
+                minMatch:
+                  description: 'For matchLabels: reading the list waits until it has
+                    this many objects.'
+                  type: integer
                 name:
                   description: What expressions call it.
                   type: string
@@ -896,6 +932,57 @@ spec:
                     read another only if it is written out, and a cluster-scoped kind
                     with `""`.
                   type: string
+                readinessChecks:
+                  description: Reading it waits until each object that is found passes
+                    them.
+                  items:
+                    description: A test of the observed resource. It is ready when
+                      all of its checks pass.
+                    properties:
+                      expression:
+                        description: For Expression. It may read `self` and `connection`;
+                          an absent field means not ready.
+                        type: string
+                      fieldPath:
+                        description: The field to test.
+                        type: string
+                      matchCondition:
+                        description: For MatchCondition.
+                        properties:
+                          status:
+                            description: The status it must have, such as `"True"`
+                              (in quotes).
+                            type: string
+                          type:
+                            description: The condition's type, such as Ready.
+                            type: string
+                        required:
+                        - type
+                        - status
+                        type: object
+                      matchInteger:
+                        description: The value it must have, for MatchInteger.
+                        type: integer
+                      matchString:
+                        description: The value it must have, for MatchString.
+                        type: string
+                      type:
+                        description: NonEmpty passes when the field exists, and None
+                          as soon as the resource does.
+                        enum:
+                        - NonEmpty
+                        - MatchString
+                        - MatchInteger
+                        - MatchTrue
+                        - MatchFalse
+                        - MatchCondition
+                        - Expression
+                        - None
+                        type: string
+                    required:
+                    - type
+                    type: object
+                  type: array
               required:
               - name
               - apiVersion
@@ -975,6 +1062,23 @@ spec:
                       type: string
                   required:
                   - items
+                  type: object
+                generate:
+                  additionalProperties:
+                    description: A random value. It is made once, and from then on
+                      read from the Secret in the cluster.
+                    properties:
+                      alphabet:
+                        default: abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789
+                        description: The characters that it may have, each written
+                          out.
+                        type: string
+                      length:
+                        default: 32
+                        description: How many characters it has.
+                        type: integer
+                    type: object
+                  description: 'For a Secret: random values, by key.'
                   type: object
                 name:
                   description: Its name in the pipeline. Renaming it deletes the live
@@ -1298,7 +1402,8 @@ spec:
                   type: boolean
                 readinessChecks:
                   description: With none, it is ready when its Ready condition is
-                    True.
+                    True or, for one of Kubernetes' own kinds under Patchwork's header,
+                    when it is healthy.
                   items:
                     description: A test of the observed resource. It is ready when
                       all of its checks pass.
@@ -1364,10 +1469,73 @@ spec:
             description: A template of the XR's status, merged over earlier steps'.
             type: object
             x-kubernetes-preserve-unknown-fields: true
+          statusConditions:
+            description: Conditions to set on the XR. A step needs no other field.
+            items:
+              description: A condition to set on the XR.
+              properties:
+                message:
+                  description: It may use `${}`.
+                  type: string
+                reason:
+                  description: It may use `${}`. Unless given, Satisfied, Unsatisfied
+                    or Waiting.
+                  type: string
+                status:
+                  description: An expression that is true or false. The condition
+                    is Unknown while it waits.
+                  type: string
+                target:
+                  default: CompositeAndClaim
+                  description: Whether the claim gets it too.
+                  enum:
+                  - CompositeAndClaim
+                  - Composite
+                  type: string
+                type:
+                  description: Such as DatabaseReady. It cannot be one of Crossplane's
+                    own, or Composed.
+                  type: string
+              required:
+              - type
+              - status
+              type: object
+            type: array
           ttl:
             description: How long Crossplane may reuse the response, such as `5m`.
               One minute, unless given.
             type: string
+          usages:
+            default: false
+            description: Whether each `dependsOn` also orders deletion, by composing
+              a Usage.
+            type: boolean
+          validations:
+            description: Rules that the XR must meet. A step needs no other field.
+            items:
+              description: A rule that the XR must meet. One result lists every failure,
+                on the XR and its claim.
+              properties:
+                action:
+                  default: Fail
+                  description: Fail applies nothing, and holds back new resources
+                    while the expression waits. Warn only warns.
+                  enum:
+                  - Fail
+                  - Warn
+                  type: string
+                expression:
+                  description: It must be true. With Fail, it cannot read `resources`
+                    or `xr.status`.
+                  type: string
+                message:
+                  description: What to say when it is false. It may use `${}`. Unless
+                    given, the expression.
+                  type: string
+              required:
+              - expression
+              type: object
+            type: array
           variables:
             description: Named expressions.
             items:

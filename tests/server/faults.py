@@ -1,18 +1,19 @@
 """Runs `patchwork` with an engine that misbehaves when a request's tag asks it to."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from function import fn
+from function.compose import step
 from function.main import main
 
-run_plan = fn.run_plan
+run_plan = step.KIND.run
 
 
-def misbehave(run):
-    tag = run.request.meta.tag
+def misbehave(plan, request, host):
+    tag = request.meta.tag
     if tag == "crash":
-        everything = run.request.SerializeToString()
+        everything = request.SerializeToString()
         raise RuntimeError(everything) from ValueError(everything)
     if tag == "hold":
         Path("holding").touch()
@@ -20,9 +21,9 @@ def misbehave(run):
             time.sleep(0.01)
     if tag == "slow":
         time.sleep(0.005)
-    return run_plan(run)
+    return run_plan(plan, request, host)
 
 
 if __name__ == "__main__":
-    fn.run_plan = misbehave
+    step.KIND = replace(step.KIND, run=misbehave)
     main()

@@ -10,7 +10,8 @@ from function.compose.compiler.connection import compile_secret
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition, compile_expression
 from function.compose.compiler.headers import dialect_of
-from function.compose.compiler.mutations import compile_mutation
+from function.compose.compiler.mutations import compile_default, compile_mutation
+from function.compose.compiler.outcomes import compile_conditions, compile_validation
 from function.compose.compiler.patches import IN_ENVIRONMENT, compile_patches
 from function.compose.compiler.sources import compile_requirement, compile_sources
 from function.compose.compiler.templates import compile_object, compile_patch_sets, compile_templates
@@ -23,9 +24,11 @@ from function.input.mutations import CONFLICT_POLICIES
 from function.input.parse import FieldError, parse
 from function.input.resources import GUARD_LEVELS, OUR_HEADER, Guards, Resources
 from function.input.sources import Environment
+from function.kube.secrets import is_secret
 from function.step.notices import Mistake
 from function.step.trace import Side
 from function.values import Json
+from function.values.document import Document
 from function.values.errors import BadValueError
 from function.values.go.duration import parse_duration
 from function.values.hints import quote
@@ -47,7 +50,8 @@ def compile_input(struct: Struct) -> Plan:
     compiler = Compiler(dialect_of(spec.api_version))
     environment = spec.environment or _NO_ENVIRONMENT
     building = environment.patches or environment.environment_configs or environment.default_data
-    if not (spec.resources or spec.status or spec.mutations or spec.pause or building):
+    reporting = spec.validations or spec.status_conditions
+    if not (spec.resources or spec.status or spec.mutations or spec.pause or building or reporting):
         advice = "The step has nothing to do without resources, environment patches or mutations."
         compiler.missing(("resources",), advice=advice if struct.fields else f"{advice} {_NO_INPUT}")
     corrected, guards = compiler.dialect.corrected, spec.guards or _NO_GUARDS
@@ -60,10 +64,13 @@ def compile_input(struct: Struct) -> Plan:
     condition = compile_condition(compiler, (), spec.condition)
     sources = compile_sources(compiler, environment)
     first_patches = compile_patches(compiler, ("environment", "patches"), environment.patches, IN_ENVIRONMENT)
+    validations = tuple(compile_validation(compiler, ("validations", i), v) for i, v in enumerate(spec.validations))
+    defaults = tuple(compile_default(compiler, ("defaults", i), each) for i, each in enumerate(spec.defaults))
     sets = compile_patch_sets(compiler, spec.patch_sets)
     templates = compile_templates(compiler, spec.resources, sets)
     used_sets = {patch.patch_set_name for resource in spec.resources for patch in resource.patches}
     status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
+    status_conditions = compile_conditions(compiler.corrected(), spec.status_conditions)
     secret = compile_secret(compiler, spec.write_connection_secret_to_ref)
     mutations = tuple(compile_mutation(compiler, ("mutations", i), each) for i, each in enumerate(spec.mutations))
     pause_conflict = spec.pause.on_conflict if spec.pause else "Fail"
@@ -73,8 +80,8 @@ def compile_input(struct: Struct) -> Plan:
     patches = list(chain(first_patches, *(template.patches for template in templates)))
     ordered = any(template.depends_on for template in templates)
     reads = Reads.union(expression.reads for expression in compiler.expressions)
-    is_dynamic = any((compiler.expressions, required, sources, environment.default_data, ordered)) or any(
-        template.for_each or template.resource_name for template in templates
+    is_dynamic = any((compiler.expressions, required, sources, environment.default_data, ordered, spec.usages)) or any(
+        template.for_each or template.resource_name or template.generated for template in templates
     )
     environment_targets = {patch.place: patch.to_path for patch in patches if patch.target is Side.ENVIRONMENT}
     # A step with nothing that function-patch-and-transform would run has none of its faults to keep.
@@ -90,6 +97,7 @@ def compile_input(struct: Struct) -> Plan:
         resets_xr_readiness=imitates,
         clears_waiting=corrected,
         required_patches_wait=corrected,
+        knows_built_in_kinds=corrected,
         ttl=ttl,
         condition=condition,
         variables=compiler.variables,
@@ -97,6 +105,8 @@ def compile_input(struct: Struct) -> Plan:
         default_environment=environment.default_data or {},
         config_sources=sources,
         environment_patches=first_patches,
+        validations=validations,
+        defaults=defaults,
         templates=templates,
         patch_sets=tuple(
             PatchSet(("patchSets", index), each.name, sets[each.name], each.name in used_sets)
@@ -104,6 +114,8 @@ def compile_input(struct: Struct) -> Plan:
         ),
         by_name={template.name: template for template in templates},
         status=status,
+        status_conditions=status_conditions,
+        composes_usages=spec.usages,
         connection_secret=secret,
         mutations=mutations,
         pause_conflict=pause_conflict,
@@ -129,6 +141,10 @@ def _guard(compiler: Compiler, name: str, written: str | None, default: str) -> 
 
 def _declare_names(compiler: Compiler, spec: Resources) -> None:
     compiler.names["resources"] = dict.fromkeys(resource.name for resource in spec.resources)
+    compiler.names["connections"] = compiler.names["resources"]
+    objects = {each.name: Document(each.base or each.template or {}) for each in spec.resources}
+    compiler.secrets["resources"] = {name for name, written in objects.items() if is_secret(written)}
+    compiler.secrets["required"] = {each.name for each in spec.required if each.kind == "Secret"}
     compiler.names["required"] = dict.fromkeys(each.name for each in spec.required)
     compiler.names["variables"] = compiler.variables
     for index, variable in enumerate(spec.variables):

@@ -30,6 +30,8 @@ class Compiler:
     """False within the parts of an input that function-patch-and-transform does not validate, under its header."""
     names: dict[str, Collection[str]] = field(default_factory=dict)
     """What may follow `resources`, `required` and `variables` in an expression."""
+    secrets: dict[str, Collection[str]] = field(default_factory=dict)
+    """Which of those names are Secrets."""
     variables: dict[str, Expression] = field(default_factory=dict)
     loop_variables: tuple[str, ...] = ()
     expressions: list[Expression] = field(default_factory=list)

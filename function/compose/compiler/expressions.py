@@ -4,12 +4,22 @@ from collections.abc import Collection
 
 from function.compose.compiler.context import Compiler
 from function.compose.plan.expressions import Expression, Reads
-from function.compose.plan.reads import CONTEXT, ENVIRONMENT, OBSERVED, REQUIRED, RESOURCES, STATUS, sources_of
+from function.compose.plan.reads import (
+    CONNECTIONS,
+    CONTEXT,
+    ENVIRONMENT,
+    OBSERVED,
+    REQUIRED,
+    RESOURCES,
+    STATUS,
+    sources_of,
+)
 from function.expressions.model import CompileError, Program, Reference
 from function.step.notices import Place
+from function.values.fieldpath import Segment
 from function.values.hints import printable, quote, suggest
 
-_VARIABLES = ("xr", "environment", "context", "variables", "resources", "required")
+_VARIABLES = ("xr", "environment", "context", "variables", "resources", "required", "connections")
 # Those of function-conditional-patch-and-transform, a fork of function-patch-and-transform.
 _FORK_VARIABLES = ("observed", "desired")
 _READS = {
@@ -70,7 +80,14 @@ def _reads(compiler: Compiler, reference: Reference) -> Reads:
         return Reads.union(expression.reads for expression in used)
     if variable in compiler.loop_variables:
         return Reads.ITEM
-    return Reads.union(_READS[source.root] for source in sources_of(variable, path))
+    reads = Reads.union(_READS[source.root] for source in sources_of(variable, path))
+    return reads | Reads.SECRET if _is_secret(compiler, variable, path) else reads
+
+
+def _is_secret(compiler: Compiler, variable: str, path: tuple[Segment, ...]) -> bool:
+    secrets = compiler.secrets.get(variable, ())
+    names_one = path[0] in secrets if path else bool(secrets)
+    return variable == CONNECTIONS or (names_one and path[1:2] != ("metadata",))
 
 
 def _unknown_name(variable: str, name: str, known: Collection[str]) -> str:

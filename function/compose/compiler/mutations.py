@@ -1,13 +1,15 @@
-"""Compiling mutations."""
+"""Compiling mutations and defaults."""
 
 from collections.abc import Callable
 
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition
 from function.compose.compiler.interpolation import compile_node
+from function.compose.compiler.templates import compile_object
 from function.compose.plan.expressions import Reads
-from function.compose.plan.mutations import Mutation
+from function.compose.plan.mutations import Default, Mutation
 from function.input import mutations as model
+from function.input.resources import Default as DefaultSpec
 from function.step.notices import Place
 from function.values import limits
 from function.values.errors import BadSyntaxError
@@ -16,6 +18,7 @@ from function.values.globs import compile_glob
 from function.values.work import spend
 
 _COMPILING_WORK = 500
+_Glob = Callable[[str], object]
 
 
 def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> Mutation:
@@ -24,13 +27,11 @@ def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> 
     compiler.choose((*place, "onConflict"), "policy", spec.on_conflict, model.CONFLICT_POLICIES)
     if spec.value is None:
         compiler.missing((*place, "value"))
-    match, first = spec.match or model.MutationMatch(), len(compiler.expressions)
+    first = len(compiler.expressions)
     value = compile_node(compiler, (*place, "value"), spec.value)
     return Mutation(
-        place=place,
-        api_version=_glob(compiler, (*place, "match", "apiVersion"), match.api_version),
-        kind=_glob(compiler, (*place, "match", "kind"), match.kind),
-        name=_glob(compiler, (*place, "match", "name"), match.name),
+        place,
+        *_globs(compiler, place, spec.match),
         step_only=spec.scope == "Step",
         path=_path(compiler, (*place, "fieldPath"), spec.field_path),
         value=value,
@@ -41,7 +42,24 @@ def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> 
     )
 
 
-def _glob(compiler: Compiler, place: Place, glob: str | None) -> Callable[[str], object]:
+def compile_default(compiler: Compiler, place: Place, spec: DefaultSpec) -> Default:
+    spend(_COMPILING_WORK)
+    if spec.template is None:
+        compiler.missing((*place, "template"))
+    body = compile_object(compiler, (*place, "template"), spec.template or {})
+    return Default(place, *_globs(compiler, place, spec.match), body)
+
+
+def _globs(compiler: Compiler, place: Place, match: model.MutationMatch | None) -> tuple[_Glob, _Glob, _Glob]:
+    match = match or model.MutationMatch()
+    return (
+        _glob(compiler, (*place, "match", "apiVersion"), match.api_version),
+        _glob(compiler, (*place, "match", "kind"), match.kind),
+        _glob(compiler, (*place, "match", "name"), match.name),
+    )
+
+
+def _glob(compiler: Compiler, place: Place, glob: str | None) -> _Glob:
     try:
         return compile_glob("*" if glob is None else glob)
     except BadSyntaxError as error:

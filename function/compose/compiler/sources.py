@@ -1,8 +1,10 @@
 """Compiling `required` and `environment.environmentConfigs`."""
 
 from function.compose.compiler.context import Compiler
+from function.compose.compiler.expressions import compile_condition
 from function.compose.compiler.interpolation import compile_text
-from function.compose.plan.expressions import Constant, ListOf, Reads, Text
+from function.compose.compiler.readiness import compile_check
+from function.compose.plan.expressions import Constant, ListOf, Reads
 from function.compose.plan.sources import Requirement
 from function.input import sources as model
 from function.input.patches import SOURCE_POLICIES
@@ -21,6 +23,10 @@ def compile_requirement(compiler: Compiler, place: Place, spec: RequiredResource
         compiler.missing((*place, "matchName"), advice="Add it, or matchLabels.")
     elif spec.match_name is not None and spec.match_labels is not None:
         compiler.invalid((*place, "matchLabels"), "cannot go with matchName. Remove one of them.")
+    if spec.min_match is not None and (spec.match_labels is None or spec.min_match < 0):
+        compiler.invalid((*place, "minMatch"), "needs matchLabels, and cannot be negative.")
+    first, checks = len(compiler.expressions), enumerate(spec.readiness_checks)
+    condition = compile_condition(compiler, place, spec.condition)
     labels = sorted((spec.match_labels or {}).items())
     written: list[tuple[Place, str]] = [
         (("apiVersion",), spec.api_version),
@@ -36,7 +42,12 @@ def compile_requirement(compiler: Compiler, place: Place, spec: RequiredResource
         selects_many=spec.match_labels is not None,
         has_namespace=spec.namespace is not None,
         literal_namespace=isinstance(texts[3], Constant),
-        reads=Reads.union(each.reads for text in texts if isinstance(text, Text) for each in text.expressions),
+        condition=condition,
+        min_match=spec.min_match or 0,
+        reads=Reads.union(each.reads for each in compiler.expressions[first:]),
+        readiness_checks=tuple(
+            compile_check(compiler.corrected(), (*place, "readinessChecks", i), c) for i, c in checks
+        ),
     )
 
 

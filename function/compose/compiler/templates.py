@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from function.compose.compiler.connection import compile_detail
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition, compile_expression
+from function.compose.compiler.generated import compile_generated
 from function.compose.compiler.interpolation import IF, compile_node, compile_text
 from function.compose.compiler.patches import IN_RESOURCE, compile_patch, compile_patches
 from function.compose.compiler.readiness import compile_check
@@ -82,6 +83,7 @@ def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets)
         depends_on=tuple(spec.depends_on),
         allow_deletion=spec.allow_deletion,
         protect=spec.protect,
+        generated=compile_generated(compiler, (*place, "generate"), spec),
         patches=patches,
         readiness_checks=tuple(compile_check(compiler, (*place, "readinessChecks", i), each) for i, each in checks),
         connection_details=tuple(

@@ -22,6 +22,8 @@ class Reads(enum.IntFlag):
     """The environment, or the context."""
     STATUS = enum.auto()
     ITEM = enum.auto()
+    SECRET = enum.auto()
+    """Connection details, or a Secret's data."""
 
     WAITING = RESOURCES | REQUIRED
     AWAITED = WAITING | STATUS

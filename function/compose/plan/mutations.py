@@ -1,4 +1,4 @@
-"""A compiled mutation."""
+"""Compiled mutations and defaults, which apply to every resource that they match."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +9,23 @@ from function.values.fieldpath import FieldPath
 
 
 @dataclass(frozen=True, slots=True)
-class Mutation:
+class Matching:
     place: Place
     api_version: Callable[[str], object]
     kind: Callable[[str], object]
     name: Callable[[str], object]
+
+    def matches(self, api_version: str, kind: str, name: str) -> bool:
+        return bool(self.name(name) and self.kind(kind) and self.api_version(api_version))
+
+
+@dataclass(frozen=True, slots=True)
+class Default(Matching):
+    body: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Mutation(Matching):
     step_only: bool
     path: FieldPath
     value: Node

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from function.compose.plan.expressions import Expression, Node
-from function.compose.plan.mutations import Mutation
+from function.compose.plan.mutations import Default, Mutation
+from function.compose.plan.outcomes import StatusCondition, Validation
 from function.compose.plan.patches import Patch, PatchSet
 from function.compose.plan.resources import ConnectionSecret, Template
 from function.compose.plan.sources import Requirement
@@ -36,6 +37,8 @@ class Plan:
     """Whether a `Composed` condition that an earlier revision left False is set again."""
     required_patches_wait: bool
     """Whether a required environment patch waits for a source that may yet come, and is not fatal."""
+    knows_built_in_kinds: bool
+    """Whether one of Kubernetes' own kinds, with no readiness checks, is ready when it is healthy."""
     ttl: int | None
     """In nanoseconds."""
     condition: Expression | None
@@ -44,10 +47,14 @@ class Plan:
     default_environment: dict[str, Json]
     config_sources: tuple[ConfigSource, ...]
     environment_patches: tuple[Patch, ...]
+    validations: tuple[Validation, ...]
+    defaults: tuple[Default, ...]
     templates: tuple[Template, ...]
     patch_sets: tuple[PatchSet, ...]
     by_name: Mapping[str, Template]
     status: Node | None
+    status_conditions: tuple[StatusCondition, ...]
+    composes_usages: bool
     connection_secret: ConnectionSecret
     mutations: tuple[Mutation, ...]
     pause_conflict: str

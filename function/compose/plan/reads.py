@@ -7,6 +7,7 @@ from function.kube.crossplane import ENVIRONMENT_KEY
 from function.values.fieldpath import Segment
 
 ENVIRONMENT, CONTEXT, REQUIRED, RESOURCES, VARIABLES = "environment", "context", "required", "resources", "variables"
+CONNECTIONS = "connections"
 STATUS = "status"
 """The XR's status."""
 OBSERVED = "observed"
@@ -39,5 +40,7 @@ def sources_of(variable: str, path: tuple[Segment, ...]) -> Iterator[Source]:
             yield Source(OBSERVED)
     elif variable == CONTEXT and path[:1] == (ENVIRONMENT_KEY,):
         yield Source(ENVIRONMENT)
+    elif variable == CONNECTIONS:
+        yield Source.at(RESOURCES, path)
     elif variable in (ENVIRONMENT, CONTEXT, REQUIRED, RESOURCES, VARIABLES):
         yield Source.at(variable, path)

@@ -39,6 +39,14 @@ class ForEach:
 
 
 @dataclass(frozen=True, slots=True)
+class GeneratedKey:
+    place: Place
+    name: str
+    length: int
+    alphabet: str
+
+
+@dataclass(frozen=True, slots=True)
 class Template:
     place: Place
     name: str
@@ -59,6 +67,7 @@ class Template:
     depends_on: tuple[str, ...]
     allow_deletion: bool
     protect: bool
+    generated: tuple[GeneratedKey, ...]
     patches: tuple[Patch, ...]
     readiness_checks: tuple[ReadinessCheck, ...]
     connection_details: tuple[ConnectionDetail, ...]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from function.compose.plan.expressions import ListOf, Reads
+from function.compose.plan.expressions import Expression, ListOf, Reads
+from function.compose.plan.resources import ReadinessCheck
 from function.step.notices import Place
 
 
@@ -14,4 +15,8 @@ class Requirement:
     selects_many: bool
     has_namespace: bool
     literal_namespace: bool
+    condition: Expression | None
+    min_match: int
+    readiness_checks: tuple[ReadinessCheck, ...]
     reads: Reads
+    """What its selector and its condition read."""

@@ -31,7 +31,7 @@ def _add_resources(run: Run, encoder: Encoder) -> None:
             raise _too_large(run, {})
 
 
-def respond(run: Run) -> bytes:
+def respond(run: Run, *, with_context: bool = True) -> bytes:
     response, encoder = run.response, Encoder(run.plan.encoded, _GIVE_UP_BYTES)
     _add_resources(run, encoder)
     try:
@@ -40,7 +40,8 @@ def respond(run: Run) -> bytes:
             run.context.fields[ENVIRONMENT_KEY].struct_value = encoder.struct(run.environment.data)
     except TooLargeError as error:
         raise _too_large(run, {"the XR or the environment": error.size}) from None
-    response.context = run.context.SerializeToString()
+    if with_context:
+        response.context = run.context.SerializeToString()
     run.add_results()
     whole: bytes = response.SerializeToString()
     if len(whole) > RESPONSE_BYTES:
@@ -48,10 +49,10 @@ def respond(run: Run) -> bytes:
     return whole
 
 
-def respond_switched_off(run: Run) -> bytes:
+def respond_switched_off(run: Run, *, with_context: bool) -> bytes:
     """The response of a step that renders nothing, though it may keep protected resources."""
     _add_resources(run, Encoder(run.plan.encoded, _GIVE_UP_BYTES))
-    if run.context.fields:
+    if with_context and run.context.fields:
         run.response.context = run.context.SerializeToString()
     run.add_results()
     whole: bytes = run.response.SerializeToString()

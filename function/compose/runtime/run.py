@@ -8,9 +8,13 @@ from function.compose.plan.plan import Plan
 from function.compose.runtime.expressions.awaited import is_unwritten
 from function.compose.runtime.expressions.scope import open_scope
 from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.outcomes.conditions import set_conditions
+from function.compose.runtime.outcomes.validating import hold_back_unvalidated, refuse_invalid, warn_of_invalid
 from function.compose.runtime.policy.crd_guard import GUARDED_KINDS, guard_definition
 from function.compose.runtime.policy.mutations import mutate, pause_kept
+from function.compose.runtime.policy.usages import order_deletion
 from function.compose.runtime.resources.connection import compose_secret, secret_name
+from function.compose.runtime.resources.generating import generate_values
 from function.compose.runtime.resources.instances import ConditionResult, InstanceLister, check_conditions
 from function.compose.runtime.resources.metadata import ComposedMetadata, name_template
 from function.compose.runtime.resources.patching import SWITCHED_OFF, patcher, require
@@ -43,7 +47,7 @@ _ALWAYS = ConditionResult()
 
 
 def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
-    run = Run(plan, request, tracing=host.tracing)
+    run = Run(plan, request, host)
     wire = _run_stages(run)
     # The tools evaluate a finished run's expressions again, which must not add to its trace.
     run.scope.pop(IN_SCOPE, None)
@@ -51,46 +55,65 @@ def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
 
 
 def _run_stages(run: Run) -> bytes:
-    plan, lister = run.plan, None
     if KEPT_KEY in run.context.fields:
         take_over(run)
-    if plan.is_dynamic:
-        lister, requirements = InstanceLister(run), Requirements(run)
-        open_scope(run, lister, requirements)
-        is_on = _prepare(run, lister, requirements)
-        if not requirements.complete:
-            # Crossplane discards this answer, fetches what it asks for, and calls again with its context.
-            return bytes(run.response.SerializeToString())
-        if not is_on:
-            return _switched_off(run)
+    if not run.plan.is_dynamic:
+        _compose(run, None, None)
+        return respond(run)
+    lister, requirements = InstanceLister(run), Requirements(run)
+    open_scope(run, lister, requirements)
+    is_on = _prepare(run, lister, requirements)
+    if not requirements.complete:
+        # Crossplane discards this answer, fetches what it asks for, and calls again with its context.
+        return bytes(run.response.SerializeToString())
+    if is_on:
+        _compose(run, lister, requirements)
+    else:
+        _keep_leaving(run, None, requirements)
+        pause_kept(run)
+        hold_back_successors(run)
+        _report(run)
+    # Usages and generated values may have asked for more. The next call must start from the same context.
+    return (respond if is_on else respond_switched_off)(run, with_context=requirements.complete)
+
+
+def _compose(run: Run, lister: InstanceLister | None, requirements: Requirements | None) -> None:
+    """Only a dynamic Plan has a lister and requirements."""
+    plan, step = run.plan, lister.step if lister else _ALWAYS
     if plan.resets_xr_readiness:
         run.response.desired.composite.ready = fnv1.READY_UNSPECIFIED
     for warning in plan.warnings:
         run.warn(Code.UNKNOWN_HEADER, warning.place, warning.message)
     _patch_environment(run)
+    validates = plan.validations and not (step.false or step.pending)
+    unvalidated = refuse_invalid(run) if validates else []
     render_templates(run, lister)
-    step = lister.step if lister else _ALWAYS
     if plan.status is not None:
         write_status(run, plan.status, step)
     compose_secret(run)
-    if plan.keeps_protected:
-        keep_protected(run)
+    _keep_leaving(run, lister, requirements)
     mutate(run, step)
     hold_back_successors(run)
+    if validates:
+        hold_back_unvalidated(run, unvalidated)
+        warn_of_invalid(run)
+    if requirements:
+        generate_values(run, requirements)
+        set_conditions(run, step)
     _guard_and_label(run)
-    report_waiting(run)
-    hand_over(run)
-    return respond(run)
+    _report(run)
 
 
-def _switched_off(run: Run) -> bytes:
+def _keep_leaving(run: Run, lister: InstanceLister | None, requirements: Requirements | None) -> None:
     if run.plan.keeps_protected:
         keep_protected(run)
-    pause_kept(run)
-    hold_back_successors(run)
+    if requirements and run.plan.composes_usages:
+        order_deletion(run, lister, requirements)
+
+
+def _report(run: Run) -> None:
     report_waiting(run)
     hand_over(run)
-    return respond_switched_off(run)
 
 
 def _prepare(run: Run, lister: InstanceLister, requirements: Requirements) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.plan import Plan
+from function.compose.plan.resources import Template
 from function.compose.runtime.trace import IN_SCOPE, ResourcesTrace
 from function.expressions.model import PendingError
 from function.kube.applied import LastApplied, last_applied
@@ -14,6 +15,7 @@ from function.kube.crossplane import ENVIRONMENT_KEY, ENVIRONMENT_TYPE
 from function.kube.objects import API_VERSION, KIND, is_untyped
 from function.step.answer import Mutated
 from function.step.envelope import Request
+from function.step.kind import Host
 from function.step.notices import Place
 from function.step.state import MESSAGE_WORK, StepRun
 from function.step.trace import Side
@@ -48,6 +50,8 @@ class KeptBecause(enum.Enum):
     UNRENDERED = "cannot be rendered"
     """Its condition is not known to be true, and rendering it fails."""
     PROTECTED = "protected"
+    IN_USE = "in use"
+    """It is no longer desired, but a Usage has yet to let it go. The Usage itself may be kept so too."""
 
 
 @dataclass(slots=True)
@@ -87,16 +91,16 @@ class Run(StepRun):
 
     trace: ResourcesTrace | None
 
-    def __init__(self, plan: Plan, request: Request, *, tracing: bool = False) -> None:
+    def __init__(self, plan: Plan, request: Request, host: Host) -> None:
         super().__init__(request)
-        self.plan = plan
+        self.plan, self.host = plan, host
         if plan.ttl:
             self.response.meta.ttl.FromNanoseconds(plan.ttl)
         self.composed: dict[str, Composed] = {}
         """What this step has rendered, by name in the pipeline."""
         self.scope: dict[str, Json] = {}
         """The variables of expressions, if the Plan has any."""
-        if tracing:
+        if host.tracing:
             self.trace = self.scope[IN_SCOPE] = ResourcesTrace(self._side_of)
         self.mutated: list[Mutated] = []
         self.waits: list[Wait] = []
@@ -111,6 +115,8 @@ class Run(StepRun):
         self._applied: dict[str, LastApplied] = {}
         self.switched_off: set[tuple[str, ...]] = set()
         """Each is a template's name, with a key if it is one item of a loop."""
+        self.generating: dict[str, Template] = {}
+        """The Secrets that have been rendered, and have yet to get their generated values."""
         self.held_back: dict[str, dict[str, bool]] = {}
         self.held_back_earlier: set[str | None] | None = None
         """By earlier steps, once it is asked. None in it stands for a template that cannot name its resources."""
@@ -150,6 +156,9 @@ class Run(StepRun):
         document = Document(decode_map(earlier[name].resource))
         return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
 
+    def is_desired(self, name: str) -> bool:
+        return name in self.composed or name in self.response.desired.resources
+
     def last_applied(self, name: str) -> LastApplied:
         if name not in self._applied:
             self._applied[name] = last_applied(self.live[name].resource)
@@ -175,6 +184,9 @@ class Run(StepRun):
     def withdraw(self, name: str) -> None:
         """Hold back a new resource that is already desired, even by an earlier step."""
         self.hold_back(name)
+        self.drop(name)
+
+    def drop(self, name: str) -> None:
         self.composed.pop(name, None)
         if name in self.response.desired.resources:
             del self.response.desired.resources[name]

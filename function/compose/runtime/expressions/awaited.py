@@ -45,5 +45,7 @@ def _can_wait(run: Run, scope: Scope, variable: str, path: Path) -> bool:
     if variable == "environment":
         return is_unwritten(run, path)
     return (
-        variable in ("resources", "required") or XR_ORIGIN.awaits((variable, *path)) or scope.get(f"${variable}", False)
+        variable in ("resources", "connections", "required")
+        or XR_ORIGIN.awaits((variable, *path))
+        or scope.get(f"${variable}", False)
     )

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
-from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.awaited import XR_ORIGIN, is_unwritten, wait_in_result
 from function.compose.runtime.expressions.evaluate import Scope, failure
+from function.compose.runtime.expressions.live import as_texts
 from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, Path, WaitError, track
 from function.compose.runtime.resources.instances import InstanceLister
 from function.compose.runtime.sources.required import Requirements
@@ -31,7 +31,8 @@ def open_scope(run: Run, lister: InstanceLister, requirements: Requirements) -> 
         environment=_Environment(run),
         context=track(WireMap(run.request.context), ("context",)),
         variables=_Variables(run),
-        resources=_Resources(run, lister),
+        resources=_Resources(run, lister, "resources"),
+        connections=_Resources(run, lister, "connections"),
         required=_Required(run, requirements),
         observed=_State("observed", run.request.observed),
         desired=_State("desired", run.request.desired),
@@ -112,8 +113,10 @@ class _Above(_Names):
 
 
 class _Resources(_Names):
-    def __init__(self, run: Run, lister: InstanceLister) -> None:
-        super().__init__(("resources",), run.plan.by_name)
+    """`resources` or `connections`."""
+
+    def __init__(self, run: Run, lister: InstanceLister, variable: str) -> None:
+        super().__init__((variable,), run.plan.by_name)
         self._run = run
         self._lister = lister
 
@@ -123,7 +126,7 @@ class _Resources(_Names):
             names = {each.key: each.name for each in self._lister.desired(template)}
             if keeps_all(self._run, template, self._lister.of(template)):
                 raise self._absent(name)
-            return _Family(self._run, template, names)
+            return _Family(self._run, (*self._path, name), names)
         if template.resource_name is None:
             return _live(self._run, name, (*self._path, name))
         for instance in self._lister.desired(template):
@@ -137,8 +140,8 @@ class _Resources(_Names):
 class _Family(_Names):
     """The resources of a `forEach` template, by key."""
 
-    def __init__(self, run: Run, template: Template, names: dict[str, str]) -> None:
-        super().__init__(("resources", template.name), names)
+    def __init__(self, run: Run, path: tuple[str, ...], names: dict[str, str]) -> None:
+        super().__init__(path, names)
         self._run = run
         self._resource_names = names
 
@@ -163,7 +166,12 @@ class _Family(_Names):
 
 
 def _live(run: Run, name: str, path: tuple[str, ...]) -> Json:
-    return track(WireMap(run.live[name].resource), path, Origin(AWAITED.awaits, name)) if name in run.live else ABSENT
+    if name not in run.live:
+        return ABSENT
+    live, origin = run.live[name], Origin(AWAITED.awaits, name)
+    if path[0] == "resources":
+        return track(WireMap(live.resource), path, origin)
+    return track(as_texts(live.connection_details), path, origin) if live.connection_details else ABSENT
 
 
 class _Required(_Names):
@@ -173,15 +181,16 @@ class _Required(_Names):
         self._requirements = requirements
 
     def _find(self, name: str) -> Json:
-        found = [WireMap(each.wire) for each in self._requirements.required(name)]
+        objects = self._requirements.ready(name)
+        if objects is None:
+            return ABSENT
+        found = [WireMap(each.wire) for each in objects]
         if self._run.plan.required[name].selects_many:
             return track(found, (*self._path, name), AWAITED)
         return track(found[0], (*self._path, name), AWAITED) if found else ABSENT
 
     def _absent(self, name: str) -> MissingError:
-        return WaitError(
-            format_path((*self._path, name)), suspicion=f"{self._requirements.describe(name)} is not found"
-        )
+        return WaitError(format_path((*self._path, name)), suspicion=self._requirements.why_absent(name))
 
 
 class _State(_Names):

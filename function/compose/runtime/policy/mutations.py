@@ -6,11 +6,13 @@ from function.compose.runtime.expressions.evaluate import is_true
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer, expand, make_way, obstacle
 from function.compose.runtime.policy.pause import is_paused, pause
+from function.compose.runtime.resources.connection import secret_name
 from function.compose.runtime.resources.instances import ConditionResult, check_conditions
 from function.compose.runtime.state import Composed, Run
 from function.compose.runtime.waiting.kept_fields import KeptField, outside_lists
 from function.compose.runtime.waiting.kept_resources import keep_if_version_changes, resume_kept
 from function.expressions.model import PendingError
+from function.kube import usages
 from function.kube.objects import API_VERSION, KIND, type_mistake
 from function.kube.pausing import PAUSED_ANNOTATION
 from function.step.notices import FatalError
@@ -18,6 +20,7 @@ from function.values.document import ABSENT
 from function.values.hints import quote
 from function.values.work import spend
 
+_SECRET_FIELDS = [(key,) for key in ("metadata", "data", "stringData", "type", "immutable")]
 _Done = tuple[Mutation, EnforcedValue, list[Composed]]
 
 
@@ -36,6 +39,7 @@ def mutate(run: Run, step: ConditionResult) -> None:
         matched = [
             each for each in resources if (each.name in own or not mutation.step_only) and matches(mutation, each)
         ]
+        matched = [each for each in matched if _fits(run, mutation, each)]
         if step.false or step.pending:
             matched = _spare_earlier(run, mutation, matched, step)
         enforced = _value(run, mutation, step) if matched else None
@@ -50,10 +54,9 @@ def mutate(run: Run, step: ConditionResult) -> None:
         elif run.kept and not paused and _serves_pause(mutation):
             for composed in matched:
                 resume_kept(run, mutation, composed)
-        resources = [
-            each for each in resources if each.name in run.composed or each.name in run.response.desired.resources
-        ]
+        resources = [each for each in resources if run.is_desired(each.name)]
     if paused:
+        served |= {each.name for each in resources if each.name == secret_name(run) or each.desired.text(usages.BY)}
         pause(run, enforcer, resources, served)
     enforcer.refuse_conflicts()
 
@@ -68,11 +71,15 @@ def pause_kept(run: Run) -> None:
 
 def matches(mutation: Mutation, composed: Composed) -> bool:
     desired = composed.desired
-    return bool(
-        mutation.name(composed.name)
-        and mutation.kind(desired.text(KIND))
-        and mutation.api_version(desired.text(API_VERSION))
-    )
+    return mutation.matches(desired.text(API_VERSION), desired.text(KIND), composed.name)
+
+
+def _fits(run: Run, mutation: Mutation, composed: Composed) -> bool:
+    """The author did not write the connection Secret or a Usage, so a mutation meant for all may not fit."""
+    field = mutation.path.segments[:1]
+    if composed.name == secret_name(run) and composed.desired.text(KIND) == "Secret":
+        return field in _SECRET_FIELDS
+    return field == ("metadata",) or not composed.desired.text(usages.BY)
 
 
 def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: ConditionResult) -> list[Composed]:

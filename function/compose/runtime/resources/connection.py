@@ -12,6 +12,7 @@ from function.compose.runtime.expressions.live import evaluate_on_live
 from function.compose.runtime.resources.patching import SWITCHED_OFF, PatchError, patcher, require
 from function.compose.runtime.state import Composed, Run
 from function.expressions.model import PendingError
+from function.kube.crossplane import is_modern
 from function.kube.objects import NAME, NAMESPACE
 from function.step.notices import FatalError, Place
 from function.step.trace import Cause
@@ -23,8 +24,8 @@ from function.values.go.strings import to_bytes
 from function.values.hints import quote
 from function.values.work import spend_on_text
 
-_CROSSPLANE_2_MARK = FieldPath.of("spec", "crossplane")
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
+_STATUS = FieldPath.of("status")
 _IDENTITY = ("name", "namespace")
 
 
@@ -36,12 +37,20 @@ def gather_details(run: Run, template: Template, name: str, scope: Scope, *, is_
         # Dropping a key whose source is absent would, with the last key, delete a Crossplane 2 XR's Secret.
         if value is None and (detail.expression or run.plan.keeps_published_details):
             # A loop's resource that is ready has no such detail. One that is not may be the source, and have lost it.
-            in_doubt = template.for_each and not is_ready
+            in_doubt = template.for_each and (not is_ready or _awaits_status(run, detail, name))
             if detail.name not in details or in_doubt:
                 value = _published(run, detail.name)
         if value is not None:
             spend_on_text(len(value))
             details[detail.name] = value
+
+
+def _awaits_status(run: Run, detail: ConnectionDetail, name: str) -> bool:
+    """Some kinds and checks are ready with no status at all."""
+    paths = [detail.path.segments] if detail.path else []
+    paths += [each.path for each in detail.expression.program.references] if detail.expression else []
+    observed = run.observed(name)
+    return any(path[:1] == ("status",) for path in paths) and not (observed and observed.exists(_STATUS))
 
 
 def keep_details(run: Run, template: Template, *, replacing: bool = False) -> None:
@@ -58,7 +67,8 @@ def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> byte
         own: Mapping[str, bytes] = run.live[name].connection_details
         return own[detail.key] if detail.key in own else None  # noqa: SIM401 - `get` would give empty bytes.
     if detail.expression:
-        found = evaluate_on_live(run, detail.expression, name, scope)
+        live = run.live[name]
+        found = evaluate_on_live(detail.expression, name, live.resource, live.connection_details, scope)
     elif detail.path and (observed := run.observed(name)):
         found = observed.peek(detail.path)
     else:
@@ -85,7 +95,7 @@ def secret_name(run: Run) -> str:
 def compose_secret(run: Run) -> None:
     """Crossplane 2 publishes no connection details for its own XRs, so a composed Secret does."""
     details = run.response.desired.composite.connection_details
-    if not details or run.xr.peek(_CROSSPLANE_2_MARK) is ABSENT:
+    if not details or not is_modern(run.xr):
         return
     name, plan = secret_name(run), run.plan
     place: Place = ("writeConnectionSecretToRef",)

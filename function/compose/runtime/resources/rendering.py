@@ -13,6 +13,7 @@ from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_tr
 from function.compose.runtime.expressions.filling import Filler
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.resources.connection import gather_details
+from function.compose.runtime.resources.defaults import merge_defaults
 from function.compose.runtime.resources.patching import (
     SWITCHED_OFF,
     Absence,
@@ -73,6 +74,8 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         composed = earlier
     else:
         return
+    if run.plan.defaults and template.defines:
+        _add_defaults(run, composed, kept_fields)
     if observed is not None:
         _restore_name(composed.desired, observed)
         if run.trace:
@@ -86,13 +89,27 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         return
     patched = _patch(run, template, composed, scope, kept_fields, undecided)
     if patched and (observed is not None or len(run.waits) == waits_before):
-        if template.annotated:
-            composed.template_name = template.name
-        if template.protect:
-            protect(run, template, name, composed.desired)
-        run.composed[name] = composed
+        _add(run, template, composed)
     else:
         run.hold_back(name)
+
+
+def _add(run: Run, template: Template, composed: Composed) -> None:
+    if template.annotated:
+        composed.template_name = template.name
+    if template.protect:
+        protect(run, template, composed.name, composed.desired)
+    if template.generated:
+        run.generating[composed.name] = template
+    run.composed[composed.name] = composed
+
+
+def _add_defaults(run: Run, composed: Composed, kept_fields: list[KeptField]) -> None:
+    for place, path, error in list(merge_defaults(run, composed)):
+        run.wait(composed.name, place, error)
+        if composed.observed is not None:
+            kept_fields.append(KeptField.of(place, path, or_remove=False))
+            kept_fields[-1].apply(run, composed.name, composed.desired)
 
 
 def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: list[KeptField]) -> Document:

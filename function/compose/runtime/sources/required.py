@@ -1,17 +1,25 @@
 """The input's `required`: working out each selector, and fetching its objects."""
 
 from contextlib import suppress
+from itertools import product
 
 from function.compose.plan.expressions import Reads
 from function.compose.plan.sources import Requirement
+from function.compose.runtime.expressions.evaluate import is_true
 from function.compose.runtime.expressions.filling import Filler
+from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.resources.readiness import passes
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
 from function.kube.objects import NAMESPACE
 from function.step.notices import FatalError
 from function.step.required import Fetcher, NotFetchedError, Selector
-from function.values.hints import printable, quote
+from function.values.fieldpath import format_path
+from function.values.hints import counted, printable, quote
 from function.values.proto.wire import WireDocument
+from function.values.work import spend
+
+_CHECK_WORK = 10
 
 
 class Requirements(Fetcher):
@@ -19,20 +27,40 @@ class Requirements(Fetcher):
         super().__init__(run)
         self._run = run
         self._selectors: dict[str, Selector | None] = {}
+        """None for one that its condition switches off."""
+        self._resolving: set[str] = set()
         self._pending: dict[str, PendingError] = {}
 
-    def required(self, name: str) -> list[WireDocument]:
-        """PendingError if its selector waits."""
+    def required(self, name: str) -> list[WireDocument] | None:
+        """None if it is switched off. PendingError if its selector waits."""
         selector = self._selector(name)
+        if selector is None:
+            return None
         found = self.fetch(name, selector)
         if self._run.xr.text(NAMESPACE) and not selector.namespace:
             return [each for each in found if not each.text(NAMESPACE)]
         return found
 
-    def describe(self, name: str) -> str:
-        return self._run.secrets().show(
-            str(self._selector(name)), derived=bool(self._run.plan.required[name].reads), text=str
-        )
+    def ready(self, name: str) -> list[WireDocument] | None:
+        """As `required`, but it also waits for enough objects, and for them to pass their checks."""
+        requirement, found = self._run.plan.required[name], self.required(name)
+        if found is None:
+            return None
+        path = format_path(("required", name))
+        if len(found) < requirement.min_match:
+            raise WaitError(f"{path} to have {counted(requirement.min_match, 'object')}")
+        spend(_CHECK_WORK * len(found) * len(requirement.readiness_checks))
+        for each, check in product(found, requirement.readiness_checks):
+            if not passes(self._run, check, path, each, {}, self._run.scope):
+                raise WaitError(f"{path} to be ready")
+        return found
+
+    def why_absent(self, name: str) -> str:
+        selector = self._selector(name)
+        if selector is None:
+            return "its condition switches it off. Read it with .?"
+        derived = bool(self._run.plan.required[name].reads)
+        return f"{self._run.secrets().show(str(selector), derived=derived, text=str)} is not found"
 
     def ask_for_required(self, *, environment_ready: bool) -> None:
         for name, requirement in self._run.plan.required.items():
@@ -41,24 +69,24 @@ class Requirements(Fetcher):
                 with suppress(NotFetchedError, PendingError):
                     self.required(name)
 
-    def _selector(self, name: str) -> Selector:
+    def _selector(self, name: str) -> Selector | None:
         requirement = self._run.plan.required[name]
         if name in self._pending:
             raise self._pending[name].with_traceback(None)
+        if name in self._resolving:
+            raise FatalError.at(requirement.place, f"required.{printable(name)} depends on itself.")
         if name not in self._selectors:
-            self._selectors[name] = None
+            self._resolving.add(name)
             try:
-                self._selectors[name] = self._resolve(requirement)
+                is_on = requirement.condition is None or is_true(requirement.condition, self._run.scope)
+                self._selectors[name] = self._resolve(requirement) if is_on else None
             except PendingError as error:
                 # Patches to the environment might end the wait, but by then it is too late to ask.
                 self._pending[name] = error
                 raise
-            except Exception:
-                del self._selectors[name]
-                raise
-        if selector := self._selectors[name]:
-            return selector
-        raise FatalError.at(requirement.place, f"required.{printable(name)} depends on itself.")
+            finally:
+                self._resolving.remove(name)
+        return self._selectors[name]
 
     def _resolve(self, requirement: Requirement) -> Selector:
         api_version, kind, name, namespace, *labels = Filler(self._run.scope).fill(requirement.texts)

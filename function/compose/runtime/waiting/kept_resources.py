@@ -13,6 +13,7 @@ from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
 from function.kube.applied import Written
 from function.kube.conditions import find_condition
+from function.kube.health import health
 from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, PROTECTED, TEMPLATE_ANNOTATION
 from function.kube.pausing import FOR_PROVIDER
 from function.kube.wrapping import WRAPPED_KIND, inside
@@ -94,7 +95,8 @@ def _readiness(run: Run, name: str, template: Template | None) -> fnv1.Ready:
     assert observed is not None
     condition = find_condition(observed, "Ready")
     is_ready = condition.get("status") == "True" if condition else observed.peek(FOR_PROVIDER) is ABSENT
-    return fnv1.READY_TRUE if is_ready else fnv1.READY_UNSPECIFIED
+    healthy = health(observed)
+    return fnv1.READY_TRUE if (is_ready if healthy is None else healthy) else fnv1.READY_UNSPECIFIED
 
 
 def _written(run: Run, template: Template, path: FieldPath) -> Json:

@@ -7,6 +7,7 @@ from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import KeptBecause, Run
 from function.compose.runtime.waiting.deletion import template_name_of
 from function.compose.runtime.waiting.kept_resources import keep_resource
+from function.kube import usages
 from function.kube.crossplane import EXTERNAL_NAME
 from function.kube.objects import ALLOW_DELETION, API_VERSION, KIND, NAME, NAMESPACE, PROTECTED, group_of
 from function.kube.pausing import FOR_PROVIDER
@@ -29,7 +30,8 @@ def keep_protected(run: Run) -> None:
         observed = run.observed(name)
         assert observed is not None
         unwrapped = observed.text(_INNER_PROTECTED) == "true"
-        if unwrapped or observed.text(PROTECTED) == "true":
+        # A mutation that protects everything must not keep a Usage, which would block every later deletion.
+        if (unwrapped or observed.text(PROTECTED) == "true") and not observed.text(usages.BY):
             globs = list(_released(run)) if globs is None else globs
             spend(len(globs))
             if not any(matches(name) for matches in globs):

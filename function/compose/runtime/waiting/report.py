@@ -7,7 +7,9 @@ from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import KeptBecause, Run
 from function.compose.runtime.waiting.handover import KEPT_KEY
 from function.expressions.model import PendingError
+from function.kube import usages
 from function.kube.conditions import find_condition
+from function.kube.crossplane import COMPOSED_CONDITION
 from function.kube.objects import ALLOW_DELETION
 from function.step.notices import Code
 from function.values import Json
@@ -16,13 +18,12 @@ from function.values.proto.encode import Encoder
 from function.values.proto.structs import decode_map
 from function.values.work import spend
 
-CONDITION = "Composed"
 WAITING_KEY = "patchwork.fn.crossplane.io/waiting"
 """In the context: by step, a list of `{resource, for, held}`. The last step to set a condition wins, so each repeats
 what the steps before it wait for."""
 
 # Crossplane gives the last to every condition when a result is fatal.
-_REASONS_TO_CLEAR = ("Waiting", "Protected", "FatalError")
+_REASONS_TO_CLEAR = ("Waiting", "Protected", "Invalid", "FatalError")
 _MOST_TOLD = 30
 _MOST_AWAITED = 3
 
@@ -41,7 +42,14 @@ def report_waiting(run: Run) -> None:
         _warn_of_hopeless_waits(run)
     protected = sorted(name for name, kept in run.kept.items() if kept.because is KeptBecause.PROTECTED)
     told_before = WAITING_KEY in run.context.fields or KEPT_KEY in run.context.fields
-    if not (run.plan.can_wait or own or protected or (told_before and _earlier_may_have_said(run)) or _is_stale(run)):
+    if not (
+        run.plan.can_wait
+        or own
+        or protected
+        or _in_use(run)
+        or (told_before and _earlier_may_have_said(run))
+        or _is_stale(run)
+    ):
         return
     steps = _earlier(run)
     if own:
@@ -51,9 +59,12 @@ def report_waiting(run: Run) -> None:
     elif WAITING_KEY in run.context.fields:
         del run.context.fields[WAITING_KEY]
     waits = [wait for _, each in sorted(steps.items()) for wait in each]
+    waits += [
+        {"resource": name, "for": "its dependants and Usages to go, before it is deleted"} for name in _in_use(run)
+    ]
     if any(wait.get("held") for wait in waits):
         run.response.desired.composite.ready = fnv1.READY_FALSE
-    condition = run.response.conditions.add(type=CONDITION, target=fnv1.TARGET_COMPOSITE_AND_CLAIM)
+    condition = run.response.conditions.add(type=COMPOSED_CONDITION, target=fnv1.TARGET_COMPOSITE_AND_CLAIM)
     if not (waits or protected):
         condition.status, condition.reason = fnv1.STATUS_CONDITION_TRUE, "Complete"
         return
@@ -62,6 +73,11 @@ def report_waiting(run: Run) -> None:
     waiting = "; ".join(told + [f"and {untold} more"] * (untold > 0))
     condition.status, condition.reason = fnv1.STATUS_CONDITION_FALSE, "Protected" if protected else "Waiting"
     condition.message = f"{_describe_protected(protected)} {waiting}".strip()
+
+
+def _in_use(run: Run) -> list[str]:
+    kept = (name for name, each in run.kept.items() if each.because is KeptBecause.IN_USE)
+    return sorted(name for name in kept if (observed := run.observed(name)) and not observed.text(usages.BY))
 
 
 def _describe(run: Run, wait: dict[str, Json]) -> str:
@@ -92,7 +108,7 @@ def _earlier_may_have_said(run: Run) -> bool:
 
 def _is_stale(run: Run) -> bool:
     """Crossplane keeps a condition that is left out, so one that is not True would stay so."""
-    condition = find_condition(run.xr, CONDITION)
+    condition = find_condition(run.xr, COMPOSED_CONDITION)
     if condition is None or condition.get("status") == "True":
         return False
     return run.plan.clears_waiting or condition.get("reason") in _REASONS_TO_CLEAR
@@ -123,7 +139,9 @@ def _own_waits(run: Run) -> list[dict[str, Json]]:
 
 def _is_switched_off(run: Run, error: PendingError) -> bool:
     path = error.path if isinstance(error, WaitError) else ()
-    return path[:1] == ("resources",) and (path[1:2] in run.switched_off or path[1:3] in run.switched_off)
+    return path[:1] in (("resources",), ("connections",)) and (
+        path[1:2] in run.switched_off or path[1:3] in run.switched_off
+    )
 
 
 def _warn_of_hopeless_waits(run: Run) -> None:

@@ -1,0 +1,1 @@
+"""What a step tells the XR's owner: failed validations, and conditions."""
