@@ -17,7 +17,7 @@ class Player:
         self.rng, self.specs, self.objects = rng, specs, objects
         self.cluster = Cluster(pipeline, specs[0], objects).settle()
         self.mishaps = [self.lose_status, self.delete, self.restore, self.restore_bare, self.take_object_away]
-        self.edits = [self.change_spec, self.change_spec, self.pause_or_resume, *edits]
+        self.edits = [self.change_spec, self.change_spec, *edits]
         self.history, self.seen, self._goals = [], Counter(), {}
 
     def _some(self, cluster):
@@ -70,6 +70,7 @@ class Player:
         for _ in range(turns):
             moves = self.rng.sample(self.mishaps, self.rng.choice([1, 1, 2]))
             edits = self.rng.sample(self.edits, self.rng.choice([0, 0, 1, 2]))
+            edits += [self.pause_or_resume] * (self.rng.random() < 0.3)
             try:
                 self._turn(moves, edits)
             except AssertionError as error:
