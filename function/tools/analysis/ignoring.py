@@ -7,6 +7,7 @@ from itertools import takewhile
 import yaml
 
 from function.tools.files.documents import Source
+from function.tools.files.strings import LINE_BREAK
 from function.tools.report.findings import Finding, Rule
 from function.tools.report.problems import Location
 from function.values.hints import quote, suggest
@@ -15,8 +16,6 @@ from function.values.yaml import events as yamlevents
 UNKNOWN_RULE = Rule("unknown-rule", "warning", "An ignore comment names no rule that exists.")
 
 _COMMENT = re.compile(r"(?<!\S)#+\s*patchwork:\s*ignore(?![\w-]):?\s*(?P<names>[\w-]+(?:\s*,\s*[\w-]+)*)?(?P<rest>.*)")
-# YAML's line breaks, by which locations are counted.
-_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
 _Position = tuple[int, int]
 
@@ -26,7 +25,7 @@ def without_ignored(findings: Iterable[Finding], source: Source, rules: Collecti
     findings = list(findings)
     if "patchwork:" not in source.text:
         return findings
-    lines = _BREAK.split(source.text)
+    lines = LINE_BREAK.split(source.text)
     silenced: set[tuple[int | None, str]] = set()
     for number, comment in _comments(source.text, lines):
         location = Location(source.name, number, comment.start() + 1)

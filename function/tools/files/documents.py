@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from function.tools.files.strings import Strings
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import describe_type, did_you_mean
@@ -39,6 +40,15 @@ class Source:
                 break
             value, location = value[key], Location(self.name, mark.line + 1, mark.column + 1)
         return location
+
+    def locate_within(self, path: tuple[Key, ...], offset: int) -> Location:
+        entry = self.locate(path)
+        found = entry.line and entry.column and self._strings.position((entry.line - 1, entry.column - 1), offset)
+        return Location(self.name, found[0] + 1, found[1] + 1) if found else entry
+
+    @cached_property
+    def _strings(self) -> Strings:
+        return Strings(self.text)
 
     @cached_property
     def _marked(self) -> tuple[Json, Marks]:
@@ -80,6 +90,12 @@ class Document:
     def location(self) -> Location:
         """Where this part is written or, if it is absent, its nearest parent."""
         return self.source.locate(self.path)
+
+    def location_at(self, offset: int | None) -> Location:
+        """Where a character of this string is written. With no offset or no string, where the part is."""
+        if offset is None or type(self.value) is not str:
+            return self.location
+        return self.source.locate_within(self.path, offset)
 
     @property
     def kind(self) -> Json:
