@@ -38,14 +38,15 @@ class Host:
     """For a Go template whose input has no `options`."""
 
     def repeatable(self, request: Request, reconcile: int) -> "Host":
-        """For the tools: randomness and a clock that follow from the XR and the number of the reconcile alone.
+        """For the tools: randomness and a clock that follow from the XR and the number of the reconcile.
 
         So a run can be repeated, and a value that would change at every reconcile still does. Nothing drawn is secret.
+        The request's tag tells the steps of one reconcile apart.
         """
         xr, draws = WireDocument(request.observed.composite.resource), itertools.count()
 
         def random_bytes(count: int) -> bytes:
-            seed = [*map(xr.text, (KIND, NAMESPACE, NAME)), reconcile, next(draws)]
+            seed = [*map(xr.text, (KIND, NAMESPACE, NAME)), reconcile, request.meta.tag, next(draws)]
             return hashlib.shake_256(repr(seed).encode()).digest(count)
 
         def now() -> int:

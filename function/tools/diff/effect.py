@@ -38,7 +38,8 @@ class Comparison:
         except ToolError as error:
             before, live = None, given
             old_errors = _errors(error)
-        after = self._run_new(xr, live, effect)
+        # In the same reconcile, both draw the same random values and see the same time.
+        after = self._run_new(xr, live, before.reconcile if before else 1, effect)
         effect.warnings = _old_failure(old_errors, effect.errors)
         outcomes = [each for each in (before, after) if each]
         redactor = redactor_of(outcomes, given=[each.value for each in given.values()], shared=self._redactor)
@@ -69,16 +70,16 @@ class Comparison:
         name = change.name if is_written else redactor.text(change.name)
         return replace(change, name=name, detail=redactor.text(change.detail))
 
-    def _run_new(self, xr: Document, live: Live, effect: Effect) -> Outcome | None:
+    def _run_new(self, xr: Document, live: Live, reconcile: int, effect: Effect) -> Outcome | None:
         try:
-            return self._new.run(xr, live)
+            return self._new.run(xr, live, reconcile)
         except ToolError as error:
             effect.errors = _errors(error)
             if not isinstance(error, FatalError):
                 return None
         # If a guard refused, running without it shows the change that it prevents.
         try:
-            return self._new.run(xr, live, guarded=False)
+            return self._new.run(xr, live, reconcile, guarded=False)
         except ToolError:
             return None
 

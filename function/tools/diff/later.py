@@ -29,8 +29,8 @@ def later_outcomes(new: Side, xr: Document, live: Live, before: Outcome | None, 
         observed = {name: replace(observed.get(name, xr), value=each) for name, each in resources.items()}
         return ClusterState(replace(xr, value=following), observed)
 
-    def run(state: ClusterState) -> Outcome:
-        return new.run(state.xr, state.observed)
+    def run(state: ClusterState, number: int) -> Outcome:
+        return new.run(state.xr, state.observed, number)
 
     for each in reconciles(run, ClusterState(xr, live), apply, limit=1 + MAX_RECONCILES, first=after):
         if each.number > 1:

@@ -56,8 +56,8 @@ class Side:
         steps = tuple(_without_guard(step) if step.name in self._ours else step for step in self.composition.steps)
         return self._build(replace(self.composition, steps=steps))
 
-    def run(self, xr: Document, live: Live, *, guarded: bool = True) -> Outcome:
-        return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self.context)
+    def run(self, xr: Document, live: Live, reconcile: int, *, guarded: bool = True) -> Outcome:
+        return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self.context, reconcile)
 
     def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
         """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
@@ -77,7 +77,10 @@ class Side:
 
         start = ClusterState(xr, {name: Reused(each.value, each.source, each.path) for name, each in given.items()})
         *_, last = reconciles(
-            lambda state: self.run(xr, state.observed, guarded=False), start, create, limit=MAX_RECONCILES
+            lambda state, number: self.run(xr, state.observed, number, guarded=False),
+            start,
+            create,
+            limit=MAX_RECONCILES,
         )
         outcome, live = last.outcome(), (create(last) or last.state).observed
         return outcome, {name: each for name, each in live.items() if name in given or name in outcome.resources}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
@@ -41,7 +42,8 @@ class ForeignAnswer:
     run: None = None
 
 
-Function = Callable[[fnv1.RunFunctionRequest], Answer]
+Function = Callable[[fnv1.RunFunctionRequest, int], Answer]
+"""Takes the number of the reconcile too."""
 
 
 class Functions:
@@ -95,18 +97,25 @@ class Functions:
             lacks_header = (
                 self.is_auto_ready(step) and not self.is_resources_step(step) and not _has_builtin_header(step)
             )
-            return self._as_auto_ready if lacks_header else self._engine.answer
+            return partial(self._as_auto_ready if lacks_header else self._answer, step)
         development = self._development_target(step)
         target = development or self._container_address(step)
         # Importing gRPC takes longer than most renders.
         from function.tools.pipeline.remote.calls import call
 
-        return lambda request: ForeignAnswer(call(step, target, request, self._timeout, is_container=not development))
+        return lambda request, _: ForeignAnswer(
+            call(step, target, request, self._timeout, is_container=not development)
+        )
 
-    def _as_auto_ready(self, request: fnv1.RunFunctionRequest) -> Answer:
+    def _answer(self, step: Step, request: fnv1.RunFunctionRequest, reconcile: int) -> Answer:
+        # So that each step draws random values of its own.
+        request.meta.tag = step.name
+        return self._engine.answer(request, reconcile)
+
+    def _as_auto_ready(self, step: Step, request: fnv1.RunFunctionRequest, reconcile: int) -> Answer:
         """function-auto-ready needs no input, but the engine knows a step only by its input's header."""
         request.input.update({"apiVersion": f"{_AUTO_READY_GROUP}/v1beta1", "kind": "Input"})
-        return self._engine.answer(request)
+        return self._answer(step, request, reconcile)
 
     def _package(self, step: Step) -> str:
         """The last part of the package's name or, without a manifest, the function's name."""

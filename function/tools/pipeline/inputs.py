@@ -9,6 +9,7 @@ from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.reconciling import reconciles_before
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
@@ -82,7 +83,7 @@ class Inputs:
         )
         observed = read(self.observed)
         try:
-            outcome = pipeline.run(xr, observed, self.read_context(reader))
+            outcome = pipeline.run(xr, observed, self.read_context(reader), 1 + reconciles_before(observed))
         except FatalError as error:
             given = [each.value for each in (*others, *observed)]
             raise FailedRunError(*warnings, *error.problems, given=given) from None

@@ -1,6 +1,6 @@
 """Reconciles an XR again and again. The caller says what happens to the cluster in between."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass
 from itertools import count
 
@@ -34,8 +34,13 @@ class Reconcile:
         return self.result
 
 
+def reconciles_before(observed: Sized) -> int:
+    """What exists was made by an earlier reconcile, whose random values must not come up again."""
+    return int(len(observed) > 0)
+
+
 def reconciles(
-    run: Callable[[ClusterState], Outcome],
+    run: Callable[[ClusterState, int], Outcome],
     state: ClusterState,
     between: Callable[[Reconcile], ClusterState | None],
     *,
@@ -45,11 +50,12 @@ def reconciles(
     """Yields each reconcile, until `between` gives no next state or there have been `limit` of them.
 
     A fatal result does not end the loop, since Crossplane tries again too. `first` is the outcome for `state`, if the
-    caller already has it.
+    caller already has it. `run` gets the number for `Pipeline.run`.
     """
+    earlier = first.reconcile - 1 if first else reconciles_before(state.observed)
     for number in count(1):
         try:
-            reconcile = Reconcile(number, state, first if first and number == 1 else run(state))
+            reconcile = Reconcile(number, state, first if first and number == 1 else run(state, earlier + number))
         except FatalError as error:
             reconcile = Reconcile(number, state, error)
         yield reconcile

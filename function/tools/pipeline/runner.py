@@ -37,6 +37,8 @@ class Event:
 class Outcome:
     # The XR that went in: a claim's XR, with defaults.
     given: dict[str, Json]
+    # The number of the reconcile, from which random values and the clock follow.
+    reconcile: int = 1
     # What Crossplane writes to the XR: its resource references and status.
     composite: dict[str, Json] = field(default_factory=dict)
     # The whole XR, if the last update of it is not one of its status. `crossplane render` prints the last update.
@@ -78,7 +80,11 @@ class Pipeline:
         self._cluster = cluster or Cluster.of()
 
     def run(
-        self, document: Document, observed: Iterable[Document] = (), context: Mapping[str, Json] | None = None
+        self,
+        document: Document,
+        observed: Iterable[Document] = (),
+        context: Mapping[str, Json] | None = None,
+        reconcile: int = 1,
     ) -> Outcome:
         """Reconciles an XR or a claim. Raises FatalError where Crossplane would apply nothing."""
         if self._xrd and self._xrd.defines_claim(document):
@@ -86,7 +92,7 @@ class Pipeline:
         if self._xrd:
             document = self._xrd.with_defaults(document)
         xr = Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
-        outcome = Outcome(given=document.value)
+        outcome = Outcome(document.value, reconcile)
         if _skips_pipeline(xr, outcome):
             return outcome
         try:
@@ -107,7 +113,7 @@ class Pipeline:
         response = fnv1.RunFunctionResponse(context=to_struct(context))
         custom: list[fnv1.Condition] = []
         for step, function in self._steps:
-            answer = run_step(step, function, cluster, observed, response.desired, response.context)
+            answer = run_step(step, function, cluster, observed, response, outcome.reconcile)
             if is_fatal(answer):
                 raise FatalError(*problems_of(step, answer))
             response = answer.response

@@ -21,7 +21,12 @@ _CAPABILITIES = (
 
 
 def run_step(
-    step: Step, function: Function, cluster: Cluster, observed: fnv1.State, desired: fnv1.State, context: Struct
+    step: Step,
+    function: Function,
+    cluster: Cluster,
+    observed: fnv1.State,
+    earlier: fnv1.RunFunctionResponse,
+    reconcile: int,
 ) -> Answer:
     """The answer that Crossplane would keep, which may be a fatal one."""
     request = fnv1.RunFunctionRequest(
@@ -30,14 +35,14 @@ def run_step(
     )
     # The constructor would serialise each part and parse it again.
     request.observed.CopyFrom(observed)
-    request.desired.CopyFrom(desired)
-    request.context.CopyFrom(context)
+    request.desired.CopyFrom(earlier.desired)
+    request.context.CopyFrom(earlier.context)
     if step.input is not None:
         request.input.CopyFrom(step.input)
     asked = fnv1.Requirements()
     _supply(request, step, asked, cluster)
     for _ in range(MAX_CALLS):
-        answer = function(request)
+        answer = function(request, reconcile)
         if answer.response.requirements == asked or is_fatal(answer):
             return answer
         asked = answer.response.requirements

@@ -21,6 +21,7 @@ WHY_KEPT = {
     KeptBecause.TRANSIENT: "its template no longer names it, but reads transient data and has no allowDeletion",
     KeptBecause.UNRENDERED: "its condition is not known to be true, and it cannot be rendered",
     KeptBecause.FIELD_WAITS: "a field waits while its apiVersion changes",
+    KeptBecause.IN_USE: "it is in use: its deletion waits its turn, as Usages order it",
 }
 _REASONS = {each.value: each for each in KeptBecause}
 

@@ -29,9 +29,9 @@ def reconcile(case: Case, subject: Subject, compiled: Compiled, xr: Document) ->
     context = {ENVIRONMENT_KEY: case.environment} if case.environment else {}
     pending = dict(case.overlays)
 
-    def run(state: ClusterState) -> Outcome:
+    def run(state: ClusterState, number: int) -> Outcome:
         pipeline = subject.pipeline(compiled, xr, Cluster.of(state.others))
-        return pipeline.run(xr, [*unnamed, *state.observed.values()], context)
+        return pipeline.run(xr, [*unnamed, *state.observed.values()], context, number)
 
     def observe(state: ClusterState, resources: dict[str, Json]) -> ClusterState:
         """The cluster once these exist, with the test's fields merged over them."""

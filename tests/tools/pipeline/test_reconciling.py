@@ -7,10 +7,10 @@ from function.tools.report.problems import FatalError, Problem
 START = ClusterState(None, {})
 
 
-def run(state):
+def run(state, number):
     if len(state.observed) == 1:
         raise FatalError(Problem(None, "one is too few"))
-    return Outcome({"seen": len(state.observed)})
+    return Outcome({"seen": len(state.observed)}, number)
 
 
 def grow(last):
@@ -21,6 +21,7 @@ def test_it_goes_on_past_a_fatal_result_until_the_cluster_stays_as_it_is():
     first, second, third = reconciles(run, START, grow)
     assert [each.number for each in (first, second, third)] == [1, 2, 3]
     assert third.outcome().given == {"seen": 2}
+    assert third.outcome().reconcile == 3
     with pytest.raises(FatalError):
         second.outcome()
 
