@@ -2,16 +2,22 @@
 
 from dataclasses import replace
 
-from function.compose.compiler.compile import compile_input
+from function.auto_ready.step import KIND as AUTO_READY
 from function.compose.plan.expressions import Constant
 from function.compose.plan.plan import Plan
+from function.compose.step import KIND as RESOURCES
+from function.environment_configs.compile import Plan as ConfigsPlan
+from function.fn import kind_of
 from function.kube.objects import group_of
 from function.schema.validation.fields import of_object
-from function.step.notices import placed
+from function.step.kind import Compiled, StepKind
+from function.step.notices import Mistake, placed
+from function.templating.plan import Plan as TemplatePlan
 from function.tools.analysis import rules
-from function.tools.analysis.context import Kind, StepCheck
+from function.tools.analysis.context import InputCheck, Kind, StepCheck
 from function.tools.analysis.resources import written_object
-from function.tools.analysis.step import check_step
+from function.tools.analysis.step import check_config_labels, check_step
+from function.tools.analysis.templates.step import check_template
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
 from function.tools.pipeline.composition import Composition, Step, load_composition
@@ -47,13 +53,35 @@ def check_composition(document: Document, schemas: Schemas | None = None, *, mig
 
 
 def unread_steps(document: Document) -> list[Step]:
-    """The steps that `check_composition` passes over. An auto-ready step has nothing to read."""
+    """The steps that `check_composition` passes over: other functions', and those whose template is elsewhere."""
     try:
         steps = () if is_legacy(document) else load_composition(document).steps
     except UnusableError:
         return []
-    functions = Functions()
-    return [step for step in steps if not functions.is_resources_step(step) and not functions.is_auto_ready(step)]
+    return list(filter(_is_unread, steps))
+
+
+def _is_unread(step: Step) -> bool:
+    if _kind_of_step(step) is None:
+        return not Functions().is_auto_ready(step)
+    return step.document.at("input", "source").value in ("FileSystem", "Environment")
+
+
+def _kind_of_step(step: Step) -> StepKind | None:
+    """None if the engine has no Plan for its input."""
+    if Functions().is_resources_step(step):
+        return RESOURCES
+    kind = kind_of(step.input) if step.input else RESOURCES
+    return None if kind is RESOURCES else kind
+
+
+def _text(mistake: Mistake) -> str:
+    if mistake.offset is not None:
+        # It starts with a line and column within the template, and the finding has those of the file.
+        return mistake.message.partition(": ")[2]
+    # An index says little without its list's name.
+    field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
+    return placed(field, mistake.message)
 
 
 def _is_legacy_write(finding: Finding) -> bool:
@@ -74,38 +102,45 @@ class _Checker:
 
     def check(self) -> None:
         functions, steps = Functions(), self._composition.steps
-        plans = [self._compile(step) if functions.is_resources_step(step) else None for step in steps]
+        compiled = [self._compile(step, _kind_of_step(step)) for step in steps]
+        plans = [each if isinstance(each, Plan) else None for each in compiled]
         xr = self._xr()
         kinds: dict[str, Kind] = {}
-        for position, (step, plan) in enumerate(zip(steps, plans, strict=True)):
-            if plan is None:
-                continue
-            kinds = kinds | self._kinds(step, plan)
-            required = {name: self._required_kind(step, plan, name) for name in plan.required}
-            check = StepCheck(step.document.at("input"), plan, xr, kinds, required, self._findings, self._legacy)
-            foreign = [each for each, other in zip(steps[position:], plans[position:], strict=True) if other is None]
-            check_step(
-                check,
-                [each for each in plans[:position] if each],
-                [each for each in plans[position:] if each],
-                all_known=all(map(functions.is_auto_ready, foreign)),
-                auto_ready=bool(foreign),
-            )
+        for position, (step, plan) in enumerate(zip(steps, compiled, strict=True)):
+            written = step.document.at("input")
+            if isinstance(plan, TemplatePlan):
+                self._findings += check_template(plan, written, xr)
+            elif isinstance(plan, ConfigsPlan):
+                configs = [each.configs for each in plan.sources or ()]
+                check_config_labels(InputCheck(written, xr, self._findings), configs)
+            elif isinstance(plan, Plan):
+                kinds = kinds | self._kinds(step, plan)
+                required = {name: self._required_kind(step, plan, name) for name in plan.required}
+                later = zip(steps[position:], compiled[position:], strict=True)
+                foreign = [each for each, other in later if not isinstance(other, Plan | ConfigsPlan)]
+                check_step(
+                    StepCheck(written, xr, self._findings, plan, kinds, required, self._legacy),
+                    [each for each in plans[:position] if each],
+                    [each for each in plans[position:] if each],
+                    all_known=all(map(functions.is_auto_ready, foreign)),
+                    auto_ready=any(map(functions.is_auto_ready, foreign)),
+                )
 
-    def _compile(self, step: Step) -> Plan | None:
+    def _compile(self, step: Step, kind: StepKind | None) -> Compiled | None:
+        if kind is None:
+            return None
         written = step.document.at("input")
         try:
             with Budget():
-                plan = compile_input(step.input or to_struct({}))
+                plan = kind.compile(step.input or to_struct({}))
         except LimitError as error:
             self._findings.append(Finding(rules.INVALID_INPUT, written.location, str(error)))
             return None
+        tolerated = rules.UNSUPPORTED if kind is AUTO_READY else rules.LATENT_ERROR
         for mistake in plan.mistakes:
-            rule = rules.LATENT_ERROR if mistake.deferred else rules.INVALID_INPUT
-            # An index says little without its list's name.
-            field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
-            self._findings.append(Finding(rule, written.at(*mistake.place).location, placed(field, mistake.message)))
-        for warning in plan.warnings:
+            rule = tolerated if mistake.deferred else rules.INVALID_INPUT
+            self._findings.append(Finding(rule, written.at(*mistake.place).location_at(mistake.offset), _text(mistake)))
+        for warning in plan.warnings if isinstance(plan, Plan) else ():
             rule = replace(rules.HEADER_DIFFERENCE, severity="warning")
             self._findings.append(Finding(rule, written.at(*warning.place).location, warning.message))
         return plan

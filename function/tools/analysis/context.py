@@ -23,28 +23,13 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class StepCheck:
+class InputCheck:
+    """For a step of any kind."""
+
     document: Document
     """The step's input."""
-    plan: Plan
     xr: Kind
-    kinds: dict[str, Kind]
-    """Those of this step's templates and of earlier steps', by name."""
-    required: dict[str, Kind]
     findings: list[Finding]
-    legacy: bool = False
-    """Whether the step was made of a legacy Composition."""
-    guarded: bool = False
-    """Whether a condition may keep some of an enum's values from what is being checked."""
-
-    def under(self, *conditions: object) -> "StepCheck":
-        return replace(self, guarded=True) if any(conditions) else self
-
-    def has_mistake(self, place: Place) -> bool:
-        return any(mistake.place[: len(place)] == place for mistake in self.plan.mistakes)
-
-    def kind_of(self, template: str) -> Kind:
-        return self.kinds.get(template) or Kind()
 
     def report(self, rule: Rule, place: Place, message: str) -> None:
         self.findings.append(Finding(rule, self.document.at(*place).location, message))
@@ -58,3 +43,26 @@ class StepCheck:
             self.report(rule, place, f"{printable(kind.name)} has no {format_path(path)}: {found.reason}")
             return {}
         return found
+
+
+@dataclass(frozen=True)
+class StepCheck(InputCheck):
+    """For a `Resources` step."""
+
+    plan: Plan
+    kinds: dict[str, Kind]
+    """Those of this step's templates and of earlier steps', by name."""
+    required: dict[str, Kind]
+    legacy: bool = False
+    """Whether the step was made of a legacy Composition."""
+    guarded: bool = False
+    """Whether a condition may keep some of an enum's values from what is being checked."""
+
+    def under(self, *conditions: object) -> "StepCheck":
+        return replace(self, guarded=True) if any(conditions) else self
+
+    def has_mistake(self, place: Place) -> bool:
+        return any(mistake.place[: len(place)] == place for mistake in self.plan.mistakes)
+
+    def kind_of(self, template: str) -> Kind:
+        return self.kinds.get(template) or Kind()

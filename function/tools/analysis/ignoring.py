@@ -1,4 +1,7 @@
-"""The comment `# patchwork: ignore RULE`, which silences a rule on its own line and on the next."""
+"""The comment `# patchwork: ignore RULE`, which silences a rule on its own line and on the next.
+
+A Go template is a string, so there it is written `{{/* patchwork: ignore RULE */}}`.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -15,7 +18,10 @@ from function.values.yaml import events as yamlevents
 
 UNKNOWN_RULE = Rule("unknown-rule", "warning", "An ignore comment names no rule that exists.")
 
-_COMMENT = re.compile(r"(?<!\S)#+\s*patchwork:\s*ignore(?![\w-]):?\s*(?P<names>[\w-]+(?:\s*,\s*[\w-]+)*)?(?P<rest>.*)")
+_COMMENT = re.compile(
+    r"(?:(?<!\S)#+|(?P<in_template>/\*))\s*patchwork:\s*ignore(?![\w-]):?\s*"
+    r"(?P<names>[\w-]+(?:\s*,\s*[\w-]+)*)?(?P<rest>.*)"
+)
 
 _Position = tuple[int, int]
 
@@ -49,7 +55,7 @@ def _comments(text: str, lines: list[str]) -> Iterator[tuple[int, re.Match[str]]
     for index, line in enumerate(lines):
         column = 0
         while match := _COMMENT.search(line, column):
-            if not any(start <= (index, match.start()) < end for start, end in strings):
+            if match["in_template"] or not any(start <= (index, match.start()) < end for start, end in strings):
                 yield index + 1, match
                 break
             column = match.start() + 1

@@ -11,12 +11,13 @@ def _rule(name: str, severity: str, summary: str) -> Rule:
 
 
 INVALID_INPUT = _rule("invalid-input", "error", "Crossplane or the function refuses it as it is written.")
-LATENT_ERROR = _rule(
-    "latent-error", "error", "A mistake that function-patch-and-transform's header tolerates until it is reached."
-)
+LATENT_ERROR = _rule("latent-error", "error", "A mistake that the function tolerates until it is reached.")
+UNSUPPORTED = _rule("unsupported", "error", "A template function or a health check that Patchwork does not run.")
+WRONG_ARGUMENTS = _rule("wrong-arguments", "error", "A call in a Go template with too many or too few arguments.")
+UNNAMED_RESOURCE = _rule("unnamed-resource", "error", "A document of a Go template that has no resource name.")
 UNKNOWN_VERSION = _rule("unknown-version", "error", "An apiVersion that the kind's CRD or XRD lacks.")
-UNKNOWN_PATH = _rule("unknown-path", "error", "A path in a patch, expression, check or mutation that the schema lacks.")
-INVALID_BASE = _rule("invalid-base", "error", "A field or value in a base or template that its CRD refuses.")
+UNKNOWN_PATH = _rule("unknown-path", "error", "A path that is read or written, and that the schema lacks.")
+INVALID_BASE = _rule("invalid-base", "error", "A field or value in a base, template or default that its CRD refuses.")
 MISSING_FIELD = _rule("missing-field", "error", "A field that the CRD requires, and that nothing sets.")
 TYPE_MISMATCH = _rule("type-mismatch", "error", "A value that does not fit a transform, or the field that it goes to.")
 FORMAT_MISMATCH = _rule("format-mismatch", "error", "A format whose verbs do not fit its values.")

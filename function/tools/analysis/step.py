@@ -1,10 +1,13 @@
 """Walking one step's Plan with every rule."""
 
+from collections.abc import Iterable
+
 from function.compose.plan.mutations import Mutation
 from function.compose.plan.plan import Plan
+from function.step.environment import ConfigSource
 from function.step.trace import Side
 from function.tools.analysis import rules
-from function.tools.analysis.context import Kind, StepCheck
+from function.tools.analysis.context import InputCheck, Kind, StepCheck
 from function.tools.analysis.expressions import check_expressions, check_types
 from function.tools.analysis.patches import check_patches
 from function.tools.analysis.resources import check_object, check_observations, check_readiness, matches
@@ -35,15 +38,19 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
         if not (plan.has_our_header or template.defines or template.readiness_checks):
             message = "this forgets the readiness that an earlier step set. Under Patchwork's header it is kept."
             check.report(rules.HEADER_DIFFERENCE, template.place, message)
-    for source in plan.config_sources:
-        for label in source.labels:
-            if isinstance(label.value, FieldPath) and label.side is Side.XR:
-                check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
+    check_config_labels(check, plan.config_sources)
     for mutation in plan.mutations:
         if not check.has_mistake(mutation.place):
             _check_mutation(check, mutation, earlier)
     _check_status(check)
     _check_patch_sets(check)
+
+
+def check_config_labels(check: InputCheck, sources: Iterable[ConfigSource]) -> None:
+    for source in sources:
+        for label in source.labels:
+            if isinstance(label.value, FieldPath) and label.side is Side.XR:
+                check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
 
 
 def _check_mutation(check: StepCheck, mutation: Mutation, earlier: list[Plan]) -> None:

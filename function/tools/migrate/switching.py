@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 from function.fn import PlanCache
 from function.step.notices import FatalError
+from function.templating.plan import Plan as TemplatePlan
+from function.tools.analysis.rules import UNSUPPORTED
+from function.tools.analysis.templates.calls import bad_calls
 from function.tools.files.documents import Document, unlisted
 from function.tools.legacy.convert import FUNCTION, MOVED
 from function.tools.legacy.draft import Draft, maps
@@ -133,7 +136,19 @@ def _unfit_input(function: str, step_input: Document) -> tuple[Document, str] | 
         advice = "Mount them in Patchwork's pod, start it with --templates-dir, and switch the step by hand."
         return step_input.at("source"), f"its templates are files in that function's pod. {advice}"
     try:
-        mistakes = PlanCache().plan_for(Encoder().struct(step_input.value)).mistakes
+        plan = PlanCache().plan_for(Encoder().struct(step_input.value))
     except (BadValueError, FatalError, LimitError) as error:
         return step_input, str(error)
-    return (step_input.at(*mistakes[0].place), mistakes[0].message) if mistakes else None
+    if plan.mistakes:
+        return step_input.at(*plan.mistakes[0].place), plan.mistakes[0].message
+    return _refused_call(plan, step_input) if isinstance(plan, TemplatePlan) else None
+
+
+def _refused_call(plan: TemplatePlan, step_input: Document) -> tuple[Document, str] | None:
+    """Any other bad call fails in function-go-templating too, so switching changes nothing about it."""
+    if plan.source and plan.template:
+        for rule, offset, message in bad_calls(plan.template.tree):
+            if rule is UNSUPPORTED:
+                position = plan.source.position(offset)
+                return step_input.at(*position.place), f"{position} of its template: {message}"
+    return None

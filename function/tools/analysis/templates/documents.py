@@ -1,0 +1,107 @@
+"""Finds the documents of a template that cannot get a resource name, from a sketch of its output."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from function.gotemplate.library.crossplane import RESOURCE_NAME
+from function.gotemplate.syntax.tree import MAIN, Action, Block, Control, Invoke, Name, Text, Tree, walk
+from function.templating import meta
+
+# What stands in a sketch for what an action prints: a value, or what may be whole lines.
+_VALUE, _LINES = "\0", "\1"
+_WRITES_LINES = ("include", "indent", "nindent", "toYaml", "setResourceNameAnnotation")
+_SEPARATOR = re.compile(r"^---", re.MULTILINE)
+_ENTRY = re.compile(r"""( *)["']?([^\s"':#\0\1]+)["']?:(?:\s+|$)(.*)""")
+_WORD = re.compile(r"""["']?([\w./-]+)["']?\s*(?:#.*)?""")
+_MOST_ARMS = 4
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    offset: int
+    """In the template, of its first visible character."""
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+    @property
+    def entry(self) -> tuple[str, str]:
+        """Its key and its value. The key is empty if the line starts with none."""
+        match = _ENTRY.match(self.text)
+        return (match[2], match[3]) if match else ("", self.text)
+
+
+def unnamed_documents(tree: Tree, xr_kind: str) -> Iterator[tuple[int, str]]:
+    """Each with the offset of its kind, and a message."""
+    found = set()
+    for arm in range(_MOST_ARMS):
+        for lines in _documents(list(_sketch(tree.get(MAIN, ()), arm))):
+            if (kind := _resource_kind(lines, xr_kind)) and not _may_be_named(lines):
+                found.add(kind.offset)
+    for offset in sorted(found):
+        advice = 'Add {{ setResourceNameAnnotation "NAME" }} to its metadata.annotations.'
+        yield offset, f"this document has no resource name, which is fatal. {advice}"
+
+
+def _sketch(block: Block, arm: int) -> Iterator[Text]:
+    """Both arms of a choice within a document are written. Of those that start documents, only the given one is."""
+    for node in block:
+        if isinstance(node, Text):
+            yield node
+        elif isinstance(node, Invoke) or (isinstance(node, Action) and not node.pipeline.variables):
+            calls = (each.name for each in walk((node,)) if isinstance(each, Name))
+            writes_lines = isinstance(node, Invoke) or any(name in _WRITES_LINES for name in calls)
+            yield Text(node.offset, _LINES if writes_lines else _VALUE)
+        elif isinstance(node, Control):
+            separates = any(isinstance(each, Text) and "---" in each.text for each in walk((node,)))
+            if not (separates and arm and node.otherwise):
+                yield from _sketch(node.body, arm)
+            if not separates or arm:
+                yield from _sketch(node.otherwise, max(arm - 1, 0))
+
+
+def _documents(sketch: list[Text]) -> Iterator[list[_Line]]:
+    """Without empty lines and comments."""
+    text = "".join(each.text for each in sketch)
+    offsets = [offset for each in sketch for offset in range(each.offset, each.offset + len(each.text))]
+    lines: list[_Line] = []
+    for match in re.finditer(r"^[^\S\n]*+(\S.*)", text, re.MULTILINE):
+        if _SEPARATOR.match(match[0]):
+            yield lines
+            lines = []
+        if not match[1].startswith(("#", "---")) or _LINES in match[1]:
+            lines.append(_Line(match[0], offsets[match.start(1)]))
+    yield lines
+
+
+def _resource_kind(lines: list[_Line], xr_kind: str) -> _Line | None:
+    """The line of its kind, if the document is surely a composed resource."""
+    top = [line for line in lines if line.indent == lines[0].indent]
+    keys = {line.entry[0] for line in top}
+    # With nothing more than a header, it may be one of several that share what follows.
+    if not keys > {"apiVersion", "kind"}:
+        return None
+    kinds = [line for line in top if line.entry[0] == "kind"]
+    for line in kinds:
+        word = _WORD.fullmatch(line.entry[1])
+        if not word or word[1] == xr_kind or word[1] in meta.HANDLERS:
+            return None
+    return None if any(meta.API_VERSION in line.text for line in top) else kinds[0]
+
+
+def _may_be_named(lines: list[_Line]) -> bool:
+    if any(RESOURCE_NAME in line.text for line in lines):
+        return True
+    has_metadata = any(line.entry[0] == "metadata" and line.indent == lines[0].indent for line in lines)
+    section = ""
+    for line in lines:
+        key, value = line.entry
+        if key and line.indent == lines[0].indent:
+            section = key
+        may_hold_keys = _LINES in value or (_VALUE in value and key in ("", "metadata", "annotations", "<<"))
+        if may_hold_keys and (section == "metadata" or not has_metadata):
+            return True
+    return False
