@@ -15,9 +15,9 @@ from function.step.notices import Mistake, placed
 from function.templating.plan import Plan as TemplatePlan
 from function.tools.analysis import rules
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
-from function.tools.analysis.resources import written_object
 from function.tools.analysis.step import check_config_labels, check_step
 from function.tools.analysis.templates.step import check_template
+from function.tools.analysis.values import written_object
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
 from function.tools.pipeline.composition import Composition, Step, load_composition

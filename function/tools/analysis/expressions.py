@@ -1,7 +1,7 @@
 """Checking the paths that expressions read, and the type of one that is nothing but a path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
 from function.compose.plan.resources import Template
@@ -14,6 +14,7 @@ from function.tools.schemas.shapes import Lack, Shape, follow, type_name
 from function.values.fieldpath import format_path
 from function.values.hints import printable
 
+_DETAILS: Shape = {"type": "object", "additionalProperties": {"type": "string"}}
 _ONLY_A_PATH = re.compile(r"""\s*\w+(?:\.\??\w+|\[\??(?:\d+|"[^"\\]*"|'[^'\\]*')\])*\s*""")
 
 
@@ -24,12 +25,16 @@ def check_expressions(check: StepCheck) -> None:
             check.follow(kind, path, expression.place)
 
 
-def check_types(check: StepCheck, node: Node, kind: Kind, root: Path) -> None:
-    """Compare each expression of a template with the field that it fills."""
+def check_types(
+    check: StepCheck, node: Node, kind: Kind, root: Path, unless: Callable[[Path], bool] = lambda _: False
+) -> None:
+    """Compare each expression of a template with the field that it fills, unless something else decides the field."""
     for path, leaf, guarded in _leaves(node, root, guarded=False):
         target = follow(kind.shape, path, wildcards=True)
-        if not isinstance(target, Lack) and not (
-            isinstance(leaf, Text) and leaf.finish and type_name(target) in ("a list", "a map")
+        if (
+            not isinstance(target, Lack)
+            and not unless(path)
+            and not (isinstance(leaf, Text) and leaf.finish and type_name(target) in ("a list", "a map"))
         ):
             flow = Flow(("1",)) if isinstance(leaf, Text) else Flow.of(shape_of(check, leaf))
             place = leaf.expressions[0].place if isinstance(leaf, Text) else leaf.place
@@ -66,12 +71,17 @@ def _subject(check: StepCheck, expression: Expression, reference: Reference) -> 
         return check.xr, path if variable == "xr" else path[2:]
     if variable == "resources" and name in plan.by_name:
         return check.kind_of(name), path[2:] if plan.by_name[name].for_each else path[1:]
+    if variable == "connections" and name in plan.by_name:
+        return Kind(name=f"connections.{name}", shape=_DETAILS), path[2:] if plan.by_name[name].for_each else path[1:]
     if variable == "required" and name in check.required:
         return check.required[name], path[2:] if plan.required[name].selects_many else path[1:]
     if variable == "variables" and name in plan.variables and plan.variables[name] is not expression:
         return Kind(name=f"variables.{name}", shape=shape_of(check, plan.variables[name])), path[1:]
     if variable == "self" and template:
         return check.kind_of(template.name), path
+    if variable == "self":
+        owners = (key for key, each in plan.required.items() if expression.place[: len(each.place)] == each.place)
+        return next((check.required[key] for key in owners), Kind()), path
     if variable == "item" and template and template.for_each and isinstance(template.for_each.items, Expression):
         return Kind(name="item", shape=_item(shape_of(check, template.for_each.items))), path
     return Kind(), ()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from function.compose.plan.patches import Patch, WhenAbsent
+from function.kube.crossplane import EXTERNAL_NAME
 from function.step.notices import Place
 from function.step.trace import Side
 from function.tools.analysis import rules
@@ -111,6 +112,13 @@ def _fires_whenever(check: StepCheck, patch: Patch, earlier: Patch) -> bool:
 def _note_header(check: StepCheck, patch: Patch) -> None:
     if patch.expands:
         message = "[*] over an empty or absent list is fatal. Under Patchwork's header there is just nothing to do."
+        check.report(rules.HEADER_DIFFERENCE, _target_place(check, patch), message)
+    sets_name = patch.target is Side.RESOURCE and patch.to_path.segments == EXTERNAL_NAME.segments
+    if sets_name and not check.document.at("guards", "externalNameChange").value:
+        message = (
+            "if this changes a live resource's external name, its provider abandons the cloud resource. Under "
+            "Patchwork's header that gives a warning. To choose, set guards.externalNameChange."
+        )
         check.report(rules.HEADER_DIFFERENCE, _target_place(check, patch), message)
     if patch.when_absent is WhenAbsent.REQUIRE and patch.target is not Side.ENVIRONMENT:
         message = (

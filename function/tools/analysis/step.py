@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from function.compose.plan.mutations import Mutation
 from function.compose.plan.plan import Plan
 from function.step.environment import ConfigSource
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
 from function.tools.analysis.expressions import check_expressions, check_types
+from function.tools.analysis.matching import check_default, check_mutation
 from function.tools.analysis.patches import check_patches
-from function.tools.analysis.resources import check_object, check_observations, check_readiness, matches
+from function.tools.analysis.readiness import check_readiness, note_built_in_kind
+from function.tools.analysis.resources import check_object, check_observations, check_readiness_paths
 from function.tools.analysis.values import misfits, outline
-from function.tools.schemas.shapes import Lack, follow
-from function.values.fieldpath import WILDCARD, FieldPath
+from function.values.fieldpath import FieldPath
 from function.values.hints import printable, quote
 
 
@@ -35,13 +35,20 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
             check_types(check.under(template.condition), template.body, kind, ())
         if all_known and sound:
             check_readiness(check, template, plans, auto_ready=auto_ready)
+        if not auto_ready:
+            note_built_in_kind(check, template)
         if not (plan.has_our_header or template.defines or template.readiness_checks):
             message = "this forgets the readiness that an earlier step set. Under Patchwork's header it is kept."
             check.report(rules.HEADER_DIFFERENCE, template.place, message)
     check_config_labels(check, plan.config_sources)
     for mutation in plan.mutations:
         if not check.has_mistake(mutation.place):
-            _check_mutation(check, mutation, earlier)
+            check_mutation(check, mutation, earlier)
+    for default in plan.defaults:
+        if not check.has_mistake(default.place):
+            check_default(check, default)
+    for name, requirement in plan.required.items():
+        check_readiness_paths(check, check.required[name], requirement.readiness_checks)
     _check_status(check)
     _check_patch_sets(check)
 
@@ -51,22 +58,6 @@ def check_config_labels(check: InputCheck, sources: Iterable[ConfigSource]) -> N
         for label in source.labels:
             if isinstance(label.value, FieldPath) and label.side is Side.XR:
                 check.follow(check.xr, label.value.segments, (*label.place, "valueFromFieldPath"))
-
-
-def _check_mutation(check: StepCheck, mutation: Mutation, earlier: list[Plan]) -> None:
-    templates = [each for plan in [*([] if mutation.step_only else earlier), check.plan] for each in plan.templates]
-    kinds = [check.kind_of(each.name) for each in templates if matches(mutation, each, check.kind_of(each.name))]
-    path = mutation.path.segments
-    if WILDCARD in path:
-        # Where there is no such list there is nothing to set, which is a mistake only if it is so everywhere.
-        listed = path[: path.index(WILDCARD)]
-        kinds = [kind for kind in kinds if not isinstance(follow(kind.shape, listed), Lack)] or kinds
-    for kind in {(each.api_version, each.name): each for each in kinds}.values():
-        target = check.follow(kind, path, (*mutation.place, "fieldPath"), wildcards=True)
-        check_types(check.under(mutation.condition), mutation.value, kind, path)
-        for _, reason in misfits(target, outline(mutation.value), path):
-            message = f"{printable(kind.name)} refuses this: {reason}"
-            check.report(rules.TYPE_MISMATCH, (*mutation.place, "value"), message)
 
 
 def _check_status(check: StepCheck) -> None:

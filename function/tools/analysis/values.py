@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from function.compose.plan.expressions import Constant, ListOf, MapOf, Node
+from function.compose.plan.resources import Template
 from function.schema.keywords import INT_OR_STRING, RULES, Path
 from function.schema.validation.admit import admit
 from function.schema.validation.model import PRUNED, UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding
@@ -25,6 +26,12 @@ def outline(node: Node) -> Json:
     if isinstance(node, MapOf):
         return node.fixed | {key if isinstance(key, str) else UNKNOWN_KEY: outline(inner) for key, inner in node.fields}
     return UNKNOWN
+
+
+def written_object(template: Template) -> dict[str, Json] | None:
+    """Its base or template, as far as it is known."""
+    written = template.base if template.body is None else outline(template.body)
+    return written if type(written) is dict else None
 
 
 def has_optional_part(node: Node | None) -> bool:

@@ -3,14 +3,24 @@
 It checks shape alone, and takes what the engine takes: null for any field, and a boolean for an expression.
 """
 
+from collections.abc import Iterable
+
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import core_schema
 
+from function.input.companions import AutoReadyInput, EnvironmentConfigsInput
+from function.input.go_template import GoTemplate
+from function.input.model import Model
 from function.input.resources import HEADERS, KIND, Resources
 from function.schema.keywords import Schema
 from function.tools.input_schema.generate import InputSchema
 
 _REFERENCE = "#/definitions/{model}"
+_OTHER_INPUTS: dict[str, type[Model]] = {
+    "gotemplating.fn.crossplane.io/v1beta1": GoTemplate,
+    "autoready.fn.crossplane.io/v1beta1": AutoReadyInput,
+    "environmentconfigs.fn.crossplane.io/v1beta1": EnvironmentConfigsInput,
+}
 
 
 class _EditorSchema(InputSchema):
@@ -21,9 +31,9 @@ class _EditorSchema(InputSchema):
 
 
 def composition_schema() -> Schema:
-    root = Resources.model_json_schema(schema_generator=_EditorSchema, ref_template=_REFERENCE)
-    definitions = root.pop("$defs")
-    models = {name: _lenient(model) for name, model in {KIND: root, **definitions}.items()}
+    models = _definitions(Resources, "")
+    for model in _OTHER_INPUTS.values():
+        models |= _definitions(model, f"{model.__name__}.")
     other_kind = {
         "required": ["kind"],
         "properties": {"kind": {"not": {"const": "Composition"}}, "spec": {"properties": {"compositeTypeRef": False}}},
@@ -36,6 +46,14 @@ def composition_schema() -> Schema:
         "else": _composition(),
         "definitions": models,
     }
+
+
+def _definitions(model: type[Model], prefix: str) -> dict[str, Schema]:
+    """The prefix keeps apart the models of two inputs that share a name."""
+    references = _REFERENCE.format(model=prefix + "{model}")
+    root = model.model_json_schema(schema_generator=_EditorSchema, ref_template=references)
+    parts = {prefix + name: part for name, part in root.pop("$defs", {}).items()}
+    return {name: _lenient(each) for name, each in {model.__name__: root, **parts}.items()}
 
 
 def _lenient(model: Schema) -> Schema:
@@ -90,19 +108,24 @@ def _composition() -> Schema:
 
 
 def _step() -> Schema:
-    ours = {"required": ["apiVersion"], "properties": {"apiVersion": {"enum": list(HEADERS)}}}
-    # `examples` offers our header while any other stays valid.
-    header = {"apiVersion": {"examples": list(HEADERS)}}
+    inputs = [_input(HEADERS, KIND), *(_input([header], model.__name__) for header, model in _OTHER_INPUTS.items())]
+    # `examples` offers these headers while any other stays valid.
+    header = {"apiVersion": {"examples": [*HEADERS, *_OTHER_INPUTS]}}
     return _object(
         "One call of a function.",
         ("step", "functionRef"),
         step=_text("A name that no other step has."),
         functionRef=_object("The function to call.", ("name",), name=_text("The name of its Function object.")),
         input=_map("What the function is told. Its `apiVersion` says which fields it has.")
-        | {"properties": header, "if": ours, "then": {"$ref": _REFERENCE.format(model=KIND)}},
+        | {"properties": header, "allOf": inputs},
         credentials=_list("Secrets that the function is given.", {"type": "object"}),
         requirements=_map("Resources and schemas that Crossplane fetches before the first call."),
     )
+
+
+def _input(headers: Iterable[str], model: str) -> Schema:
+    has_header = {"required": ["apiVersion"], "properties": {"apiVersion": {"enum": list(headers)}}}
+    return {"if": has_header, "then": {"$ref": _REFERENCE.format(model=model)}}
 
 
 def _object(description: str, required: tuple[str, ...], **properties: Schema) -> Schema:

@@ -149,7 +149,7 @@ UNDER_BOTH = [
     DISK + "- {name: other, base: {apiVersion: a/v1, kind: B}}\nmutations: [{fieldPath: 'spec.all[*].on', value: a}]",
     DISK + "patchSets:\n- {name: spare, patches: []} # unused-patch-set",
     DISK.replace("/v1", "/v2").rstrip() + " # unknown-version",
-    "resources:\n- {name: settings, base: {apiVersion: v1, kind: ConfigMap}} # never-ready",
+    "resources:\n- {name: role, base: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role}} # never-ready",
     "resources:\n- {name: settings, base: {apiVersion: v1, kind: ConfigMap}, readinessChecks: [{type: None}]}",
 ]
 BY_HEADER = [

@@ -81,3 +81,21 @@ def test_it_refuses_a_misspelt_field_of_a_step():
 def test_every_field_has_hover_text():
     assert jsonschema_rs.meta.is_valid(SCHEMA)
     assert all(field["description"] for each in SCHEMA["definitions"].values() for field in each["properties"].values())
+
+
+@pytest.mark.parametrize(
+    ("group", "fields"),
+    [
+        ("gotemplating", {"source": "Inline", "inline": {"template": "a"}, "guards": {"kindChange": "Warn"}}),
+        ("gotemplating", {"source": "Environment", "environment": {"key": "a"}, "options": ["missingkey=error"]}),
+        ("autoready", {"ttl": "1m"}),
+        ("environmentconfigs", {"spec": {"environmentConfigs": [{"ref": {"name": "a"}, "toFieldPath": "b"}]}}),
+    ],
+)
+def test_it_knows_the_fields_of_the_other_built_in_inputs(group, fields):
+    document = composition(step("fn"))
+    step_input = {"apiVersion": f"{group}.fn.crossplane.io/v1beta1", "kind": "Input", **fields}
+    document["spec"]["pipeline"][0]["input"] = step_input
+    assert refusals(document) == []
+    step_input["misspelt"] = "a"
+    assert "misspelt" in refusals(document)[0]

@@ -97,3 +97,20 @@ def test_a_runtime_config_is_pointed_out():
     result = run(one_step("ready") + own, "--all-functions")
     assert step_of(result)["functionRef"] == {"name": "function-patchwork"}
     assert "has a runtime config" in result.stderr
+
+
+def with_template(template):
+    step_input = f"{{{TEMPLATE}, source: Inline, inline: {{template: '{template}'}}}}"
+    return f"{HEAD}  mode: Pipeline\n  pipeline:\n  - {{step: a, functionRef: {{name: go}}, input: {step_input}}}\n"
+
+
+@pytest.mark.parametrize("template", ["a: {{ randAlpha 3 }} genCA", "{{ if false }}{{ upper }}{{ end }}"])
+def test_a_go_template_step_is_switched(template):
+    text = with_template(template)
+    assert run(text, "--all-functions").stdout == text.replace("name: go}", "name: function-patchwork}")
+
+
+def test_a_template_that_calls_a_refused_function_is_left():
+    result = run(with_template('{{ define "a" }}{{ genCA "a" 1 }}{{ end }}'), "--all-functions")
+    assert "function-patchwork" not in result.stdout
+    assert 'still calls "go": line 1, column 20 of its template: genCA is not supported' in result.stderr

@@ -12,7 +12,7 @@ from function.templating import meta
 _VALUE, _LINES = "\0", "\1"
 _WRITES_LINES = ("include", "indent", "nindent", "toYaml", "setResourceNameAnnotation")
 _SEPARATOR = re.compile(r"^---", re.MULTILINE)
-_ENTRY = re.compile(r"""( *)["']?([^\s"':#\0\1]+)["']?:(?:\s+|$)(.*)""")
+_ENTRY = re.compile(r"""( *)["']?([^\s"':#\0\1]+)["']?:(?:\s+|$|(?=\x01))(.*)""")
 _WORD = re.compile(r"""["']?([\w./-]+)["']?\s*(?:#.*)?""")
 _MOST_ARMS = 4
 
@@ -34,11 +34,11 @@ class _Line:
         return (match[2], match[3]) if match else ("", self.text)
 
 
-def unnamed_documents(tree: Tree, xr_kind: str) -> Iterator[tuple[int, str]]:
+def unnamed_documents(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[int, str]]:
     """Each with the offset of its kind, and a message."""
     found = set()
     for arm in range(_MOST_ARMS):
-        for lines in _documents(list(_sketch(tree.get(MAIN, ()), arm))):
+        for lines in _documents(list(_sketch(tree.get(MAIN, ()), source, arm))):
             if (kind := _resource_kind(lines, xr_kind)) and not _may_be_named(lines):
                 found.add(kind.offset)
     for offset in sorted(found):
@@ -46,21 +46,22 @@ def unnamed_documents(tree: Tree, xr_kind: str) -> Iterator[tuple[int, str]]:
         yield offset, f"this document has no resource name, which is fatal. {advice}"
 
 
-def _sketch(block: Block, arm: int) -> Iterator[Text]:
+def _sketch(block: Block, source: str, arm: int) -> Iterator[Text]:
     """Both arms of a choice within a document are written. Of those that start documents, only the given one is."""
     for node in block:
         if isinstance(node, Text):
             yield node
         elif isinstance(node, Invoke) or (isinstance(node, Action) and not node.pipeline.variables):
             calls = (each.name for each in walk((node,)) if isinstance(each, Name))
-            writes_lines = isinstance(node, Invoke) or any(name in _WRITES_LINES for name in calls)
+            follows_key = ":" in source[source.rfind("\n", 0, node.offset) + 1 : node.offset]
+            writes_lines = isinstance(node, Invoke) or not follows_key or any(name in _WRITES_LINES for name in calls)
             yield Text(node.offset, _LINES if writes_lines else _VALUE)
         elif isinstance(node, Control):
             separates = any(isinstance(each, Text) and "---" in each.text for each in walk((node,)))
             if not (separates and arm and node.otherwise):
-                yield from _sketch(node.body, arm)
+                yield from _sketch(node.body, source, arm)
             if not separates or arm:
-                yield from _sketch(node.otherwise, max(arm - 1, 0))
+                yield from _sketch(node.otherwise, source, max(arm - 1, 0))
 
 
 def _documents(sketch: list[Text]) -> Iterator[list[_Line]]:

@@ -27,13 +27,13 @@ def _mistakes(plan: Plan, text: str, xr: Kind) -> list[tuple[Rule, int, str]]:
     try:
         # Compiling stops at the first unknown function, and the rest can still be checked.
         tree = plan.template.tree if plan.template else parse(text, *plan.delimiters)
-        return list(_in_tree(tree, xr))
+        return list(_in_tree(tree, text, xr))
     except (TemplateError, RecursionError):
         # What does not parse is among the Plan's mistakes.
         return []
 
 
-def _in_tree(tree: Tree, xr: Kind) -> Iterator[tuple[Rule, int, str]]:
+def _in_tree(tree: Tree, text: str, xr: Kind) -> Iterator[tuple[Rule, int, str]]:
     yield from bad_calls(tree)
     yield from ((rules.UNKNOWN_PATH, *each) for each in unknown_paths(tree, xr))
-    yield from ((rules.UNNAMED_RESOURCE, *each) for each in unnamed_documents(tree, xr.name))
+    yield from ((rules.UNNAMED_RESOURCE, *each) for each in unnamed_documents(tree, text, xr.name))
