@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from function.schema.keywords import INT_OR_STRING, OPEN, Schema
 from function.schema.structural.combining import EXTRA, MIXED
 from function.schema.validation.admit import admit
-from function.schema.validation.formats import regexp
 from function.schema.validation.model import UNCHECKED
 from function.schema.validation.validate import validate
 from function.values import Json
+from function.values.formats import regexp
 
 # The formats that mean the same to the server as to our sources. Its `duration`, for one, is not pydantic's.
 _FORMATS = ("date-time", "date", "uuid", "ipv4", "ipv6", "email", "uri", "int32", "int64", "float", "double")

@@ -6,8 +6,8 @@ from math import ceil, floor, isfinite
 
 from function.schema.keywords import LIST_KEYS, LIST_TYPE, Schema, canonical
 from function.schema.upgrade.rules import Change, Site, from_to
-from function.schema.validation.formats import CHECKED_FORMATS
 from function.values import Json
+from function.values.formats import CHECKED_FORMATS
 from function.values.hints import quote
 
 _MAP_TYPE = "x-kubernetes-map-type"

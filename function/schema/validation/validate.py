@@ -7,9 +7,9 @@ from math import inf
 from function.schema.keywords import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, Path, Schema, canonical
 from function.schema.validation.cel import broken_rules
 from function.schema.validation.fields import as_schema, schema_of
-from function.schema.validation.formats import has_format, regexp
 from function.schema.validation.model import UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding, is_known
 from function.values import Json
+from function.values.formats import has_format, regexp
 from function.values.go.json import whole_as_int
 from function.values.go.strconv import INT64_MAX, INT64_MIN
 from function.values.hints import quote

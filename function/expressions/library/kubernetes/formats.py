@@ -3,19 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
 from function.expressions.kinds import NONE, Opaque, Optional
 from function.expressions.library.kubernetes.urls import is_url
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
+from function.values.formats import has_format
 from function.values.work import spend
 
-_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
-_SUBDOMAIN = rf"{_LABEL}(?:\.{_LABEL})*"
-_NAME = "[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
-_DATE = r"\d{4}-\d\d-\d\d"
+_NAME = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
 _ENDS = "with a letter or digit at each end"
 
 
@@ -34,15 +31,13 @@ class Format(Opaque):
         return self.needs
 
 
-def _matching(pattern: str) -> Callable[[str], bool]:
-    return lambda text: bool(re.fullmatch(pattern, text, re.ASCII))
+def _schema_format(name: str) -> Callable[[str], bool]:
+    return partial(has_format, name=name)
 
 
-def _dated(pattern: str, text: str) -> bool:
-    try:
-        return bool(re.fullmatch(pattern, text, re.ASCII) and date.fromisoformat(text[:10]))
-    except ValueError:
-        return False
+def _is_qualified_name(text: str) -> bool:
+    prefix, slash, name = text.rpartition("/")
+    return bool(_NAME.fullmatch(name)) and (not slash or has_format(prefix, "k8s-long-name"))
 
 
 def _prefix_of(name: Format) -> Format:
@@ -54,29 +49,27 @@ def _prefix_of(name: Format) -> Format:
 
 
 _NAMES = {
-    "dns1123Label": Format(_matching(f"(?=.{{1,63}}$){_LABEL}"), f"at most 63 of a-z, 0-9 and '-', {_ENDS}"),
+    "dns1123Label": Format(_schema_format("k8s-short-name"), f"at most 63 of a-z, 0-9 and '-', {_ENDS}"),
     "dns1123Subdomain": Format(
-        _matching(f"(?=.{{1,253}}$){_SUBDOMAIN}"), f"at most 253 of a-z, 0-9, '-' and '.', {_ENDS} of each part"
+        _schema_format("k8s-long-name"), f"at most 253 of a-z, 0-9, '-' and '.', {_ENDS} of each part"
     ),
     "dns1035Label": Format(
-        _matching(f"(?=[a-z].{{0,62}}$){_LABEL}"), "at most 63 of a-z, 0-9 and '-', with a letter first and no '-' last"
+        lambda text: text[:1].isalpha() and has_format(text, "k8s-short-name"),
+        "at most 63 of a-z, 0-9 and '-', with a letter first and no '-' last",
     ),
 }
 _FORMATS = {
     **_NAMES,
     **{f"{name}Prefix": _prefix_of(each) for name, each in _NAMES.items()},
-    "qualifiedName": Format(
-        _matching(f"(?:(?=[^/]{{1,253}}/){_SUBDOMAIN}/)?{_NAME}"), "a name such as my-name or example.com/my-name"
+    "qualifiedName": Format(_is_qualified_name, "a name such as my-name or example.com/my-name"),
+    "labelValue": Format(
+        lambda text: not text or bool(_NAME.fullmatch(text)), f"at most 63 letters, digits, '-', '_' and '.', {_ENDS}"
     ),
-    "labelValue": Format(_matching(f"(?:{_NAME})?"), f"at most 63 letters, digits, '-', '_' and '.', {_ENDS}"),
     "uri": Format(is_url, "an absolute URL or path"),
-    "uuid": Format(_matching("(?i)[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"), "a UUID"),
-    "byte": Format(_matching("(?=.)(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"), "base64"),
-    "date": Format(partial(_dated, _DATE), "a date such as 2024-01-31"),
-    "datetime": Format(
-        partial(_dated, rf"(?i){_DATE}T(?:[01]\d|2[0-3])(?::[0-5]\d){{2}}(?:.\d++)?(?:Z|[+-]\d\d:\d\d)"),
-        "a time such as 2024-01-31T12:00:00Z",
-    ),
+    "uuid": Format(_schema_format("uuid"), "a UUID"),
+    "byte": Format(_schema_format("byte"), "base64"),
+    "date": Format(_schema_format("date"), "a date such as 2024-01-31"),
+    "datetime": Format(_schema_format("datetime"), "a time such as 2024-01-31T12:00:00Z"),
 }
 
 for _name in _FORMATS:

@@ -1,26 +1,22 @@
 """Kubernetes' quantities, such as `500m` and `2Gi`, with exact sums."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
 
 from function.expressions.kinds import Opaque
 from function.expressions.library.kubernetes.parsed import define_order, define_parser
 from function.expressions.model import EvaluationError, RefusedValueError
 from function.expressions.overloads import define
 from function.values.errors import BadValueError
-from function.values.go.quantity import parse_quantity
+from function.values.go.quantity import POWERS_OF_TEN, Notation, parse_quantity, read_quantity
 from function.values.go.strconv import INT64_MAX, INT64_MIN
 from function.values.work import spend
 
 LONGEST, LARGEST_EXPONENT = 100, 100
 
-_PARTS = re.compile(r"([+-]?)0*([0-9]*)\.?([0-9]*)(.*)")
-_DECIMAL = dict(zip(range(-9, 19, 3), ("n", "u", "m", "", "k", "M", "G", "T", "P", "E"), strict=True))
+_DECIMAL = {exponent: suffix for suffix, exponent in POWERS_OF_TEN.items()}
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
-_EXPONENTS = {suffix: exponent for exponent, suffix in _DECIMAL.items()}
 _ONE = 10**9
 _WORK = 15
 
@@ -31,7 +27,7 @@ class Quantity(Opaque):
     TYPE = "kubernetes.Quantity"
 
     nanos: int
-    notation: Literal["binary", "decimal", "exponent"]
+    notation: Notation
     scale: int | None
     """The power of ten that Kubernetes counts it in, or None if it does not use 64 bits for it.
 
@@ -66,30 +62,15 @@ class Quantity(Opaque):
 def _parse(text: str) -> Quantity | None:
     spend(_WORK)
     try:
-        parse_quantity(text)
+        is_negative, digits, scale, twos, exponent, notation, as_int64 = read_quantity(text)
     except BadValueError:
         return None
-    parts = _PARTS.fullmatch(text)
-    assert parts
-    sign, whole, fraction, suffix = parts.groups()
-    power = _BINARY.index(suffix) if suffix in _BINARY else 0
-    if len(text) > LONGEST or abs(tens := _exponent(suffix)) > LARGEST_EXPONENT:
+    if len(text) > LONGEST or abs(exponent) > LARGEST_EXPONENT:
         raise EvaluationError(f"a quantity may have {LONGEST} characters, and an exponent up to {LARGEST_EXPONENT}")
-    scale, digits = tens - len(fraction), (whole or "0") + fraction
-    nanos = math.ceil(int(digits) * 1024**power * Fraction(10) ** (scale + 9))
-    if power:
-        nanos, fits = min(nanos, INT64_MAX * _ONE), not fraction and len(digits) + 3 * power <= 14
-    else:
-        fits = len(digits) <= 18 and scale >= -9
-    return Quantity(
-        -nanos if sign == "-" else nanos,
-        "binary" if power else "decimal" if suffix in _EXPONENTS else "exponent",
-        scale if fits else None,
-    )
-
-
-def _exponent(suffix: str) -> int:
-    return _EXPONENTS.get(suffix, 0) if suffix in _EXPONENTS or suffix in _BINARY else int(suffix[1:])
+    nanos = math.ceil((int(digits) << twos) * Fraction(10) ** (scale + 9))
+    if twos:
+        nanos = min(nanos, INT64_MAX * _ONE)
+    return Quantity(-nanos if is_negative else nanos, notation, scale if as_int64 else None)
 
 
 @define("<quantity>.add(quantity|int)")

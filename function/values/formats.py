@@ -15,9 +15,9 @@ _UUID = "(?i)[0-9a-f]{8}-?[0-9a-f]{4}-?%s[0-9a-f]{3}-?%s[0-9a-f]{3}-?[0-9a-f]{12
 _UNITS = "(ns|us|µs|μs|ms|s|m|h|hr|d|w|wk)(?![a-z])|nano|micro|milli|sec|min|hour|day|week"
 _PATTERNS = {
     "bsonobjectid": "[0-9a-fA-F]{24}",
-    "byte": "(?=.)([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?",
+    "byte": "(?=.)(?:[A-Za-z0-9+/]{4})*+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?",
     "date": r"\d{4}-\d\d-\d\d",
-    "datetime": r"(?i)\d{4}-\d\d-\d\dT([01]\d|2[0-3])(:[0-5]\d){2}(.\d+)?(Z|[+-]\d\d:\d\d)",
+    "datetime": r"(?i)\d{4}-\d\d-\d\dT([01]\d|2[0-3])(:[0-5]\d){2}(.\d++)?(Z|[+-]\d\d:\d\d)",
     "duration": rf"(?is)[+-]?0|.*\d\.?\s*({_UNITS}).*",
     "email": r'\s*([^<>@]*<)?("[^"]+"|[^\s<>@",;:]+)@[^\s<>@",;:]+>?\s*(\(.*\))?',
     "hexcolor": "#?([0-9a-fA-F]{3}){1,2}",
