@@ -3,6 +3,7 @@
 .ci/run calls python -m tests.testbed.conformance FOLDER, where FOLDER has the suites' scripts and cases/.
 """
 
+import os
 import shlex
 import subprocess
 import sys
@@ -23,9 +24,18 @@ def suites(cases, address):
     yield "legacy.py", address, cases / "legacy.jsonl.gz", "--migrate", migrate
 
 
+def render_pipelines(folder, scratch):
+    """With only `patchwork` on PATH, so that no container engine is found."""
+    programs = scratch / "bin"
+    programs.mkdir()
+    (programs / "patchwork").symlink_to(PATCHWORK.absolute())
+    command = [sys.executable, folder / "replay.py", folder / "cases" / "pipelines.jsonl.gz"]
+    return subprocess.call(command, env=os.environ | {"PATH": str(programs)})
+
+
 def replay(folder):
-    status = 0
     with tempfile.TemporaryDirectory() as scratch, Function(Path(scratch)) as function:
+        status = render_pipelines(folder, Path(scratch))
         for script, *arguments in suites(folder / "cases", function.address):
             status |= subprocess.call([sys.executable, folder / script, *arguments])
         if status:
