@@ -49,10 +49,10 @@ def compile_input(struct: Struct) -> Plan:
     return Plan(tuple(mistakes), ttl)
 
 
-def run_plan(plan: Plan, request: Request, _: Host) -> Answer:
+def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
     response, live = unchanged(request), request.observed.resources
-    if plan.ttl is not None:
-        response.meta.ttl.FromNanoseconds(plan.ttl)
+    if (ttl := host.ttl if plan.ttl is None else plan.ttl) is not None:
+        response.meta.ttl.FromNanoseconds(ttl)
     response.desired.SetInParent()
     for name, desired in response.desired.resources.items():
         spend(_RESOURCE_WORK)

@@ -1,10 +1,12 @@
-"""`patchwork serve`, with function-patch-and-transform's flags."""
+"""`patchwork serve`, with the flags of the functions that it replaces."""
 
 import os
 from typing import Any
 
 import click
 
+from function.values.errors import BadValueError
+from function.values.go.duration import parse_duration
 from function.values.go.options import MISSING_KEY_OPTIONS
 
 _SWITCHES = ("--debug", "--insecure")
@@ -30,6 +32,16 @@ def _template_options(ctx: click.Context, param: click.Parameter, written: str) 
     return tuple(choice.convert(each.strip(), param, ctx) for each in written.split(",") if written)
 
 
+def _nanoseconds(ctx: click.Context, param: click.Parameter, written: str | None) -> int | None:
+    try:
+        nanoseconds = None if written is None else parse_duration(written)
+    except BadValueError as error:
+        raise click.BadParameter(f"{written!r} {error.reason}.") from None
+    if nanoseconds and not 0 < nanoseconds < 2**63:
+        raise click.BadParameter("must be from 0 to 292 years.")
+    return nanoseconds
+
+
 @click.command("serve", cls=GoFlags, short_help="Serve the function to Crossplane over gRPC.")
 @click.option("-d", "--debug", is_flag=True, help="Log each request, in a form meant for reading.")
 @click.option(
@@ -53,7 +65,7 @@ def _template_options(ctx: click.Context, param: click.Parameter, written: str) 
     "--max-recv-message-size",
     type=click.IntRange(1, 1024),
     default=32,
-    envvar="MAX_RECV_MESSAGE_SIZE",
+    envvar=["MAX_RECV_MESSAGE_SIZE", "FUNCTION_GO_TEMPLATING_MAX_RECV_MESSAGE_SIZE"],
     show_default=True,
     show_envvar=True,
     metavar="MB",
@@ -88,6 +100,20 @@ def _template_options(ctx: click.Context, param: click.Parameter, written: str) 
     callback=_template_options,
     metavar="OPTION,...",
     help="For a Go template whose input has no options, such as missingkey=error.",
+)
+@click.option(
+    "--default-source",
+    type=click.Path(exists=True, file_okay=False),
+    envvar="FUNCTION_GO_TEMPLATING_DEFAULT_SOURCE",
+    show_envvar=True,
+    metavar="DIR",
+    help="The templates of a `GoTemplate` input that has no source.",
+)
+@click.option(
+    "--ttl",
+    callback=_nanoseconds,
+    metavar="DURATION",
+    help="How long Crossplane may cache a Go template or auto-ready step whose input has no ttl.  [default: 1m]",
 )
 def command(**settings: Any) -> None:
     """Serve the function to Crossplane over gRPC, with mutual TLS.

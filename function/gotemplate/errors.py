@@ -4,6 +4,9 @@
 class TemplateError(Exception):
     """A template cannot be parsed or run. `offset` counts the characters before the part that is at fault."""
 
+    after_decoding = False
+    """Whether the run had decoded base64 or credentials, so that `quoted` may be a secret in any form."""
+
     def __init__(self, message: str, offset: int, quoted: str | None = None) -> None:
         super().__init__(message)
         self.offset = offset

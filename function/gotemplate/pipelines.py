@@ -250,7 +250,8 @@ def _calling(name: str, offset: int, function: Function, given: list[Argument], 
                 result = call(*[argument(frame) for argument in arguments])
             if type(result) is str and len(result) > SHORT_TEXT:
                 check_string_size(len(result))
-                spend_on_text(len(result))
+                # One wide character makes Python keep four bytes for each.
+                spend_on_text(len(result) if result.isascii() else 4 * len(result))
             return result
         except CallError as error:
             raise TemplateError(f"{name} {error}", offset, error.quoted) from None

@@ -30,8 +30,13 @@ class Template:
 
     def render(self, data: Value, world: World, missing_key: str = "default") -> str:
         """The template may change `data`."""
-        with _deep_stack():
-            return Run(self._routines, world, missing_key).render(MAIN, data)
+        run = Run(self._routines, world, missing_key)
+        try:
+            with _deep_stack():
+                return run.render(MAIN, data)
+        except TemplateError as error:
+            error.after_decoding = run.has_decoded
+            raise
 
     def trace(self, data: Value, world: World, missing_key: str = "default") -> tuple[str, Recording]:
         """As `render`, and with a record of how each part of the output came about."""

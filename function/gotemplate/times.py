@@ -4,13 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from function.gotemplate.kinds import Int, Object, Value
+from function.gotemplate.kinds import Byte, Bytes, Int, Object, Value
 from function.values.go.duration import SECOND, format_duration
 from function.values.go.layouts import DAYS, MONTHS, RFC_3339, Moment, format_time, moment_at, seconds_of
 from function.values.go.strconv import INT64_MAX, INT64_MIN, wrap_int64
 
 _Members = dict[str, tuple[str, Callable[..., Value]]]
 _YEAR_ONE = seconds_of(1, 1, 1) * SECOND
+
+
+def marshalled(quote: str) -> tuple[str, Callable[..., Value]]:
+    """The method MarshalText or, with a quotation mark, MarshalJSON."""
+    return "", lambda self: Bytes(map(Byte, f"{quote}{self.as_json()}{quote}".encode()))
 
 
 def _rounded(value: int, unit: int, *, up_from_half: bool) -> int:
@@ -126,6 +131,10 @@ Time.members = {
     "Local": ("", lambda self: Time(self.nanoseconds)),
     "IsZero": ("", lambda self: self.nanoseconds == _YEAR_ONE),
     "String": ("", Time.text),
+    "MarshalText": marshalled(""),
+    "MarshalJSON": marshalled('"'),
+    # A template can make a time only in UTC or at a fixed offset.
+    "IsDST": ("", lambda self: False),
     "Format": ("string", Time.format),
     "Add": ("time.Duration", Time.plus),
     "AddDate": ("int int int", Time.add_date),

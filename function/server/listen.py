@@ -18,6 +18,7 @@ from function.server.memory import tune_memory
 from function.server.metrics import SERVICES
 from function.server.service import Service
 from function.server.templates_dir import TemplatesDir
+from function.step.kind import Host
 from function.values.limits import MIB
 
 # For health checks and reflection.
@@ -44,6 +45,8 @@ class Settings:
     max_connection_age: float
     templates_dir: str | None = None
     default_options: tuple[str, ...] = ()
+    default_source: str | None = None
+    ttl: int | None = None
 
 
 def serve(settings: Settings) -> None:
@@ -58,9 +61,7 @@ def serve(settings: Settings) -> None:
         signal.signal(stop_signal, lambda *_: None)
 
     server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
-    read_templates = TemplatesDir(settings.templates_dir).read if settings.templates_dir else None
-    host = replace(SYSTEM, read_templates=read_templates, default_options=settings.default_options)
-    service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug, host=host)
+    service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug, host=_host(settings))
     calls = CallLoop(server, service.methods(), service.handle)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
@@ -85,6 +86,23 @@ def serve(settings: Settings) -> None:
     with calls.holding():
         stopped = server.stop(_SHUTDOWN_SECONDS)
     stopped.wait()
+
+
+def _host(settings: Settings) -> Host:
+    def folder(root: str, flag: str) -> TemplatesDir:
+        templates = TemplatesDir(root, flag)
+        if settings.tls_certs_dir and templates.holds(Path(settings.tls_certs_dir, "tls.key")):
+            raise StartError(f"{flag} holds the TLS key, which a Composition could then read. Give another folder.")
+        return templates
+
+    named, default = settings.templates_dir, settings.default_source
+    return replace(
+        SYSTEM,
+        read_templates=folder(named, "--templates-dir").read if named else None,
+        read_default_templates=folder(default, "--default-source").read if default else None,
+        default_options=settings.default_options,
+        ttl=settings.ttl,
+    )
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:

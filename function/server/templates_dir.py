@@ -12,10 +12,13 @@ _FILE_WORK = 100
 
 
 class TemplatesDir:
-    def __init__(self, root: str) -> None:
-        self._root = Path(root).resolve()
+    def __init__(self, root: str, flag: str) -> None:
+        self._root, self._flag = Path(root).resolve(), flag
 
-    def read(self, folder: str) -> list[tuple[str, str]]:
+    def holds(self, path: str | Path) -> bool:
+        return Path(path).resolve().is_relative_to(self._root)
+
+    def read(self, folder: str = "") -> list[tuple[str, str]]:
         """The name and text of each file that is not hidden, in order. A relative path starts at the root."""
         files, size = [], 0
         try:
@@ -29,9 +32,12 @@ class TemplatesDir:
     def _files(self, path: Path, depth: int) -> Iterator[Path]:
         spend(_FILE_WORK)
         check_nesting(depth)
-        if not path.resolve().is_relative_to(self._root):
-            raise BadValueError(str(path), f"is not below --templates-dir, which is {self._root}")
+        if not self.holds(path):
+            raise BadValueError(str(path), f"is not below {self._flag}, which is {self._root}")
         if not path.is_dir():
+            if path.exists() and not path.is_file():
+                # Reading a pipe would stop the server.
+                raise BadValueError(str(path), "is not a regular file")
             yield path
             return
         for child in sorted(path.iterdir()):

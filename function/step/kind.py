@@ -36,6 +36,10 @@ class Host:
     """Gives the name and text of each file in a folder, or raises BadValueError. None if no files may be read."""
     default_options: tuple[str, ...] = ()
     """For a Go template whose input has no `options`."""
+    read_default_templates: Callable[[], list[tuple[str, str]]] | None = None
+    """As `read_templates`, for a Go template whose input has no `source`."""
+    ttl: int | None = None
+    """In nanoseconds, for a Go template or auto-ready step whose input has none."""
 
     def repeatable(self, request: Request, reconcile: int) -> "Host":
         """For the tools: randomness and a clock that follow from the XR and the number of the reconcile.

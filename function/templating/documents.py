@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from function.values import Json
 from function.values.errors import BadValueError
@@ -58,7 +59,8 @@ def read_documents(output: str) -> Iterator[OutputDocument]:
     # With a break before it, the first line can be a separator too. Offsets in `lines` are one too high.
     lines = "\n" + output[start:]
     position = 1
-    for separator in (*_SEPARATOR.finditer(lines), None):
+    for separator in chain(_SEPARATOR.finditer(lines), [None]):
+        spend(2)
         text = lines[position : separator.start() + 1 if separator else None]
         if text and (value := _read_yaml(text, start + position - 1)) is not None:
             yield OutputDocument(value, start + position - 1, text)

@@ -1,14 +1,15 @@
 """Finding the template of a run: in the Plan, in the server's files, or in the environment."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from function.gotemplate.errors import TemplateError
 from function.gotemplate.template import Template
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.step.kind import Host
-from function.step.notices import FatalError
+from function.step.notices import Code, FatalError, Place, placed
 from function.step.state import StepRun
-from function.templating.plan import Plan
+from function.templating.plan import NO_SOURCE, Plan
 from function.templating.source import Part, Source
 from function.values.errors import BadValueError
 from function.values.fieldpath import FieldPath
@@ -22,7 +23,7 @@ _LONGEST_REMEMBERED = 128 * 1024
 def load(plan: Plan, run: StepRun, host: Host) -> tuple[Source, Template]:
     if plan.source and plan.template:
         return plan.source, plan.template
-    source = Source(_files(plan, host) if plan.input.source == "FileSystem" else _from_environment(plan, run))
+    source = Source(_from_environment(plan, run) if plan.input.source == "Environment" else _files(plan, host))
     spend_on_text(len(source.text))
     try:
         compile_text = _remembered if len(source.text) <= _LONGEST_REMEMBERED else _compiled
@@ -41,12 +42,21 @@ _remembered = lru_cache(maxsize=32)(_compiled)
 
 
 def _files(plan: Plan, host: Host) -> list[Part]:
-    place, folder = ("fileSystem", "dirPath"), plan.input.file_system.dir_path
+    if not plan.input.source:
+        if host.read_default_templates is None:
+            message = f"invalid input: {placed(NO_SOURCE.place, NO_SOURCE.message)}"
+            raise FatalError(NO_SOURCE.place, message, Code.INVALID_INPUT)
+        return _read(host.read_default_templates, NO_SOURCE.place, "--default-source")
     if host.read_templates is None:
         message = "source: FileSystem is turned off. Start the server with --templates-dir, or use source: Inline."
         raise FatalError.at(("source",), message)
+    folder = plan.input.file_system.dir_path
+    return _read(partial(host.read_templates, folder), ("fileSystem", "dirPath"), folder)
+
+
+def _read(read_files: Callable[[], list[tuple[str, str]]], place: Place, folder: str) -> list[Part]:
     try:
-        files = host.read_templates(folder)
+        files = read_files()
     except BadValueError as error:
         raise FatalError.at(place, f"{quote(error.value)} {error.reason}") from None
     # function-go-templating writes a separator after every file, the last too.

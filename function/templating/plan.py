@@ -16,6 +16,13 @@ from function.values.go.options import MISSING_KEY_OPTIONS
 from function.values.hints import quote, suggest
 from function.values.proto.structs import from_struct
 
+NO_SOURCE = Mistake(
+    ("source",),
+    f"must be one of {', '.join(SOURCES)}, unless the server has --default-source.",
+    deferred=True,
+    absence=True,
+)
+
 
 @dataclass(slots=True)
 class Plan:
@@ -36,14 +43,16 @@ class Plan:
 def compile_input(struct: Struct) -> Plan:
     model, errors = parse_as(GoTemplate, from_struct(struct))
     plan = Plan(model, [Mistake(error.place, error.message) for error in errors])
-    choices: list[tuple[Place, str, Sequence[str]]] = [(("source",), model.source, SOURCES)]
+    choices: list[tuple[Place, str, Sequence[str]]] = [(("source",), model.source, SOURCES)] if model.source else []
     choices += [(("options", at), each or "", list(MISSING_KEY_OPTIONS)) for at, each in enumerate(model.options or ())]
     choices += [(("guards", key), level, GUARD_LEVELS) for key, level in model.guards.model_dump(by_alias=True).items()]
     for place, value, allowed in choices:
         if value not in allowed:
             message = f"must be one of {', '.join(allowed)}, not {quote(value)}.{suggest(value, allowed)}"
             plan.mistakes.append(Mistake(place, message, absence=not value))
-    if model.source == "Inline":
+    if not model.source:
+        plan.mistakes.append(NO_SOURCE)
+    elif model.source == "Inline":
         _compile_inline(plan)
     elif model.source == "FileSystem" and not model.file_system.dir_path:
         plan.mistakes.append(Mistake(("fileSystem", "dirPath"), "is required by source: FileSystem.", absence=True))

@@ -68,7 +68,11 @@ class Rendering:
         try:
             self.output = template.render(template_data(run.request), self._world, self._missing_key)
         except TemplateError as error:
-            quoted = "" if error.quoted is None else run.secrets().show(error.quoted, text=str)
+            quoted = error.quoted or ""
+            if quoted:
+                quoted = run.secrets().show(
+                    quoted, derived=error.after_decoding and quoted not in source.text, text=str
+                )
             raise self._failure(error, quoted) from None
 
     def _failure(self, error: TemplateError, quoted: str) -> FatalError:

@@ -35,7 +35,7 @@ def run_step(plan: Plan, request: Request, host: Host) -> Answer:
     _clear_what_is_not_passed_on(run)
     _read_output(run)
     _guard(plan, run)
-    _set_ttl(plan, run)
+    _set_ttl(plan, run, host)
     return Answer(_respond(run), run.notices, run=run if host.tracing else None)
 
 
@@ -77,13 +77,15 @@ def _guard(plan: Plan, run: TemplateRun) -> None:
             raise FatalError(position.place, str(error), error.code, name, position.offset) from None
 
 
-def _set_ttl(plan: Plan, run: TemplateRun) -> None:
+def _set_ttl(plan: Plan, run: TemplateRun, host: Host) -> None:
     """A bad duration is ignored in the input, and means 0 in the XR's annotation."""
     annotated = run.xr.peek(_TTL)
     if annotated is not ABSENT and all(type(each) is str for each in run.xr.peek(_TTL.parent).values()):
         run.response.meta.ttl.FromNanoseconds(_nanoseconds(annotated) or 0)
     elif plan.input.ttl and (ttl := _nanoseconds(plan.input.ttl)) is not None:
         run.response.meta.ttl.FromNanoseconds(ttl)
+    elif host.ttl is not None:
+        run.response.meta.ttl.FromNanoseconds(host.ttl)
 
 
 def _nanoseconds(duration: str) -> int | None:

@@ -1,6 +1,7 @@
 """What the recorded answers cannot show: places, limits, randomness, guards and secrets."""
 
 import base64
+import os
 import subprocess
 import sys
 
@@ -10,7 +11,9 @@ from function.gotemplate.library import FUNCTIONS
 from function.step.notices import Code
 from tests.paths import ROOT
 from tests.templating.harness import HEAD, answer, fatal, out, request
+from tests.testbed.function import PATCHWORK
 
+SECRET = {"credentials": {"db": {"credentialData": {"data": {"p": base64.b64encode(b'hunter"<22').decode()}}}}}
 DRAWN = HEAD + "a: {{ randAlphaNum 20 | quote }}\nb: {{ randAlphaNum 20 | quote }}\nnow: {{ now | unixEpoch }}"
 
 
@@ -57,6 +60,9 @@ def test_an_error_names_which_of_several_templates_it_is_in():
         "{{ include `t` 60 }}",
         "{{ define `t` }}{{ template `t` }}{{ end }}{{ template `t` }}",
         "a0: &a0 [x]\n{{ range 40 }}a{{ add1 . }}: &a{{ add1 . }} [*a{{ . }}, *a{{ . }}]\n{{ end }}",
+        '{{ repeat 1000000 "\\n---" }}',
+        '{{ urlParse (repeat 1000000 "%41") }}',
+        '{{ $wide := print (repeat 4000000 "a") "😀" }}{{ range 10 }}{{ $_ := print $wide . }}{{ end }}',
         "{{ " + "(" * 5000 + " }}",
     ],
     ids=lambda template: template[:30],
@@ -109,6 +115,27 @@ def test_a_secret_stays_out_of_messages(use):
     assert "hidden" in message
 
 
+@pytest.mark.parametrize("change", ["quote", "toJson", "upper", "urlquery", "trunc 7"])
+@pytest.mark.parametrize(
+    "read", ["(getCredentialData . `db`).p | toString", ".credentials.db.credentialData.data.p | b64dec"]
+)
+def test_a_changed_secret_stays_out_of_messages(read, change):
+    assert "hidden" in fatal(f"{{{{ {read} | {change} | fail }}}}", more=SECRET).message
+
+
+@pytest.mark.parametrize(
+    "template", ["{{ fail (cat `no` `region`) }}", "{{ $_ := getCredentialData . `db` }}{{ fail `no region` }}"]
+)
+def test_a_message_that_cannot_be_a_secret_is_shown(template):
+    assert fatal(template, more=SECRET).message.endswith("no region")
+
+
+def test_times_and_versions_marshal():
+    lines = "a: {{ (toDate `2006` `2024`).MarshalJSON | toString }}\nb: {{ (semver `v1.2`).MarshalText | toString }}"
+    written = out(answer(HEAD + lines + "\nc: {{ now.IsDST }} {{ (semver `2`).Value }}").response)
+    assert [written[key] for key in "abc"] == ["2024-01-01T00:00:00Z", "1.2.0", "false 2.0.0"]
+
+
 def test_a_traced_run_knows_what_wrote_each_field_and_which_arms_ran():
     rest = (
         "{{ $spec := (getCompositeResource .).spec }}{{ $size := $spec.size }}\n"
@@ -146,6 +173,40 @@ def test_the_server_draws_afresh_and_reads_only_below_its_folder(serve, tmp_path
         assert "is not below --templates-dir" in server.run(from_files(path)).results[0].message
     assert "missingkey=error" in server.run(request(HEAD + "a: {{ .gone }}")).results[0].message
     assert out(server.run(request(HEAD + "a: {{ .gone }}", options=[])))["a"] == "<no value>"
+
+
+def test_the_servers_defaults_are_for_an_input_that_says_nothing(serve, tmp_path):
+    folder = tmp_path / "templates"
+    folder.mkdir()
+    (folder / "a.yaml").write_text(HEAD + "a: default")
+    server = serve("--default-source", str(folder), "--ttl", "5m")
+    response = server.run(request(source=""))
+    assert (out(response)["a"], response.meta.ttl.seconds) == ("default", 300)
+    response = server.run(request(HEAD + "a: own", ttl="0s"))
+    assert (out(response)["a"], response.meta.ttl.seconds) == ("own", 0)
+    auto_ready = {"input": {"apiVersion": "autoready.fn.crossplane.io/v1beta1", "kind": "Input"}}
+    assert server.run(request(more=auto_ready)).meta.ttl.seconds == 300
+    assert "turned off" in server.run(request(source="FileSystem", fileSystem={"dirPath": "."})).results[0].message
+    os.mkfifo(folder / "pipe")
+    assert "is not a regular file" in server.run(request(source="")).results[0].message
+
+
+def test_an_input_with_no_source_is_fatal_without_a_default():
+    assert fatal(HEAD, source="").place == ("source",)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--templates-dir . --tls-certs-dir tls", "holds the TLS key"),
+        ("--default-source . --tls-certs-dir tls", "holds the TLS key"),
+        ("--ttl 5", "is not a duration"),
+    ],
+)
+def test_the_server_refuses_bad_flags(tmp_path, flags, words):
+    command = [PATCHWORK, "serve", "--address", "127.0.0.1:0", *flags.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=30, check=False)
+    assert (done.returncode, words in done.stderr) == (2, True)
 
 
 def test_files_are_refused_without_the_flag():

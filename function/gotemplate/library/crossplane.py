@@ -99,6 +99,7 @@ def _required_earlier(run: Run, request: Value, name: str) -> Value:
 @define("getCredentialData", "run map string")
 def _credentials(run: Run, request: Value, name: str) -> BytesMap:
     data = _copy_at(run, request, NilMap(), "credentials", name, "credentialData", "data")
+    run.has_decoded = True
     with suppress(TypeError, ValueError):
         spend(sum(map(len, data.values())) // 4)
         return BytesMap((key, Bytes(map(Byte, base64.b64decode(text)))) for key, text in data.items()) or NilBytesMap()
@@ -119,7 +120,9 @@ class _ConditionReason(str):
 
 class _KubernetesTime(Time):
     go_type = "v1.Time"
-    members = Time.members | {"Time": ("", lambda self: Time(self.nanoseconds))}
+    members = {name: member for name, member in Time.members.items() if not name.startswith("Marshal")} | {
+        "Time": ("", lambda self: Time(self.nanoseconds))
+    }
 
     def as_json(self) -> Value:
         return None if self.nanoseconds == Time().nanoseconds else self.rounded(SECOND).format(RFC_3339)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from function.gotemplate.errors import CallError
 from function.gotemplate.functions import define
 from function.gotemplate.kinds import AnyMap, Bytes, Nil, Object, Value, type_of
+from function.gotemplate.run import Run
 from function.values.errors import BadValueError
 from function.values.go import json
 from function.values.go.strings import Builder, decode_base64_partly, from_bytes, to_bytes
@@ -89,9 +90,10 @@ def _to_base32(value: str) -> str:
     return base64.b32encode(to_bytes(value)).decode()
 
 
-@define("b64dec", "string")
-def _from_base64(value: str) -> str:
+@define("b64dec", "run string")
+def _from_base64(run: Run, value: str) -> str:
     """Sprig gives Go's error as the result."""
+    run.has_decoded = True
     data, fault = decode_base64_partly(value)
     return from_bytes(data) if fault is None else f"illegal base64 data at input byte {fault}"
 

@@ -44,6 +44,7 @@ def _require(holds: object) -> None:
 
 
 def _unescaped(text: str) -> str:
+    spend(2 * text.count("%"))
     _require(not _BAD_ESCAPE.search(text))
     return from_bytes(unquote_to_bytes(to_bytes(text)))
 

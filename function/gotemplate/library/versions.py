@@ -8,6 +8,7 @@ from typing import ClassVar
 from function.gotemplate.errors import CallError
 from function.gotemplate.functions import define
 from function.gotemplate.kinds import Int, Object, Unsigned, Value
+from function.gotemplate.times import marshalled
 from function.values.work import spend
 
 _LABELS = r"[-0-9A-Za-z]++(?:\.[-0-9A-Za-z]++)*+"
@@ -74,6 +75,9 @@ Version.members = {
     "Metadata": ("", lambda self: self.metadata),
     "Original": ("", lambda self: self.original),
     "String": ("", Version.text),
+    "Value": ("", Version.text),
+    "MarshalText": marshalled(""),
+    "MarshalJSON": marshalled('"'),
     "IncMajor": ("", lambda self: self.raised(0)),
     "IncMinor": ("", lambda self: self.raised(1)),
     "IncPatch": ("", lambda self: self.raised(2)),
