@@ -63,7 +63,7 @@ class _Additions:
 def derive_crds(xrd: dict[str, Json]) -> list[dict[str, Json]]:
     """The composite's CRD, then the claim's. They share nothing with the XRD. Raises DefinitionError."""
     root = _Part(xrd)
-    spec, scope = root.at("spec"), _scope(root)
+    spec, scope = root.at("spec"), scope_of(xrd)
     name, group = root.at("metadata").at("name").required(str), spec.at("group").required(str)
     names = _names(spec.at("names"), "composite")
     added = _Additions(
@@ -86,7 +86,8 @@ def derive_crds(xrd: dict[str, Json]) -> list[dict[str, Json]]:
     return [deepcopy(crd) for crd in crds]
 
 
-def _scope(root: _Part) -> str:
+def scope_of(xrd: dict[str, Json]) -> str:
+    root = _Part(xrd)
     header, written = root.at("apiVersion"), root.at("spec").at("scope")
     if header.required(str) not in _DEFAULT_SCOPES:
         raise header.error(f"cannot be {quote(header.value)}. Use {_V1} or {_V2}.")
