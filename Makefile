@@ -12,7 +12,7 @@ RUNTIME := $(DIST)/runtime-$(ARCH).tar
 
 ONLINE_RESULTS := .venv/online-results.json
 
-.PHONY: run test test-install test-offline lint generate bench fuzz lock xpkg
+.PHONY: run test test-install test-offline lint generate schemas bench fuzz lock xpkg
 
 run: .venv/.runtime
 	$(BIN)/patchwork render example/bucket/xr.yaml example/bucket/composition.yaml --xrd example/bucket/xrd.yaml
@@ -39,6 +39,10 @@ lint: .venv/.dev
 generate: .venv/.dev
 	$(BIN)/python -m function.tools.input_schema.generate
 	$(BIN)/python -m tests.picture
+
+# Needs the testbed. See docs/contributing/testing.md.
+schemas: .venv/.dev
+	$(BIN)/python -m tests.testbed.built_in_schemas
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.bench $(ARGS)

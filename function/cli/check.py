@@ -30,12 +30,15 @@ class _Command(click.Command):
 
 @click.command("check", cls=_Command)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option(_SCHEMAS, multiple=True, metavar="PATH...", help="Files or folders of CRDs and XRDs. May be repeated.")
+@click.option(_SCHEMAS, multiple=True, metavar="PATH...", help="CRDs, XRDs, OpenAPI v3 or cluster:CONTEXT. Repeatable.")
+@click.option("--kubeconfig", metavar="FILE", help="For cluster:CONTEXT. As kubectl's.")
 @click.option("--xrd", multiple=True, metavar="PATH", help="The same, as the other commands name it.")
 @click.option(
     "--format", "form", type=click.Choice(reports.FORMATS), default="text", show_default=True, help="Of the findings."
 )
-def command(paths: tuple[str, ...], schemas: tuple[str, ...], xrd: tuple[str, ...], form: str) -> None:
+def command(
+    paths: tuple[str, ...], schemas: tuple[str, ...], xrd: tuple[str, ...], form: str, kubeconfig: str | None
+) -> None:
     """Find the mistakes in Compositions, without an XR or a cluster.
 
     A path may be a YAML or JSON file, a folder with its subfolders, or - for standard input. XRDs and CRDs among the
@@ -47,7 +50,7 @@ def command(paths: tuple[str, ...], schemas: tuple[str, ...], xrd: tuple[str, ..
 
     Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file.
     """
-    outcome = check_files(paths, schemas + xrd, progress.track)
+    outcome = check_files(paths, schemas + xrd, progress.track, kubeconfig)
     match form:
         case "json":
             terminal.print_result(reports.to_json(outcome.findings))

@@ -18,6 +18,8 @@ INT_OR_STRING = "x-kubernetes-int-or-string"
 RULES = "x-kubernetes-validations"
 EMBEDDED = "x-kubernetes-embedded-resource"
 LIST_TYPE, LIST_KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
+TAKES = "x-patchwork-takes"
+"""Ours: what an anyOf accepts, in words."""
 IMPLICIT = ("apiVersion", "kind", "metadata")
 """The fields that a resource has, whatever its schema says."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
 
-from function.schema.keywords import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, Path, Schema, canonical
+from function.schema.keywords import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, TAKES, Path, Schema, canonical
 from function.schema.validation.cel import broken_rules
 from function.schema.validation.fields import as_schema, schema_of
 from function.schema.validation.model import UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding, is_known
@@ -117,7 +117,7 @@ def _alternatives(value: Json, schema: Schema) -> Iterator[tuple[str, str]]:
         return sum(not any(validate(value, branch)) for branch in branches)
 
     if "anyOf" in schema and not fitting(schema["anyOf"]):
-        yield "anyOf", "fits no branch of anyOf"
+        yield "anyOf", f"takes {schema[TAKES]}" if TAKES in schema else "fits no branch of anyOf"
     if "oneOf" in schema and ((count := fitting(schema["oneOf"])) == 0 or (count > 1 and is_known(value))):
         yield "oneOf", "does not fit exactly one branch of oneOf"
     if "not" in schema and is_known(value) and fitting([schema["not"]]):

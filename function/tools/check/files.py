@@ -11,6 +11,7 @@ from function.schema.xrd import CRD_KIND
 from function.tools.analysis.composition import check_composition, unread_steps
 from function.tools.analysis.ignoring import without_ignored
 from function.tools.analysis.rules import RULES
+from function.tools.cluster.connecting import names_cluster
 from function.tools.files.documents import Document, Reader, files_at
 from function.tools.files.kinds import is_composition
 from function.tools.files.templated import blaming_template
@@ -64,9 +65,12 @@ def check_files(
     paths: Sequence[str],
     schema_paths: Sequence[str] = (),
     track: Callable[[Sequence[str], str], Iterable[str]] = lambda files, _: files,
+    kubeconfig: str | None = None,
 ) -> Outcome:
     """`track(files, description)` yields the files, and may show progress."""
-    outcome, reader, schemas = Outcome(), Reader(), Schemas()
+    clusters = [path for path in schema_paths if names_cluster(path)]
+    schema_paths = [path for path in schema_paths if path not in clusters]
+    outcome, reader, schemas = Outcome(), Reader(), Schemas(paths=clusters, kubeconfig=kubeconfig)
     compositions: dict[str, list[Document]] = {}
     files = _files(paths, outcome)
     checked = set(files.values())

@@ -1,1 +1,1 @@
-"""Finds the schema of a kind among the user's files, and follows field paths through it."""
+"""Finds the schema of a kind, in files, in a cluster or built in, and follows field paths through it."""

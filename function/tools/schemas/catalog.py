@@ -1,19 +1,30 @@
-"""The schemas that `check` knows, from CRDs and XRDs. A definition is parsed only when its kind is asked for."""
+"""The schemas in reach. A definition is parsed only when its kind is asked for.
 
-from collections.abc import Iterable, Iterator
+The first that has the kind wins: CRDs and XRDs in files, OpenAPI files, clusters, and then the built-in kinds.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from function.schema.keywords import DefinitionError, known_keywords
 from function.schema.xrd import CRD_KIND, XRD_KIND, derive_crds
+from function.tools.cluster.connecting import connect
 from function.tools.files.documents import Document, Reader, files_at
-from function.tools.report.problems import Problem, UnusableError
-from function.tools.schemas.skimming import Skimmed
+from function.tools.report.problems import Location, Problem, UnusableError
+from function.tools.schemas.built_in import built_in
+from function.tools.schemas.openapi import OpenApi
+from function.tools.schemas.skimming import Skimmed, read_quickly
 from function.values import Json
 
+if TYPE_CHECKING:
+    from function.tools.schemas.served import Served
+
+_T = TypeVar("_T")
 _CRD = ("apiextensions.k8s.io", CRD_KIND)
 _XRD = ("apiextensions.crossplane.io", XRD_KIND)
 
@@ -26,11 +37,14 @@ class _Definition:
 
 class Schemas:
     """`Schemas(documents, paths)`. Documents of other kinds are passed over, and folders are recursive.
+    A path may be `cluster:CONTEXT`.
 
     Nothing raises: what cannot be read is noted in `problems`, and defines nothing.
     """
 
-    def __init__(self, documents: Iterable[Document] = (), paths: Iterable[str] = ()) -> None:
+    def __init__(
+        self, documents: Iterable[Document] = (), paths: Iterable[str] = (), kubeconfig: str | None = None
+    ) -> None:
         self.lacking: set[tuple[str, str]] = set()
         """Each apiVersion and kind for which `of` had no schema."""
         self.problems: list[Problem] = []
@@ -38,14 +52,23 @@ class Schemas:
         self._files: list[Skimmed] = []
         self._searched: dict[tuple[str, str], list[Skimmed]] = {}
         self._read: dict[tuple[int, str, str], _Definition | None] = {}
+        self._openapi: dict[int, list[tuple[Document, OpenApi]]] = {}
+        self._clusters: list[Served] = []
+        self._served: dict[tuple[str, str], _Definition] = {}
         self._file: str | None = None
         for document in documents:
             self.add(document)
         reader = Reader()
         for path in paths:
             try:
-                for file in files_at(path, recursive=True):
-                    self._add_file(reader, file)
+                if cluster := connect(path, kubeconfig):
+                    # The client is slow to import.
+                    from function.tools.schemas import served
+
+                    self._clusters.append(served.Served(cluster))
+                else:
+                    for file in files_at(path, recursive=True):
+                        self._add_file(reader, file)
             except UnusableError as error:
                 self._note(error)
 
@@ -53,7 +76,7 @@ class Schemas:
         if isinstance(source, Document):
             for defined in _defined_by(source):
                 self._parsed.setdefault(defined, []).append(source)
-        elif source.may_contain(CRD_KIND) or source.may_contain(XRD_KIND):
+        elif source.may_contain(CRD_KIND) or source.may_contain(XRD_KIND) or source.may_be_openapi:
             self._files.append(source)
             self._searched.clear()
 
@@ -66,14 +89,17 @@ class Schemas:
     def of(self, api_version: str, kind: str) -> dict[str, Json] | None:
         """The openAPIV3Schema of that version. Callers share it, and must not change it."""
         group, _, version = api_version.rpartition("/")
-        schema = self._definition(group, kind).versions.get(version)
+        versions = self._definition(group, kind).versions
+        schema = versions.get(version) if versions else self._from_openapi(api_version, kind)
+        if schema is None and not versions:
+            schema = self._from_clusters(api_version, kind) or built_in(api_version, kind)
         if schema is None:
             self.lacking.add((api_version, kind))
         return schema
 
     def versions(self, group: str, kind: str) -> list[str]:
-        """Empty if the kind is unknown."""
-        return list(self._definition(group, kind).versions)
+        """Empty unless a CRD or an XRD defines the kind: only they list every version."""
+        return list(self._definition(group, kind).versions or self._served_definition(group, kind).versions)
 
     def _add_file(self, reader: Reader, file: str) -> None:
         try:
@@ -92,6 +118,49 @@ class Schemas:
             if definition := self._read[key]:
                 return definition
         return _Definition({})
+
+    def _from_openapi(self, api_version: str, kind: str) -> dict[str, Json] | None:
+        for file in self._files:
+            if file.may_contain(kind) and file.may_be_openapi:
+                for document, openapi in self._openapi_in(file):
+                    try:
+                        if schema := openapi.of(api_version, kind):
+                            return schema
+                    except DefinitionError as error:
+                        self._note(document.at(*error.path).error(str(error)))
+        return None
+
+    def _openapi_in(self, file: Skimmed) -> list[tuple[Document, OpenApi]]:
+        if id(file) not in self._openapi:
+            self._openapi[id(file)] = []
+            try:
+                self._openapi[id(file)] = [(each, OpenApi(each.value)) for each in read_quickly(file.whole.source)]
+            except UnusableError as error:
+                self._note(error)
+        return self._openapi[id(file)]
+
+    def _from_clusters(self, api_version: str, kind: str) -> dict[str, Json] | None:
+        group, _, version = api_version.rpartition("/")
+        if versions := self._served_definition(group, kind).versions:
+            return versions.get(version)
+        return self._ask(lambda cluster: cluster.of(api_version, kind))
+
+    def _served_definition(self, group: str, kind: str) -> _Definition:
+        if (group, kind) not in self._served:
+            crd = self._ask(lambda cluster: cluster.crd(group, kind))
+            self._served[group, kind] = (crd and self._first_in(crd, group, kind)) or _Definition({})
+        return self._served[group, kind]
+
+    def _ask(self, question: Callable[["Served"], _T | None]) -> _T | None:
+        for cluster in self._clusters:
+            try:
+                if answer := question(cluster):
+                    return answer
+            except DefinitionError as error:
+                self._note(UnusableError(Problem(Location(cluster.name), str(error))))
+            except UnusableError as error:
+                self._note(error)
+        return None
 
     def _distance(self, source: Document | Skimmed) -> int:
         if self._file is None:

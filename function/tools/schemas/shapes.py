@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import TypeAlias
 
 from function.schema.keywords import INT_OR_STRING, OPEN
 from function.schema.validation.fields import as_schema, properties_of
+from function.tools.schemas.openapi import RELEASE
 from function.values import Json
 from function.values.fieldpath import WILDCARD, Segment, format_path
 from function.values.hints import did_you_mean, name_some, quote
@@ -13,6 +15,8 @@ from function.values.hints import did_you_mean, name_some, quote
 Shape: TypeAlias = dict[str, Json]
 """A schema. An empty one allows anything."""
 
+# Stricter than a hint, since it decides whether there is a finding.
+_SLIP_LIKENESS = 0.85
 _TYPE_NAMES = {
     "object": "a map",
     "array": "a list",
@@ -62,10 +66,23 @@ def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False
         return as_schema(properties[segment])
     if every or shape.get(OPEN) or shape.get("additionalProperties") not in (None, False):
         return as_schema(shape.get("additionalProperties"))
+    if may_be_newer(shape, segment):
+        return {}
     fields = (
         f" It has {name_some(sorted(properties))}." if properties else " Its schema lists no fields, so it keeps none."
     )
     return Lack(f"{where} has no field {quote(segment)}.{did_you_mean(segment, properties) or fields}")
+
+
+def may_be_newer(shape: Shape, field: str) -> bool:
+    """Whether a later Kubernetes may have this field, which the shape lacks. A misspelling of one that it has won't."""
+    return RELEASE in shape and not any(_is_slip(field.lower(), known.lower()) for known in properties_of(shape))
+
+
+def _is_slip(written: str, known: str) -> bool:
+    if abs(len(written) - len(known)) > 2:
+        return False
+    return sorted(written) == sorted(known) or SequenceMatcher(None, written, known).ratio() >= _SLIP_LIKENESS
 
 
 def is_always_set(shape: Shape, path: Sequence[Segment]) -> bool:

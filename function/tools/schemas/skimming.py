@@ -13,11 +13,13 @@ from pathlib import Path
 from function.schema.xrd import CRD_KIND
 from function.tools.files.documents import STDIN, Document, Reader, Source, unlisted
 from function.tools.report.problems import UnusableError
+from function.tools.schemas.openapi import TYPES
 
 # An anchor, alias, tag, comment or block scalar hides the value from a search.
 _HIDDEN = frozenset("&*!#|>")
 _KIND = re.compile(r"""kind["']? *:\s*["']?([\w-]+|[&*!#|>])""")
 _GROUP = re.compile(r"""group["']? *:\s*["']?([\w.-]+|[&*!#|>])""")
+_TYPES = re.compile(TYPES)
 _DOCUMENT_START = re.compile(r"\n---(?=\s)")
 _ITEMS = re.compile(r"\nitems: *\r?(?=\n( *)- )")
 _TOP_LEVEL_KEY = re.compile(r"\n\w")
@@ -36,6 +38,10 @@ class Skimmed:
 
     def may_contain(self, kind: str, group: str | None = None) -> bool:
         return _may_be(kind, self.kinds) and (group is None or _may_be(group, self._groups))
+
+    @cached_property
+    def may_be_openapi(self) -> bool:
+        return bool(self._search(_TYPES)) if CRD_KIND in self.kinds else TYPES in self.whole.source.text
 
     @cached_property
     def whole(self) -> "Piece":
@@ -94,7 +100,7 @@ class Piece:
         text = self.source.text
         # Blank lines stand in for what comes before, so that line numbers stay right.
         source = Source(self.source.name, "\n" * text.count("\n", 0, self._start) + text[self._start : self._end])
-        documents = _quickly(source) if CRD_KIND in self.kinds else source.documents()
+        documents = read_quickly(source) if CRD_KIND in self.kinds else source.documents()
         return [item for document in documents for item in unlisted(document)]
 
 
@@ -102,7 +108,7 @@ def _may_be(wanted: str, found: frozenset[str]) -> bool:
     return wanted in found or not _HIDDEN.isdisjoint(found)
 
 
-def _quickly(source: Source) -> list[Document]:
+def read_quickly(source: Source) -> list[Document]:
     # A cluster's CRDs as one JSON List cannot be split by lines, and `json` is far faster than our reader.
     try:
         return [Document(json.loads(source.text), source, (0,))]

@@ -76,9 +76,9 @@ def test_an_xrd_defines_a_composite_and_a_claim():
 
 def test_what_was_asked_for_in_vain_is_kept(schemas):
     known = schemas(a=SAVED["documents"])
-    assert known.of("example.org/v2", "Thing") is known.of("v1", "ConfigMap") is None
+    assert known.of("example.org/v2", "Thing") is known.of("v1", "Nothing") is None
     assert (known.versions("example.org", "Thing"), known.versions("example.org", "None")) == (["v1"], [])
-    assert known.lacking == {("example.org/v2", "Thing"), ("v1", "ConfigMap")}
+    assert known.lacking == {("example.org/v2", "Thing"), ("v1", "Nothing")}
 
 
 def test_of_two_definitions_the_nearer_wins(schemas, tmp_path):

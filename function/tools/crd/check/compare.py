@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from function.schema.upgrade.compare import compare_definitions
 from function.schema.upgrade.rules import SUMMARIES, Change, Site
 from function.schema.xrd import CRD_KIND, XRD_KIND
-from function.tools.crd.check.sides import Side, connect, read_cluster, read_files
+from function.tools.cluster.connecting import connect
+from function.tools.crd.check.sides import Side, read_cluster, read_files
 from function.tools.files.definitions import Entry
 from function.tools.files.documents import Document, Reader
 from function.tools.report.findings import Finding, Rule

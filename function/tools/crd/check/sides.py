@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from function.schema.keywords import DefinitionError
 from function.schema.upgrade.definition import GROUPS
 from function.schema.xrd import CRD_KIND, XRD_KIND, derive_crds
+from function.tools.cluster.connecting import CLUSTER_PREFIX
 from function.tools.files import git
 from function.tools.files.definitions import Entry
 from function.tools.files.documents import Document, Reader, Source
@@ -16,7 +17,6 @@ from function.values.hints import name_some
 if TYPE_CHECKING:
     from function.tools.cluster.client import Cluster
 
-CLUSTER_PREFIX = "cluster:"
 _API_VERSIONS = {CRD_KIND: ("v1",), XRD_KIND: ("v1", "v2")}
 
 
@@ -39,22 +39,6 @@ def read_files(spec: str, reader: Reader) -> Side:
         found = f", only {name_some(kinds)}" if kinds else ""
         raise UnusableError(Problem(Location(spec), f"there is no CRD or XRD here{found}"))
     return side
-
-
-def connect(spec: str, kubeconfig: str | None) -> "Cluster | None":
-    """None unless the side is a cluster."""
-    if not spec.startswith(CLUSTER_PREFIX):
-        return None
-    if not (context := spec.removeprefix(CLUSTER_PREFIX)):
-        raise UnusableError(Problem(None, "write cluster:CONTEXT. `kubectl config get-contexts` lists the contexts."))
-    # The client is slow to import.
-    from function.tools.cluster.client import Cluster
-
-    cluster = Cluster(context, kubeconfig)
-    # A server that answers 404 to everything would pass for one without definitions.
-    if not cluster.get(f"/apis/{GROUPS[CRD_KIND]}/v1"):
-        raise UnusableError(Problem(Location(spec), f"this server does not serve {GROUPS[CRD_KIND]}/v1"))
-    return cluster
 
 
 def read_cluster(cluster: "Cluster", wanted: Side | None) -> Side:
