@@ -11,6 +11,7 @@ from function.tools.files.documents import STDIN
 from function.tools.files.writer import to_yaml
 from function.tools.pipeline.inputs import Inputs
 from function.tools.render.documents import documents
+from function.tools.render.generated import without_generated
 from function.tools.render.watch import saves
 from function.tools.report.problems import ToolError
 
@@ -20,8 +21,11 @@ from function.tools.report.problems import ToolError
 @click.option("-r", "--include-function-results", "results", is_flag=True, help="Also print the events, as Results.")
 @click.option("-c", "--include-context", "context", is_flag=True, help="Also print the last step's context.")
 @click.option("-x", "--include-full-xr", "full_xr", is_flag=True, help="Print the XR with its metadata and spec.")
+@click.option(
+    "--show-secrets", is_flag=True, help="Print newly generated values. They are predictable: never apply them."
+)
 @click.option("--watch", is_flag=True, help="Render again whenever one of the files is saved.")
-def command(inputs: Inputs, watch: bool, **shown: bool) -> None:
+def command(inputs: Inputs, watch: bool, show_secrets: bool, **shown: bool) -> None:
     """Print what Crossplane would apply for an XR.
 
     Takes the arguments of `crossplane render`, and needs no cluster. A path may be a YAML or JSON file, a folder, or -
@@ -34,21 +38,22 @@ def command(inputs: Inputs, watch: bool, **shown: bool) -> None:
     Exits with 1 for a fatal result, and with 2 for a wrong call or an unreadable file.
     """
     if not watch:
-        sys.exit(_render(inputs, shown))
+        sys.exit(_render(inputs, shown, show_secrets))
     if STDIN in inputs.paths():
         raise click.UsageError("--watch cannot read standard input again. Name a file instead of -.")
     with contextlib.suppress(KeyboardInterrupt):
         for _ in saves(inputs.paths()):
             click.clear()
-            _render(inputs, shown)
+            _render(inputs, shown, show_secrets)
             click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
 
 
-def _render(inputs: Inputs, shown: dict[str, bool]) -> int:
+def _render(inputs: Inputs, shown: dict[str, bool], show_secrets: bool) -> int:
     try:
         outcome = inputs.run()
     except ToolError as error:
         return terminal.report(error)
-    terminal.print_result(to_yaml(documents(outcome, **shown)))
+    rendered = documents(outcome, **shown)
+    terminal.print_result(to_yaml(rendered if show_secrets else without_generated(rendered, outcome)))
     terminal.print_problems(outcome.warnings)
     return 0

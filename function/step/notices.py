@@ -37,6 +37,8 @@ class Code(enum.Enum):
     NO_USAGE = enum.auto()
     EXPOSED = enum.auto()
     """A generated value is where anyone can read it."""
+    MISPRINT = enum.auto()
+    """A Go template wrote `<no value>` or `%!`. Only the tools look for that."""
     MORE = enum.auto()
     """Stands for the warnings that were left out."""
 

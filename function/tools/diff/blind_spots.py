@@ -21,6 +21,7 @@ from function.values.document import Document
 
 _RENAMED = "a new object may get another name or namespace; one that exists keeps its own"
 _REORDERED = "its dependsOn is edited, which shows only while it is new"
+_REGENERATED = "its generate is edited, which affects only values that are made afterwards"
 _LIVE = "live data that is not given"
 _OUTSIDE = "an environment, context or required resource that is not given: pass it with -e or --context-values"
 
@@ -67,7 +68,7 @@ class Runs:
         return set(map(self.template_of, self._before.resources.keys() & self._after.resources.keys()))
 
     def may_exist(self, template: str) -> bool:
-        return not self._given or template in self._existing or template in self._waiting
+        return not (self._given and template) or template in self._existing or template in self._waiting
 
     def may_release(self, template: str) -> bool:
         """Whether `protect` may fail to keep one of its resources."""
@@ -115,6 +116,11 @@ class BlindSpots:
         kept = [name for name in old if name in new]
         self._added = new.keys() - old.keys()
         self._renamed = [name for name in kept if old[name].naming != new[name].naming]
+        self._regenerated = [
+            name
+            for name in kept
+            if any(new[name].generated.get(key, how) != how for key, how in old[name].generated.items())
+        ]
         self._reordered = [name for name in kept if old[name].depends_on != new[name].depends_on]
         self._protected = {
             name for name in old if new[""].keeps_protected and _stays_protected(old[name], new.get(name))
@@ -124,6 +130,7 @@ class BlindSpots:
 
     def of(self, runs: Runs, found: list[Change]) -> Iterator[Change]:
         yield from (Change(Action.CHANGED, name, detail=_RENAMED) for name in self._renamed)
+        yield from (Change(Action.CHANGED, name, detail=_REGENERATED) for name in self._regenerated)
         reported = {runs.template_of(change.name) for change in found if change.action.loses}
         reported |= self._added & {runs.template_of(change.name) for change in found}
         for name, edits in self._edits.items():

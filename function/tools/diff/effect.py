@@ -5,19 +5,20 @@ from dataclasses import replace
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.runtime.state import KeptBecause
 from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
 from function.tools.diff.later import later_outcomes
 from function.tools.diff.model import Action, Change, Effect
-from function.tools.diff.resources import loss_of, new_waits, resource_changes
-from function.tools.diff.side import Live, Side, own_status
+from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes
+from function.tools.diff.side import Live, Side, own_conditions, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
 from function.tools.pipeline.waiting import WHY_KEPT, held_back, kept, waits
 from function.tools.provenance.hiding import redactor_of
 from function.tools.provenance.model import XR
 from function.tools.provenance.redaction import Redactor
-from function.tools.report.problems import FatalError, Problem, ToolError
+from function.tools.report.problems import FatalError, Location, Problem, ToolError
 
 _SHOWN_AS_CHANGES = (Code.KIND_CHANGE, Code.GROUP_CHANGE, Code.EXTERNAL_NAME_CHANGE)
 _LATER = "in a later reconcile, once NEW reads what it wrote"
@@ -94,13 +95,18 @@ class Comparison:
     def _later_changes(
         self, xr: Document, live: Live, before: Outcome | None, after: Outcome, effect: Effect
     ) -> Iterator[Change]:
-        remaining, last = live.keys() & after.resources.keys(), after
+        remaining = {name for name in live.keys() & after.resources.keys() if not is_usage(live[name].value)}
+        remaining -= {each.name for each in effect.changes if each.action is Action.DELETED}
+        last = after
         try:
             for last in later_outcomes(self._new, xr, live, before, after):
                 still_kept = kept(last)
                 for name in sorted(remaining):
                     old = {} if name in still_kept else after.resources[name]
-                    if loss := loss_of(name, live[name], old, last):
+                    if still_kept.get(name) is KeptBecause.IN_USE:
+                        remaining.remove(name)
+                        yield Change(Action.DELETED, name, live[name].kind, AFTER_USAGES)
+                    elif loss := loss_of(name, live[name], old, last):
                         remaining.remove(name)
                         yield replace(loss, detail=_LATER)
         except ToolError as error:
@@ -134,7 +140,8 @@ def _old_failure(old: list[Problem], new: list[Problem]) -> list[Problem]:
 
 
 def _status(before: Outcome, after: Outcome, redactor: Redactor) -> Iterator[Change]:
-    if fields := redactor.changes(XR, own_status(before), own_status(after)):
+    sides = [(own(before), own(after)) for own in (own_status, own_conditions)]
+    if fields := tuple(each for old, new in sides for each in redactor.changes(XR, old, new)):
         yield Change(Action.CHANGED, "", fields=fields)
 
 
@@ -143,16 +150,19 @@ def _new_warnings(before: Outcome, after: Outcome) -> list[Problem]:
     known, problems = _warnings(before), []
     for key, raised in _warnings(after).items():
         old = known.get(key, {})
-        if len(raised) > len(old):
-            problems += [part.warning(message) for message, part in raised.items() if message not in old]
+        # One warning lists every validation that fails.
+        if len(raised) > len(old) or key[0] is Code.VALIDATION:
+            problems += [
+                Problem(location, message, "warning") for message, location in raised.items() if message not in old
+            ]
     return problems
 
 
-def _warnings(outcome: Outcome) -> dict[tuple[Code, str], dict[str, Document]]:
-    found: dict[tuple[Code, str], dict[str, Document]] = {}
+def _warnings(outcome: Outcome) -> dict[tuple[Code, str], dict[str, Location]]:
+    found: dict[tuple[Code, str], dict[str, Location]] = {}
     for step, answer in outcome.steps:
         for notice in answer.notices:
             if notice.severity == fnv1.SEVERITY_WARNING and notice.code not in _SHOWN_AS_CHANGES:
                 message = notice.message.removeprefix(placed(notice.place, ""))
-                found.setdefault((notice.code, notice.resource), {})[message] = step.document.at("input", *notice.place)
+                found.setdefault((notice.code, notice.resource), {})[message] = step.locate(notice.place, notice.offset)
     return found

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from function.compose.compiler.compile import compile_input
-from function.compose.plan.mutations import Mutation
+from function.compose.plan.mutations import Matching, Mutation
 from function.compose.plan.patches import Patch
 from function.compose.plan.plan import Plan
 from function.compose.plan.reads import CONTEXT, ENVIRONMENT, REQUIRED, RESOURCES, STATUS, Source
@@ -14,24 +13,31 @@ from function.kube.objects import group_of
 from function.step.notices import Place
 from function.step.trace import Side
 from function.tools.diff.parts import Part, Parts
-from function.tools.files.documents import Document
 from function.values import Json
-from function.values.errors import LimitError
 from function.values.fieldpath import Segment
-from function.values.proto.structs import to_struct
-from function.values.work import Budget
 
 _NAMES = ("name", "generateName", "namespace")
 _TRANSIENT = (RESOURCES, REQUIRED, ENVIRONMENT, CONTEXT, STATUS)
 # The expressions of any field that is not listed here count among the `fields` of its template, or of the XR.
-_STEP_FIELDS = ("condition", "variables", "required", "environment", "patchSets", "resources", "mutations")
+_STEP_FIELDS = (
+    "condition",
+    "variables",
+    "required",
+    "environment",
+    "patchSets",
+    "resources",
+    "mutations",
+    "defaults",
+    "validations",
+    "statusConditions",
+)
 _TEMPLATE_FIELDS = ("condition", "forEach", "resourceName", "patches", "readinessChecks")
 _NOT_COMPARED = ("connectionDetails", "writeConnectionSecretToRef")
 
 
 @dataclass
 class Outline:
-    """The parts of one template. The outline with no name is that of the XR's status."""
+    """The parts of one template. That with no name has the XR's status, and what a Go template names as it runs."""
 
     single: bool = True
     """False if it has `forEach` or `resourceName`."""
@@ -42,6 +48,8 @@ class Outline:
     transient: bool = True
     """Whether each of its `conditions` reads transient data, and so deletes nothing without `allowDeletion`."""
     body: dict[str, Json] = field(default_factory=dict, compare=False)
+    generated: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """The length and alphabet of each key."""
     depends_on: set[str] = field(default_factory=set)
     conditions: list[Part] = field(default_factory=list)
     """What decides which resources there are: `condition`, `forEach` and `resourceName`."""
@@ -68,24 +76,8 @@ class Outline:
             self.external_name.append(part)
 
 
-def outlines(inputs: Iterable[Document]) -> dict[str, Outline]:
-    """An invalid input is left out: running it fails, and reports why."""
-    found = {"": Outline()}
-    # What writes the environment and the XR's status, which any step may read.
-    shared: list[tuple[Source, Part]] = []
-    for written in inputs:
-        try:
-            with Budget():
-                plan = compile_input(to_struct(written.value or {}))
-        except LimitError:
-            continue
-        if all(mistake.deferred for mistake in plan.mistakes):
-            _Step(Parts(written, plan), found, shared).add(plan)
-    for outline in found.values():
-        identity = outline.types, outline.naming, outline.external_name
-        for each in (outline.conditions, *identity, outline.fields, outline.conditional):
-            each[:] = [part.with_definitions(shared) for part in each]
-    return found
+def add_resources_step(plan: Plan, parts: Parts, found: dict[str, Outline], shared: list[tuple[Source, Part]]) -> None:
+    _Step(parts, found, shared).add(plan)
 
 
 class _Step:
@@ -104,12 +96,19 @@ class _Step:
             self._share(Source(ENVIRONMENT, key), Part.of({key: value}), self._conditions)
         self._add_patches("", plan.environment_patches, self._conditions)
         xr.fields += self._other_expressions((), _STEP_FIELDS)
+        for outcome in (*plan.validations, *plan.status_conditions):
+            xr.fields += [Part.joined([each, *self._conditions]) for each in parts.at(*outcome.place)]
         for key, value in sorted(status.items()):
             self._share(Source(STATUS, key), parts.part({key: value}, parts.reads("status", key)), self._conditions)
         if status or environment:
             xr.fields += _behind(self._conditions, Part.of([status, environment]))
         for template in plan.templates:
             self._add_template(template)
+        for default in plan.defaults:
+            for name in (each.name for each in plan.templates if each.defines):
+                if _may_match(default, name, self._outlines[name]):
+                    self._outlines[name].fields += parts.expressions(*default.place, "template")
+                    self._add_identity(self._outlines[name], (*default.place, "template"))
         for mutation in plan.mutations:
             self._add_mutation(mutation)
 
@@ -129,6 +128,7 @@ class _Step:
         outline.single &= not (template.for_each or template.resource_name)
         outline.allows_deletion |= template.allow_deletion
         outline.protected |= template.protect
+        outline.generated |= {key.name: (key.length, key.alphabet) for key in template.generated}
         outline.depends_on.update(template.depends_on)
         own = self._other_expressions(place, _TEMPLATE_FIELDS)
         if checks := parts.written(*place, "readinessChecks"):
@@ -147,9 +147,14 @@ class _Step:
     def _add_body(self, name: str, place: Place) -> None:
         parts, outline = self._parts, self._outlines[name]
         body = outline.body = parts.written(*place)
-        version, metadata = str(body.get("apiVersion")), body.get("metadata")
+        version = str(body.get("apiVersion"))
         types = [version if "${" in version else group_of(version), body.get("kind")]
         outline.types.append(parts.part(types, parts.reads(*place, "apiVersion") | parts.reads(*place, "kind")))
+        self._add_identity(outline, place)
+
+    def _add_identity(self, outline: Outline, place: Place) -> None:
+        parts = self._parts
+        metadata = parts.written(*place, "metadata")
         annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
         if isinstance(annotations, dict) and (written := annotations.get(EXTERNAL_NAME.last)):
             outline.external_name.append(parts.part(written, parts.reads(*place, *EXTERNAL_NAME.segments)))
@@ -181,9 +186,9 @@ class _Step:
             self._outlines[""].fields.append(part)
 
 
-def _may_match(mutation: Mutation, name: str, outline: Outline) -> bool:
+def _may_match(rule: Matching, name: str, outline: Outline) -> bool:
     texts = (outline.body.get("apiVersion"), outline.body.get("kind"), name if outline.single else None)
-    globs = zip((mutation.api_version, mutation.kind, mutation.name), texts, strict=True)
+    globs = zip((rule.api_version, rule.kind, rule.name), texts, strict=True)
     return all(not isinstance(text, str) or "${" in text or matches(text) for matches, text in globs)
 
 

@@ -26,5 +26,6 @@ def _fetched(outcome: Outcome) -> Iterator[tuple[Source, bool]]:
             is_found = outcome.cluster.has(selector)
             # The engine's key is the requirement's name and a hash.
             yield Source(REQUIRED, key.rpartition("-")[0] or key), is_found
+            yield Source(REQUIRED, key), is_found
             if selector.kind == "EnvironmentConfig":
                 yield Source(ENVIRONMENT), is_found

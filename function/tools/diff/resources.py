@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from function.compose.runtime.state import KeptBecause
+from function.kube import usages
 from function.kube.objects import PROTECTED, TEMPLATE_ANNOTATION, group_of
 from function.kube.wrapping import inside
 from function.tools.diff.created import fields_of
@@ -19,6 +21,10 @@ from function.values import Json
 from function.values.document import Document as Fields
 from function.values.proto.structs import from_struct
 
+AFTER_USAGES = "in a later reconcile, once its Usages are gone"
+
+_USAGE_GOES = "the Usage is removed, so it no longer orders deletion"
+_USAGE_STAYS = "the Usage stays only until the deletion that it orders"
 _UNTRACKED = "the old object would go on running, untracked"
 
 
@@ -26,12 +32,13 @@ def resource_changes(
     before: Outcome | None, after: Outcome, given: Live, live: Live, redactor: Redactor
 ) -> Iterator[Change]:
     olds, was_kept, now_kept = before.resources if before else {}, kept(before) if before else {}, kept(after)
-    for name in after.deleted:
-        yield Change(Action.DELETED, name, live[name].kind, _why_deleted(name, live[name], before))
+    yield from _leaving(before, after, live)
     for name, new in after.resources.items():
         kind, old = new["kind"], olds.get(name, {})
         if name not in live:
             yield Change(Action.CREATED, name, kind, fields=fields_of(redactor.resource(new, name)))
+            continue
+        if now_kept.get(name) is KeptBecause.IN_USE:
             continue
         fields = redactor.changes(name, old, new) if old else ()
         if name in now_kept and fields:
@@ -54,6 +61,21 @@ def resource_changes(
     existing = (given.keys() & after.resources.keys()) - now_kept.keys()
     for name, awaited in new_waits(before, after, existing).items() if before else ():
         yield Change(Action.WAITS, name, live[name].kind, f"it waits for {awaited}, and under OLD it does not wait")
+
+
+def _leaving(before: Outcome | None, after: Outcome, live: Live) -> Iterator[Change]:
+    """A deletion that Usages put off is still one."""
+    gone_already = {*before.deleted, *_put_off(before)} if before else set()
+    for name in (*after.deleted, *_put_off(after)):
+        kind, is_now = live[name].kind, name in after.deleted
+        if not is_usage(live[name].value):
+            yield Change(Action.DELETED, name, kind, _why_deleted(name, live[name], before) if is_now else AFTER_USAGES)
+        elif name not in gone_already:
+            yield Change(Action.CHANGED, name, kind, _USAGE_GOES if is_now else _USAGE_STAYS)
+
+
+def _put_off(outcome: Outcome) -> list[str]:
+    return [name for name, because in kept(outcome).items() if because is KeptBecause.IN_USE]
 
 
 def loss_of(name: str, live: Document, old: Json, outcome: Outcome, *, is_given: bool = True) -> Change | None:
@@ -81,6 +103,11 @@ def new_waits(earlier: Outcome, later: Outcome, names: Collection[str]) -> dict[
         if known.isdisjoint((name, template)) and (what := awaited.get(name) or awaited.get(template)):
             found[name] = what
     return found
+
+
+def is_usage(resource: Json) -> bool:
+    """One that `usages: true` made. It stands for nothing outside the cluster."""
+    return bool(Fields(resource).text(usages.BY))
 
 
 def is_protected(resource: Json) -> bool:

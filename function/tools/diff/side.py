@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
-from function.kube.crossplane import RESOURCE_NAME
-from function.tools.diff.outline import Outline, outlines
+from function.kube.crossplane import COMPOSED_CONDITION, RESOURCE_NAME
+from function.tools.diff.outline import Outline
+from function.tools.diff.outlines import outlines
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
-from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.conditions import SYSTEM_TYPES
+from function.tools.pipeline.functions import ForeignAnswer, Functions, builtin_kind
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.waiting import held_back
@@ -34,15 +36,18 @@ class Side:
         context: Mapping[str, Json],
     ) -> None:
         self.composition = composition
-        self._ours = {step.name for step in composition.steps if functions.is_resources_step(step)}
-        self._is_closed = all(step.name in self._ours or functions.is_auto_ready(step) for step in composition.steps)
+        steps = composition.steps
+        self._ours = {
+            step.name for step in steps if functions.is_resources_step(step) or functions.is_template_step(step)
+        }
+        self._is_closed = all(functions.is_resources_step(step) or functions.adds_no_resources(step) for step in steps)
         self._build = build
         self._guarded = build(composition)
         self.context = context
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
-        return outlines(step.document.at("input") for step in self.composition.steps if step.name in self._ours)
+        return outlines(step for step in self.composition.steps if step.name in self._ours or builtin_kind(step))
 
     @cached_property
     def may_react(self) -> bool:
@@ -90,6 +95,18 @@ def own_status(outcome: Outcome) -> dict[str, Json]:
     """The XR with only its status, less the conditions, which echo what happens to the resources."""
     fields = outcome.composite["status"].items()
     return {"status": {key: value for key, value in fields if key not in ("conditions", "claimConditionTypes")}}
+
+
+def own_conditions(outcome: Outcome) -> dict[str, Json]:
+    """By type, those that the Composition's author writes."""
+    ours = (answer.response for _, answer in outcome.steps if not isinstance(answer, ForeignAnswer))
+    types = {each.type for response in ours for each in response.conditions} - {COMPOSED_CONDITION, *SYSTEM_TYPES}
+    by_type = {
+        each["type"]: {key: each[key] for key in ("status", "reason", "message") if key in each}
+        for each in outcome.composite["status"]["conditions"]
+        if each["type"] in types
+    }
+    return {"status": {"conditions": by_type}}
 
 
 def _without_guard(step: Step) -> Step:

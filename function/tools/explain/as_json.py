@@ -35,7 +35,9 @@ def _note(note: Note) -> Json:
 
 def _grounds(location: Location | None, readings: list[Reading]) -> dict[str, Json]:
     inputs = [
-        {"role": each.role, "label": each.label} | ({} if each.value is ABSENT else {"value": whole_as_int(each.value)})
+        {"role": each.role, "label": each.label}
+        | ({} if each.value is ABSENT else {"value": whole_as_int(each.value)})
+        | ({"source": each.source} if each.source else {})
         for each in readings
         if each.role != "touches"
     ]

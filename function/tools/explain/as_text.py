@@ -25,6 +25,7 @@ _STATES: dict[str, Style] = {"ready": "good", "new": "good", "deleted": "bad", "
 _FOLDED = {
     Cause.BASE.value: "from the base",
     Cause.TEMPLATE.value: "fixed in the template",
+    Cause.USAGE.value: "of the Usage",
     Cause.SECRET.value: "of the connection Secret",
     Cause.LIVE_NAME.value: "of metadata",
     Cause.METADATA.value: "of metadata",
@@ -105,6 +106,7 @@ class _Layout:
             told.add(each.label)
             sign = " = " if each.role in ("from", "reads") else " → "
             result: Line = [(" is absent", "")] if each.value is ABSENT else [(sign, "faint"), (_short(each.value), "")]
+            result += [(f"  ({each.source})", "faint")] if each.source else []
             self._row(
                 {"transform": "then", "expression": "computes"}.get(each.role, each.role), [(each.label, ""), *result]
             )

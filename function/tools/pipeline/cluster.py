@@ -14,6 +14,9 @@ from function.values import Json
 from function.values.limits import NESTING
 from function.values.proto.structs import to_struct
 
+STAND_IN = b"(hidden)"
+"""What `render` prints for a generated value, and that value when its output is passed back."""
+
 
 class Identity(NamedTuple):
     api_version: str
@@ -62,7 +65,12 @@ def _identify(document: Document) -> Identity:
 def as_stored(document: Document) -> Struct:
     """The object as an API server returns it, which has moved a Secret's `stringData` into its `data`."""
     value = document.value
-    if (value.get("apiVersion"), value.get("kind")) == ("v1", "Secret") and isinstance(value.get("stringData"), dict):
+    is_secret = (value.get("apiVersion"), value.get("kind")) == ("v1", "Secret")
+    if is_secret and isinstance(data := value.get("data"), dict):
+        stand_ins = [key for key, text in data.items() if text == STAND_IN.decode()]
+        value = value | {"data": data | dict.fromkeys(stand_ins, base64.b64encode(STAND_IN).decode())}
+        document = Document(value, document.source, document.path)
+    if is_secret and isinstance(value.get("stringData"), dict):
         texts = {key: text for key, text in value["stringData"].items() if isinstance(text, str)}
         encoded = {key: base64.b64encode(text.encode()).decode() for key, text in texts.items()}
         value = {key: each for key, each in value.items() if key != "stringData"}
@@ -85,11 +93,14 @@ class Cluster:
         return Cluster(Cluster.of(objects).objects | self.objects, self.openapi)
 
     def select(self, selector: fnv1.ResourceSelector) -> fnv1.Resources:
+        return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(each)) for each in self.find(selector)])
+
+    def find(self, selector: fnv1.ResourceSelector) -> list[Document]:
         found = sorted(
             (identity for identity in self.objects if self._matches(identity, selector)),
             key=lambda identity: f"{identity.namespace}/{identity.name}",
         )
-        return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(self.objects[each])) for each in found])
+        return [self.objects[each] for each in found]
 
     def has(self, selector: fnv1.ResourceSelector) -> bool:
         return any(self._matches(identity, selector) for identity in self.objects)
@@ -126,6 +137,8 @@ class Cluster:
 
 
 def _decoded(entry: Document) -> bytes:
+    if entry.value == STAND_IN.decode():
+        return STAND_IN
     try:
         return base64.b64decode("".join(entry.text().split()), validate=True)
     except ValueError:

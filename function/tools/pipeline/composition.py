@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
+from function.step.notices import Place
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
-from function.tools.report.problems import Problem
+from function.tools.report.problems import Location, Problem
 from function.values.hints import did_you_mean, quote
 from function.values.proto.structs import to_struct
 
@@ -24,6 +25,10 @@ class Step:
     required_schemas: dict[str, fnv1.SchemaSelector]
     # By credential name, the reference to its Secret.
     credentials: dict[str, Document]
+
+    def locate(self, place: Place, offset: int | None = None) -> Location:
+        """Of a part of its input, or of one character of the string there."""
+        return self.document.at("input", *place).location_at(offset)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,27 @@
 """Decides who answers a step: our engine, a function at its Development address, or a container."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.fn import STEP_KINDS, FunctionRunner
+from function.fn import STEP_KINDS, FunctionRunner, PlanCache
 from function.input.resources import HEADERS
-from function.step.notices import Notice
+from function.step.kind import Compiled
+from function.step.notices import FatalError, Notice
 from function.step.state import StepRun
+from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.composition import Step
+from function.tools.pipeline.misprints import may_have_misprints, misprints
 from function.tools.pipeline.remote.containers import Containers, StartError
 from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
 from function.values.hints import did_you_mean, quote
+
+TEMPLATING, ENVIRONMENT_CONFIGS = "function.templating.step", "function.environment_configs.step"
 
 _AUTO_READY_GROUP = "autoready.fn.crossplane.io"
 _OUR_PACKAGES = ("function-patchwork", "function-patch-and-transform")
@@ -72,31 +77,37 @@ class Functions:
         self._advice = advice
         self._containers = containers
         self._no_builtin = no_builtin
-        self._engine = FunctionRunner(tracing=tracing)
+        self._tracer = FunctionRunner(tracing=True)
+        self._engine = self._tracer if tracing else FunctionRunner()
 
     def is_resources_step(self, step: Step) -> bool:
         """Whether the engine runs it as a `Resources` step, and so has a Plan of `compose/` for it."""
         header = step.document.at("input")
         has_header = header.kind == "Resources" and header.at("apiVersion").text() in HEADERS
-        return has_header or (self._package(step).endswith(_OUR_PACKAGES) and not _has_builtin_header(step))
+        return has_header or (self._package(step).endswith(_OUR_PACKAGES) and not builtin_kind(step))
 
     def is_auto_ready(self, step: Step) -> bool:
-        if _has_builtin_header(step):
+        if builtin_kind(step):
             return step.document.at("input").group == _AUTO_READY_GROUP
         return self._package(step).endswith("function-auto-ready")
+
+    def is_template_step(self, step: Step) -> bool:
+        """Whether the engine runs it as a Go template."""
+        return builtin_kind(step) == TEMPLATING and self.is_in_process(step)
+
+    def adds_no_resources(self, step: Step) -> bool:
+        return self.is_auto_ready(step) or builtin_kind(step) == ENVIRONMENT_CONFIGS
 
     def is_in_process(self, step: Step) -> bool:
         if self.is_resources_step(step) or self._package(step).endswith(_OUR_PACKAGES):
             return True
-        is_builtin = _has_builtin_header(step) or self.is_auto_ready(step)
+        is_builtin = bool(builtin_kind(step)) or self.is_auto_ready(step)
         return is_builtin and not self._no_builtin and not self._development_target(step)
 
     def for_step(self, step: Step) -> Function:
         """Starts the step's container, if it needs one."""
         if self.is_in_process(step):
-            lacks_header = (
-                self.is_auto_ready(step) and not self.is_resources_step(step) and not _has_builtin_header(step)
-            )
+            lacks_header = self.is_auto_ready(step) and not self.is_resources_step(step) and not builtin_kind(step)
             return partial(self._as_auto_ready if lacks_header else self._answer, step)
         development = self._development_target(step)
         target = development or self._container_address(step)
@@ -110,7 +121,12 @@ class Functions:
     def _answer(self, step: Step, request: fnv1.RunFunctionRequest, reconcile: int) -> Answer:
         # So that each step draws random values of its own.
         request.meta.tag = step.name
-        return self._engine.answer(request, reconcile)
+        answer = self._engine.answer(request, reconcile)
+        if may_have_misprints(answer.wire) and builtin_kind(step) == TEMPLATING:
+            run = answer.run or self._tracer.answer(request, reconcile).run
+            if isinstance(run, TemplateRun):
+                return replace(answer, notices=[*answer.notices, *misprints(run)])
+        return answer
 
     def _as_auto_ready(self, step: Step, request: fnv1.RunFunctionRequest, reconcile: int) -> Answer:
         """function-auto-ready needs no input, but the engine knows a step only by its input's header."""
@@ -144,7 +160,15 @@ class Functions:
         )
 
 
-def _has_builtin_header(step: Step) -> bool:
-    """Whether its input names a kind of step other than `Resources`, which is the last row and takes any input."""
+def builtin_kind(step: Step) -> str:
+    """The module of the kind that its input names, unless that is `Resources`, which takes any input."""
     header = step.document.at("input")
-    return any(matches(header.group, str(header.kind)) for matches, _ in STEP_KINDS[:-1])
+    return next((module for matches, module in STEP_KINDS[:-1] if matches(header.group, str(header.kind))), "")
+
+
+def plan_of(step: Step) -> Compiled | None:
+    """None for an input that is past a limit, which running the step reports."""
+    try:
+        return None if step.input is None else PlanCache().plan_for(step.input.SerializeToString())
+    except FatalError:
+        return None

@@ -12,7 +12,7 @@ from function.tools.pipeline.cluster import Cluster, Identity, Reused
 from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Answer, Functions
-from function.tools.pipeline.steps import is_fatal, problems_of, run_step
+from function.tools.pipeline.steps import FailedStepError, is_fatal, problems_of, run_step
 from function.tools.pipeline.xrd import Xrd
 from function.tools.report.problems import FatalError, Problem
 from function.values import Json
@@ -97,6 +97,8 @@ class Pipeline:
             return outcome
         try:
             self._reconcile(xr, xr.own_resources(observed), dict(context or {}), outcome)
+        except FailedStepError:
+            raise
         except FatalError as error:
             raise FatalError(*outcome.warnings, *error.problems) from None
         except LimitError as error:
@@ -115,7 +117,7 @@ class Pipeline:
         for step, function in self._steps:
             answer = run_step(step, function, cluster, observed, response, outcome.reconcile)
             if is_fatal(answer):
-                raise FatalError(*problems_of(step, answer))
+                raise FailedStepError(*outcome.warnings, *problems_of(step, answer), step=step, answer=answer)
             response = answer.response
             outcome.steps.append((step, answer))
             outcome.warnings += problems_of(step, answer)

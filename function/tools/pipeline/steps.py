@@ -1,8 +1,11 @@
 """Runs one step, calling its function again until it has the resources and schemas that it asks for."""
 
+import re
+
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
+from function.step.notices import Notice, placed
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import Answer, Function
@@ -18,6 +21,14 @@ _CAPABILITIES = (
     fnv1.CAPABILITY_CONDITIONS,
     fnv1.CAPABILITY_REQUIRED_SCHEMAS,
 )
+
+
+class FailedStepError(FatalError):
+    """A step's fatal result."""
+
+    def __init__(self, *problems: Problem, step: Step, answer: Answer) -> None:
+        super().__init__(*problems)
+        self.step, self.answer = step, answer
 
 
 def run_step(
@@ -59,16 +70,23 @@ def is_fatal(answer: Answer) -> bool:
 def problems_of(step: Step, answer: Answer) -> list[Problem]:
     """A step's warnings and errors, each at its place in the Composition."""
     if answer.notices:
-        said = [(each.severity, step.document.at("input", *each.place), each.message) for each in answer.notices]
+        said = [(each.severity, step.locate(each.place, each.offset), _without_line(each)) for each in answer.notices]
     else:
         prefix = f"step {quote(step.name)}: "
-        said = [(each.severity, step.document, prefix + each.message) for each in answer.response.results]
+        said = [(each.severity, step.document.location, prefix + each.message) for each in answer.response.results]
     problems = [
-        Problem(part.location, message, "error" if severity == fnv1.SEVERITY_FATAL else "warning")
-        for severity, part, message in said
+        Problem(location, message, "error" if severity == fnv1.SEVERITY_FATAL else "warning")
+        for severity, location, message in said
         if severity != fnv1.SEVERITY_NORMAL
     ]
     return sorted(problems, key=lambda problem: (problem.location and problem.location.line) or 0)
+
+
+def _without_line(notice: Notice) -> str:
+    """A line within a template would be a second, different number beside the file's."""
+    if notice.offset is None:
+        return notice.message
+    return re.sub(rf"^({re.escape(placed(notice.place, ''))})line \d+, column \d+: ", r"\1", notice.message)
 
 
 def _with_context(request: fnv1.RunFunctionRequest, context: Struct) -> fnv1.RunFunctionRequest:

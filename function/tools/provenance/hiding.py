@@ -102,7 +102,12 @@ class Hider:
                 return ABSENT
             return HIDDEN if secret and reading.role != "condition" else self._redactor.value(reading.value)
 
-        return [replace(each, label=self._redactor.text(each.label), value=shown(each)) for each in made.readings]
+        return [
+            replace(
+                each, label=self._redactor.text(each.label), value=shown(each), source=self._redactor.text(each.source)
+            )
+            for each in made.readings
+        ]
 
 
 def _origins(subjects: list[Subject]) -> Iterator[tuple[Subject, Path, Origin]]:

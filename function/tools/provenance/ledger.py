@@ -22,12 +22,16 @@ class Ledger:
     def __init__(self) -> None:
         self._histories: dict[Path, list[Origin]] = {}
         self._removals: dict[Path, Note] = {}
+        self._whole: dict[str, Json] = {}
+
+    def whole(self) -> dict[str, Json]:
+        return self._whole
 
     def record(
         self, after: dict[str, Json], origin_of: Callable[[Path], Origin], claims: Callable[[Path], bool] | None = None
     ) -> None:
         """Records the origin of each leaf that changed, and of each that the write set to the same value (`claims`)."""
-        now = dict(leaves(after))
+        self._whole, now = after, dict(leaves(after))
         for path in [path for path in self._histories if path not in now]:
             self._remove(path, origin_of(path))
         for path, value in now.items():

@@ -12,7 +12,7 @@ Path: TypeAlias = tuple[Segment, ...]
 State: TypeAlias = Literal["", "ready", "not ready", "new", "kept", "held back", "switched off", "removed", "deleted"]
 
 XR, ENVIRONMENT = "xr", "environment"
-CROSSPLANE, FUNCTION, GIVEN = "Crossplane", "function", "given"
+CROSSPLANE, FUNCTION, GIVEN, CONFIG = "Crossplane", "function", "given", "EnvironmentConfig"
 """Causes besides those of a Trace."""
 
 
@@ -26,6 +26,8 @@ class Reading:
     value: Json = ABSENT
     node: str = ""
     """Whose data it is: `xr`, `environment`, `context`, `required.NAME` or `resources.TEMPLATE`."""
+    source: str = ""
+    """For a value of the environment, the EnvironmentConfig that gave it."""
 
 
 @dataclass
@@ -56,7 +58,9 @@ class Field:
 class Note:
     """Something that did not happen, and why."""
 
-    kind: Literal["skipped", "left out", "removed", "waiting", "kept", "not ready", "switched off", "missing"]
+    kind: Literal[
+        "skipped", "left out", "removed", "waiting", "kept", "not ready", "switched off", "missing", "invalid"
+    ]
     message: str
     path: Path | None = None
     """None if it is about the whole resource."""
@@ -80,6 +84,18 @@ class Subject:
 
 def node_of(template: str) -> str:
     return f"resources.{template}"
+
+
+def node_read(path: Path) -> str:
+    """The node of a path that starts with one of an expression's variables."""
+    match path:
+        case ("resources" | "connections", name, *_) | ("observed" | "desired", "resources", name, *_):
+            return node_of(str(name))
+        case ("required", name, *_):
+            return f"required.{name}"
+        case ("observed" | "desired", "composite", *_):
+            return XR
+    return str(path[0]) if path[:1] in ((XR,), (ENVIRONMENT,), ("context",)) else ""
 
 
 def overlap(one: Path, other: Path) -> bool:

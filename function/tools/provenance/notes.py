@@ -16,6 +16,7 @@ from function.expressions.model import PendingError
 from function.step.trace import Side
 from function.tools.provenance.model import Note, Path, Reading, node_of, within
 from function.tools.provenance.origins import Origins
+from function.tools.provenance.outcomes import failed_validations
 from function.tools.provenance.readings import expressions_in, source_of
 from function.values.document import ABSENT
 from function.values.fieldpath import FieldPath
@@ -23,6 +24,8 @@ from function.values.hints import quote
 
 About: TypeAlias = str | Side
 """A resource's name, or the XR or the environment."""
+
+_WAITERS: dict[str | int, str] = {"validations": "a validation", "statusConditions": "a status condition"}
 
 
 class Notes:
@@ -40,13 +43,14 @@ class Notes:
             if ran.skipped is not None and not isinstance(ran.skipped, PendingError) and not waits:
                 yield self._skipped(ran)
         yield from self._left_out()
+        yield from ((Side.XR, note) for note in failed_validations(self._origins))
         for mutation in self._run.plan.mutations:
             yield from self._idle(mutation)
 
     def failed_checks(self) -> Iterator[tuple[str, Note]]:
         for check in self._trace.checks:
-            if not check.passed:
-                written = self._origins.step.document.at("input", *check.place)
+            written = self._origins.step.document.at("input", *check.place)
+            if not check.passed and written.at("type").value:
                 told = ", ".join(f"{key}: {quote(value)}" for key, value in written.mapping().items() if key != "type")
                 message = f"its {written.at('type').value} check fails ({told})"
                 readings = self._checked(check.place, check.resource)
@@ -97,6 +101,8 @@ class Notes:
                 note.path = mutation.path.segments
         if place[0] == "status":
             note.path = place
+        elif place[0] in _WAITERS:
+            note.message += f", which {_WAITERS[place[0]]} reads"
         elif place[2:3] == ("template",):
             note.path = place[3:]
         elif place[2:] == ("dependsOn",) and template:
@@ -140,7 +146,7 @@ class Notes:
     def _left_out(self) -> Iterator[tuple[About, Note]]:
         for each in self._trace.evaluations:
             place = each.expression.place
-            if place[0] != "status" and not (place[0] == "resources" and place[2:3] == ("template",)):
+            if place[0] != "status" and not (place[0] in ("resources", "defaults") and place[2:3] == ("template",)):
                 continue
             about, path = (Side.XR, place) if place[0] == "status" else (each.resource, place[3:])
             if each.result is ABSENT:

@@ -18,6 +18,8 @@ from function.values.hints import quote
 
 _DETAILS = {
     Cause.LIVE_NAME: "a resource that exists keeps its name and namespace",
+    Cause.GENERATED: "made once, and from then on read from the Secret in the cluster",
+    Cause.USAGE: "it orders deletion as dependsOn orders creation",
     Cause.METADATA: "it ties the resource to its XR",
 }
 
@@ -32,7 +34,7 @@ class Origins:
         self._of_patches: dict[int, Origin] = {}
 
     def locate(self, place: Place) -> Location:
-        return self.step.document.at("input", *place).location
+        return self.step.locate(place)
 
     def of(self, write: Write, leaf: Path) -> Origin:
         if isinstance(write, PatchWrite):
@@ -49,6 +51,9 @@ class Origins:
         elif write.cause is Cause.TEMPLATE:
             body = next(each.body for each in self.plan.templates if each.place == place[:-1])
             place, readings = self._descend(body, place, leaf, write.resource)
+        elif write.cause is Cause.DEFAULT:
+            body = next(each.body for each in self.plan.defaults if each.place == place[:-1])
+            place, readings = self._descend(body, place, leaf, write.resource)
         elif write.cause is Cause.STATUS:
             place, readings = self._descend(self.plan.status, place, leaf[1:], "")
         elif write.cause is Cause.KEPT and (kept := self.run.kept.get(write.resource)) and "" in kept.paths:
@@ -62,7 +67,7 @@ class Origins:
     def claims(self, write: Write, leaf: Path) -> bool:
         """Whether the write set this leaf, even if to the value that it had. A merge sets only what it changes."""
         if write.path is None:
-            return write.cause in (Cause.BASE, Cause.TEMPLATE, Cause.SECRET)
+            return write.cause in (Cause.BASE, Cause.TEMPLATE, Cause.SECRET, Cause.USAGE)
         segments = write.path.segments
         return (
             bool(segments)

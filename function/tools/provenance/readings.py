@@ -14,7 +14,7 @@ from function.expressions.model import EvaluationError, LazyMap, PendingError, R
 from function.expressions.result import to_json
 from function.step.notices import FatalError
 from function.step.trace import Side
-from function.tools.provenance.model import ENVIRONMENT, XR, Reading, node_of
+from function.tools.provenance.model import ENVIRONMENT, XR, Reading, node_of, node_read
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.errors import LimitError
@@ -159,14 +159,7 @@ def _label(reference: Reference) -> str:
 
 
 def _node(reference: Reference) -> str:
-    match (reference.variable, *reference.path):
-        case ("resources", name, *_) | ("observed" | "desired", "resources", name, *_):
-            return node_of(str(name))
-        case ("required", name, *_):
-            return f"required.{name}"
-        case ("observed" | "desired", "composite", *_):
-            return XR
-    return reference.variable if reference.variable in (XR, ENVIRONMENT, "context") else ""
+    return node_read((reference.variable, *reference.path))
 
 
 def _describe(step: Step) -> str:

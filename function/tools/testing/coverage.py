@@ -1,8 +1,10 @@
-"""Which templates, patches, branches and mutations of each Composition the tests reached."""
+"""Which parts of each Composition the tests reached."""
 
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.compiler.interpolation import IF
 from function.compose.plan.patches import Patch
@@ -10,20 +12,25 @@ from function.compose.plan.patches import Step as PatchStep
 from function.compose.plan.plan import Plan
 from function.compose.runtime.state import Run
 from function.input.transforms import MatchPattern
-from function.step.notices import Place
+from function.step.notices import Code, Place
 from function.step.trace import Cause
+from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
-from function.tools.report.problems import Location
+from function.tools.pipeline.steps import FailedStepError
+from function.tools.report.problems import FatalError, Location
 from function.tools.testing.subject import Compiled
+from function.tools.testing.template_coverage import branches
 from function.values import Json
 from function.values.go.fmt import plain_text
 from function.values.go.regexp import Regexp
 from function.values.hints import quote
 
-KINDS = ("resources", "patches", "branches", "mutations")
+KINDS = ("resources", "patches", "branches", "mutations", "defaults", "validations", "conditions")
 
-# A place in a step's input and, for a condition, one of its sides.
+_STATUSES: dict[object, bool] = {fnv1.STATUS_CONDITION_TRUE: True, fnv1.STATUS_CONDITION_FALSE: False}
+
+# A place in a step's input, or an offset in its Go template, and for a condition one of its sides.
 Point = tuple[Place, bool | None]
 
 
@@ -33,6 +40,7 @@ class Target:
     part: Document
     gap: str
     """What to say if no test reaches it."""
+    offset: int | None = None
 
 
 @dataclass
@@ -49,7 +57,11 @@ class Covered:
         return len(self.reached.intersection(keys)), len(keys)
 
     def gaps(self) -> list[tuple[Location, str]]:
-        missed = [(each.part.location, each.gap) for key, each in self.targets.items() if key not in self.reached]
+        missed = [
+            (each.part.location_at(each.offset), each.gap)
+            for key, each in self.targets.items()
+            if key not in self.reached
+        ]
         return sorted(missed, key=lambda gap: (gap[0].line or 0, gap[0].column or 0))
 
 
@@ -59,7 +71,7 @@ class Coverage:
     def __init__(self) -> None:
         self.compositions: dict[tuple[str, object], Covered] = {}
 
-    def add(self, compiled: Compiled, outcome: Outcome | None) -> None:
+    def add(self, compiled: Compiled, result: Outcome | FatalError) -> None:
         document = compiled.composition.document
         name = os.path.normpath(document.source.name)
         covered = self.compositions.setdefault((os.path.realpath(name), document.path), Covered(name))
@@ -67,9 +79,20 @@ class Coverage:
         for step, plan in compiled.plans:
             for kind, point, gap in () if step.name in listed else _targets(plan):
                 covered.targets[step.name, point] = Target(kind, step.document.at("input", *point[0]), gap)
-        for step, answer in outcome.steps if outcome else ():
+        for step, template in compiled.templates:
+            for (offset, side), position, gap in () if step.name in listed else branches(template):
+                part = step.document.at("input", *position.place)
+                covered.targets[step.name, ((offset,), side)] = Target("branches", part, gap, position.offset)
+        if isinstance(result, FailedStepError):
+            refused = [each.place for each in result.answer.notices if each.code is Code.VALIDATION]
+            covered.reached.update((result.step.name, ((*place, "expression"), False)) for place in refused)
+        for step, answer in result.steps if isinstance(result, Outcome) else ():
             if isinstance(answer.run, Run):
                 covered.reached.update((step.name, point) for point in _reached(answer.run))
+            elif isinstance(answer.run, TemplateRun):
+                covered.reached.update(
+                    (step.name, ((offset,), side)) for offset, side in answer.run.rendering.recording.arms
+                )
 
 
 def _targets(plan: Plan) -> Iterator[tuple[str, Point, str]]:
@@ -84,6 +107,13 @@ def _targets(plan: Plan) -> Iterator[tuple[str, Point, str]]:
         yield from (("branches", (place, None), gap) for step in patch.steps for place, gap in _cases(step))
     for mutation in plan.mutations:
         yield "mutations", (mutation.place, None), f"the mutation of {mutation.path} never writes"
+    for default in plan.defaults:
+        yield "defaults", (default.place, None), "this default never matches a resource"
+    for side, verb in ((True, "passes"), (False, "fails")):
+        for validation in plan.validations:
+            yield "validations", (validation.expression.place, side), f"this validation never {verb}"
+        for condition in plan.status_conditions:
+            yield "conditions", (condition.place, side), f"the condition {quote(condition.type)} is never {side}"
     yield from _sides(plan, patches)
 
 
@@ -121,7 +151,10 @@ def _reached(finished: Run) -> Iterator[Point]:
     unrendered = kept_whole & {each.resource for each in trace.writes if each.cause is Cause.KEPT}
     rendered = finished.composed.keys() - unrendered
     yield from ((finished.composed[name].place, None) for name in rendered)
-    written = (Cause.BASE, Cause.TEMPLATE)
+    statuses = {each.type: each.status for each in finished.response.conditions}
+    for condition in finished.plan.status_conditions:
+        yield condition.place, _STATUSES.get(statuses.get(condition.type))
+    written = (Cause.BASE, Cause.TEMPLATE, Cause.DEFAULT)
     for write in trace.writes:
         if write.cause is Cause.MUTATION:
             yield write.place, None

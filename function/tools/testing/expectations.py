@@ -81,6 +81,9 @@ def check_outcome(
     yield from _readiness(expect.at("ready"), outcome)
     if expect.at("status").value:
         yield from _compare(expect.at("status"), outcome, None, redactor)
+    for kind in expect.at("conditions").mapping():
+        yield from _compare_condition(expect.at("conditions", kind), kind, outcome, redactor)
+    yield from _warnings(expect.at("warnings"), outcome)
     for part, expression in case.assertions:
         yield from _assertion(part, expression, outcome, redactor)
 
@@ -107,6 +110,35 @@ def _readiness(wanted: Document, outcome: Outcome) -> Iterator[Failure]:
     elif wanted.value and ready.get("status") != "True":
         why = ready.get("message") or _condition(outcome, "Composed").get("message", "")
         yield Failure(wanted.location, f"the XR is not ready. {why}".strip())
+
+
+def _compare_condition(
+    expected: Document, kind: str, outcome: Outcome, redactor: Callable[[], Redactor]
+) -> Iterator[Failure]:
+    actual = _condition(outcome, kind)
+    if expected.value is None:
+        if actual:
+            yield Failure(expected.location, f"the XR has the condition {quote(kind)}, and should not")
+        return
+    if not actual:
+        hint = suggest(kind, [each["type"] for each in outcome.composite["status"]["conditions"]])
+        yield Failure(expected.location, f"the XR has no condition {quote(kind)}.{hint}")
+        return
+    wanted = dict(expected.value) if isinstance(expected.value, dict) else {"status": expected.value}
+    # YAML reads an unquoted True as a boolean.
+    if isinstance(wanted.get("status"), bool):
+        wanted["status"] = str(wanted["status"])
+    if found := list(_mismatches(wanted, actual, ())):
+        shown = tuple(redactor().mismatch(each, redactor().value(actual)) for each in found)
+        yield Failure(expected.location, f"the condition {quote(kind)} differs", shown)
+
+
+def _warnings(expected: Document, outcome: Outcome) -> Iterator[Failure]:
+    if expected.value == [] and outcome.warnings:
+        yield Failure(expected.location, "there should be no warning")
+    for item in expected.items():
+        if not any(_one_line(item.value) in _one_line(each.message) for each in outcome.warnings):
+            yield Failure(item.location, f"no warning says {quote(item.value)}")
 
 
 def _compare(

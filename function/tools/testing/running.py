@@ -74,7 +74,7 @@ class Session:
         last = reconcile(case, job.subject, compiled, xr)
         outcome = last.result
         # Only the last reconcile counts, since nothing is expected of the others.
-        self.coverage.add(compiled, outcome if isinstance(outcome, Outcome) else None)
+        self.coverage.add(compiled, outcome)
         outcomes = [outcome] if isinstance(outcome, Outcome) else []
         given = [each.value for each in (*last.state.others, *last.state.observed.values())]
         # Finding the values computed from secrets is slow, and a test that passes shows no value.

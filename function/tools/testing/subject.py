@@ -1,20 +1,18 @@
 """The Composition that a test file is about: matched with each XR, and compiled to tell what it could ever render."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from function.compose.plan.expressions import Constant, Text
 from function.compose.plan.plan import Plan
 from function.compose.plan.resources import Template
-from function.fn import PlanCache
-from function.step.notices import FatalError
+from function.templating.plan import Plan as TemplatePlan
 from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.advice import Advice
 from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, load_composition
-from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.functions import Functions, plan_of
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
@@ -33,6 +31,7 @@ _ADVICE = Advice(
 class Compiled:
     composition: Composition
     plans: list[tuple[Step, Plan]]
+    templates: list[tuple[Step, TemplatePlan]]
     is_closed: bool
     """False if a step runs whose resources cannot be foreseen."""
     first_outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -43,7 +42,11 @@ class Compiled:
         publishes = any(each.connection_details for _, plan in self.plans for each in plan.templates)
         if publishes and name == f"{xr_name}-connection-secret":
             return True
-        return not self.is_closed or any(re.fullmatch(_name_pattern(each), name, re.DOTALL) for each in templates)
+        patterns = [*map(_name_pattern, templates)]
+        for plan in (plan for _, plan in self.plans if plan.composes_usages):
+            pairs = [(by, plan.by_name[of]) for by in plan.templates for of in by.depends_on if of in plan.by_name]
+            patterns += [f"{_name_pattern(by)}-uses-{_name_pattern(of)}" for by, of in pairs]
+        return not self.is_closed or any(re.fullmatch(each, name, re.DOTALL) for each in patterns)
 
     def template_names(self) -> list[str]:
         return [each.name for _, plan in self.plans for each in plan.templates if not each.annotated]
@@ -96,18 +99,16 @@ class Subject:
             if each.text() not in names:
                 raise each.error(f"no step is called {quote(each.text())}.{suggest(each.text(), names)}")
         steps = [step for step in composition.steps if step.name not in self._skipped]
-        plans = []
+        functions, plans, templates = self._functions, [], []
         for step in steps:
-            self._functions.for_step(step)
-            if self._functions.is_resources_step(step) and step.input is not None:
-                # Running the step reports it.
-                with suppress(FatalError):
-                    if isinstance(plan := PlanCache().plan_for(step.input.SerializeToString()), Plan):
-                        plans.append((step, plan))
-        is_closed = all(
-            self._functions.is_resources_step(step) or self._functions.is_auto_ready(step) for step in steps
-        )
-        self._compiled[id(document)] = Compiled(composition, plans, is_closed)
+            functions.for_step(step)
+            plan = plan_of(step) if functions.is_in_process(step) else None
+            if isinstance(plan, Plan):
+                plans.append((step, plan))
+            elif isinstance(plan, TemplatePlan):
+                templates.append((step, plan))
+        is_closed = all(functions.is_resources_step(step) or functions.adds_no_resources(step) for step in steps)
+        self._compiled[id(document)] = Compiled(composition, plans, templates, is_closed)
         return self._compiled[id(document)]
 
 

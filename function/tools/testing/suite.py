@@ -18,7 +18,7 @@ SUFFIXES = (".test.yaml", ".test.yml")
 
 _FILE_FIELDS = ("composition", "xrd", "functions", "skipSteps", "tests")
 _TEST_FIELDS = ("name", "xr", "observed", "connectionDetails", "environment", "required", "expect")
-_EXPECTATIONS = ("resources", "absent", "ready", "status", "assert", "snapshot", "fatal")
+_EXPECTATIONS = ("resources", "absent", "ready", "status", "conditions", "warnings", "assert", "snapshot", "fatal")
 _VARIABLES = ("resources", "xr", "unready", "deleted", "kept", "warnings", "context")
 
 
@@ -183,10 +183,13 @@ def _check_expectations(expect: Document) -> None:
         item.text()
     expect.at("status").mapping()
     expect.at("snapshot").text()
+    _check_outcomes(expect)
     ready = expect.at("ready")
     if not isinstance(ready.value, bool | None):
         raise ready.error(f"ready must be true or false, not {describe_type(ready.value)}")
-    stated = [key for key, value in expect.mapping().items() if value not in ("", [], {})]
+    stated = [
+        key for key, value in expect.mapping().items() if value not in ("", [], {}) or (key, value) == ("warnings", [])
+    ]
     if not stated:
         raise expect.error(f"this test expects nothing. Under expect, give one of {', '.join(_EXPECTATIONS)}.")
     if "fatal" in expect.mapping():
@@ -194,6 +197,22 @@ def _check_expectations(expect: Document) -> None:
             raise expect.at("fatal").error("fatal is empty. Give a part of the message.")
         if others := [key for key in stated if key != "fatal"]:
             raise expect.at(others[0]).error(f"{others[0]} cannot go with fatal, since a fatal result renders nothing")
+
+
+def _check_outcomes(expect: Document) -> None:
+    for name in expect.at("conditions").mapping():
+        _check_condition(expect.at("conditions", name))
+    for item in expect.at("warnings").items():
+        if not item.text().strip():
+            raise item.error("this warning is empty. Give a part of the message.")
+
+
+def _check_condition(part: Document) -> None:
+    if isinstance(part.value, dict):
+        _check_fields(part, "a condition", ("status", "reason", "message"))
+        part = part.at("status")
+    if not isinstance(part.value, bool | None) and part.value not in ("True", "False", "Unknown"):
+        raise part.error(f"a condition's status is True, False or Unknown, not {quote(part.value)}")
 
 
 def _compile(assertion: Document) -> Program:
