@@ -96,8 +96,8 @@ class _Step:
             self._share(Source(ENVIRONMENT, key), Part.of({key: value}), self._conditions)
         self._add_patches("", plan.environment_patches, self._conditions)
         xr.fields += self._other_expressions((), _STEP_FIELDS)
-        for outcome in (*plan.validations, *plan.status_conditions):
-            xr.fields += [Part.joined([each, *self._conditions]) for each in parts.at(*outcome.place)]
+        for place in [each.place for each in plan.validations] + [each.place for each in plan.status_conditions]:
+            xr.fields += [Part.joined([each, *self._conditions]) for each in parts.at(*place)]
         for key, value in sorted(status.items()):
             self._share(Source(STATUS, key), parts.part({key: value}, parts.reads("status", key)), self._conditions)
         if status or environment:
