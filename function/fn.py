@@ -6,9 +6,8 @@ The server and the tools both call it.
 import importlib
 import os
 import time
-from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.message import DecodeError, EncodeError
@@ -19,6 +18,7 @@ from function.step.answer import Answer, invalid_input, refused
 from function.step.envelope import Request, parse_request
 from function.step.kind import Compiled, Host, StepKind
 from function.step.notices import Code, FatalError
+from function.values.cache import Cache
 from function.values.errors import BadValueError, LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, WORK
 from function.values.work import Budget
@@ -36,9 +36,6 @@ SYSTEM = Host(os.urandom, time.time_ns)
 """The system's secure randomness, and its clock."""
 
 _TRACED_WORK = 2 * WORK
-_MOST_TURNED_AWAY = 16_384
-# What a Plan was measured to hold: some for each unit of the work of compiling it, and its input's text three times.
-_BYTES_PER_UNIT, _COPIES_OF_INPUT, _BYTES_PER_PLAN = 40, 3, 2048
 
 
 def kind_of(step_input: Struct) -> StepKind:
@@ -49,28 +46,11 @@ def kind_of(step_input: Struct) -> StepKind:
     return step_kind
 
 
-@dataclass(slots=True)
-class _Cached:
-    kind: StepKind
-    plan: Compiled
-    size: int
-    last_used: int
-    """As a count of requests."""
-
-
-class PlanCache:
-    """The Plans of the inputs in use, up to an estimate of the memory that they hold.
-
-    Crossplane goes round its Compositions in turn. If they do not all fit, dropping the oldest would drop each just
-    before its next use. So a Plan displaces only those that went unused between two requests for it.
-    """
+class PlanCache(Cache[tuple[StepKind, Compiled]]):
+    """The Plans of the inputs in use."""
 
     def __init__(self, capacity: int = PLAN_CACHE_BYTES) -> None:
-        self._capacity = capacity
-        self._plans: OrderedDict[bytes, _Cached] = OrderedDict()
-        self._turned_away: OrderedDict[int, int] = OrderedDict()
-        """When each input that found no room last came, by its hash."""
-        self.size = self.hits = self.misses = 0
+        super().__init__(capacity)
 
     def plan_for(self, wire: bytes) -> Compiled:
         return self.look_up(wire)[1]
@@ -79,34 +59,16 @@ class PlanCache:
         step_input = Struct.FromString(wire)
         # Crossplane writes maps in random order, so equal inputs arrive as different bytes.
         key = step_input.SerializeToString(deterministic=True)
-        if cached := self._plans.get(key):
-            self.hits += 1
-            cached.last_used = self.hits + self.misses
-            self._plans.move_to_end(key)
-            return cached.kind, cached.plan
-        self.misses += 1
+        if cached := self.get(key):
+            return cached
         kind = kind_of(step_input)
         with Budget() as budget:
             try:
                 plan = kind.compile(step_input)
             except LimitError as error:
                 raise FatalError((), f"invalid input: {error}", Code.INVALID_INPUT) from None
-        size = budget.spent * _BYTES_PER_UNIT + budget.retained_bytes + len(key) * _COPIES_OF_INPUT + _BYTES_PER_PLAN
-        if self._make_room(size, idle_since=self._turned_away.pop(hash(key), 0)):
-            self._plans[key] = _Cached(kind, plan, size, self.hits + self.misses)
-            self.size += size
-        else:
-            self._turned_away[hash(key)] = self.hits + self.misses
-            if len(self._turned_away) > _MOST_TURNED_AWAY:
-                self._turned_away.popitem(last=False)
+        self.offer(key, (kind, plan), budget.retained_bytes)
         return kind, plan
-
-    def _make_room(self, size: int, idle_since: int) -> bool:
-        while self._plans and self.size + size > self._capacity >= size:
-            if next(iter(self._plans.values())).last_used > idle_since:
-                break
-            self.size -= self._plans.popitem(last=False)[1].size
-        return self.size + size <= self._capacity
 
 
 class FunctionRunner:

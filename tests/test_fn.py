@@ -57,7 +57,7 @@ def test_inputs_that_come_once_displace_nothing():
 
 
 def test_the_record_of_inputs_that_found_no_room_is_bounded(monkeypatch):
-    monkeypatch.setattr("function.fn._MOST_TURNED_AWAY", 2)
+    monkeypatch.setattr("function.values.cache._MOST_TURNED_AWAY", 2)
     cache = cache_for(1)
     kept = cache.plan_for(named("a"))
     for name in "bcdb":

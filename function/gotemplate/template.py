@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 from function.gotemplate.compile import Compiler
 from function.gotemplate.errors import TemplateError
@@ -12,18 +11,16 @@ from function.gotemplate.run import Routine, Run, World, joined_output
 from function.gotemplate.syntax.parser import parse
 from function.gotemplate.syntax.tree import MAIN
 from function.gotemplate.tracing import Recording, Tracer, TracingCompiler
-from function.values.work import Budget, retain
+from function.values.work import Budget
 
 # Room for templates that call each other to their limit, and still far within a thread's stack.
-_PYTHON_FRAMES = 16_000
-_BYTES_PER_CHARACTER = 4
+_PYTHON_FRAMES = 15_000
 
 
 class Template:
     """Raises TemplateError for bad syntax or an unknown function."""
 
     def __init__(self, source: str, left: str = "{{", right: str = "}}") -> None:
-        retain(len(source) * _BYTES_PER_CHARACTER)
         with _deep_stack():
             self.tree = parse(source, left, right)
             self._routines = self._compiled(Compiler)
@@ -43,11 +40,11 @@ class Template:
         output: list[str] = []
         tracer = Tracer(data, output)
         with _deep_stack():
-            Run(self._traced_routines, world, missing_key, tracer).call(MAIN, data, tracer.write)
+            Run(self._traced_routines(), world, missing_key, tracer).call(MAIN, data, tracer.write)
         return joined_output(output), tracer.recording
 
-    @cached_property
     def _traced_routines(self) -> dict[str, Routine]:
+        # Not kept, since a cached template must not grow after it has been measured.
         with Budget():
             return self._compiled(TracingCompiler)
 
@@ -58,7 +55,7 @@ class Template:
 @contextmanager
 def _deep_stack() -> Iterator[None]:
     usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, _PYTHON_FRAMES))
+    sys.setrecursionlimit(usual + _PYTHON_FRAMES)
     try:
         yield
     except RecursionError:

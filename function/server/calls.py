@@ -5,10 +5,9 @@ request. This uses the layer beneath it, which is not public: the SDK pins grpci
 it. TLS, connections, health, reflection and shutdown all stay with the ordinary server.
 """
 
-import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -17,63 +16,60 @@ import grpc
 from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
 from function.server.metrics import Calls
-from function.values.limits import MIB
 
-# protobuf's C parser recurses once for each level of a request, and takes up to 65,535 before we can count them.
-_STACK_BYTES = 64 * MIB
+MOST_UNREAD = 4096
+
 # gRPC hands a call over as soon as it arrives if one has been asked for. On stopping, it cancels the others.
 _CALLS_ASKED_FOR = 1024
 # A request that has not been read waits at its sender, where it costs us no memory.
 _READS_AT_ONCE = 8
 # After this long without news, the senders that are being read are taken for silent, and one more is read.
 _PATIENCE_SECONDS = 0.05
+_IDLE_SECONDS = 0.2
 _LULL_SECONDS, _MOST_LULL_CHECKS = 0.2, 15
 _NO_FLAGS = 0
 
 
-@dataclass(slots=True)
-class _Call:
+@dataclass(slots=True, eq=False)
+class Call:
     core: Any
     counts: Calls
     arrived: float
     deadline: float
+    wire: bytes = b""
+    is_watched: bool = False
+    ended: bool = False
+    key: int = 0
+    size: int = 0
+    """With `key`, for taking turns. Set once it is watched."""
 
 
-class CallLoop:
-    """Answers unary methods, bytes to bytes. Build it before the server starts. `answer` must not raise."""
+class CallQueue:
+    """The calls to unary methods, bytes to bytes. Build it before the server starts."""
 
-    def __init__(self, server: grpc.Server, methods: Mapping[str, Calls], answer: Callable[[bytes], bytes]) -> None:
+    def __init__(self, server: grpc.Server, methods: Mapping[str, Calls]) -> None:
         self._core: Any = server._state.server  # type: ignore[attr-defined]
         self._methods = methods
-        self._answer = answer
-        self._unread: deque[_Call] = deque()
+        self.unread: deque[Call] = deque()
+        self.unread_seconds = 0.0
+        """How long a call is left unread, while there are others to run."""
+        self.is_holding = False
         self._reading = 0
-        self._holding = False
+        self._last_read = 0.0
         self._queue = cygrpc.CompletionQueue()
         self._core.register_completion_queue(self._queue)
         for method in methods:
             self._core.register_method(method)
 
-    def start(self, on_failure: Callable[[], object]) -> None:
-        """Call once the server has started. The loop never ends, unless by a fault of its own."""
-
-        def run() -> None:
-            try:
-                while True:
-                    self._take_event()
-            finally:
-                on_failure()
-
+    def start(self) -> None:
+        """Call once the server has started."""
         for method in list(self._methods) * _CALLS_ASKED_FOR:
             self._ask_for_call(method)
-        usual_stack = threading.stack_size(_STACK_BYTES)
-        threading.Thread(target=run, name="calls", daemon=True).start()
-        threading.stack_size(usual_stack)
 
     @contextmanager
     def holding(self) -> Iterator[None]:
         """Take calls in without answering them, from when none has arrived for a moment until the block ends."""
-        self._holding = True
+        self.is_holding = True
         for _ in range(_MOST_LULL_CHECKS):
             before = self._progress()
             time.sleep(_LULL_SECONDS)
@@ -81,49 +77,90 @@ class CallLoop:
                 break
         yield
         time.sleep(_LULL_SECONDS)
-        self._holding = False
+        self.is_holding = False
 
     def _progress(self) -> tuple[int, int]:
         return sum(counts.started for counts in self._methods.values()), self._reading
 
-    def _take_event(self) -> None:
-        # A function of its own, since a call that a name still refers to would keep the server from stopping.
-        event = self._queue.poll(time.time() + _PATIENCE_SECONDS if self._unread else None)
-        tag = event.tag
-        if type(tag) is _Call:
-            self._reading -= 1
-            self._reply(tag, event.batch_operations[0].message() if event.success else None)
-        elif tag and event.success:
-            self._ask_for_call(tag)
-            counts = self._methods[tag]
-            counts.started += 1
-            self._unread.append(_Call(event.call, counts, time.perf_counter(), event.call_details.deadline))
-        if (
-            self._unread
-            and not self._holding
-            and (self._reading < _READS_AT_ONCE or event.completion_type == cygrpc.CompletionType.queue_timeout)
-        ):
+    def next_change(self, *, wait: bool) -> Call | None:
+        """A call that has just been read, or a watched one that its caller has given up. None after a while without."""
+        while True:
+            if self.unread:
+                self._read(0.0 if wait else self.unread_seconds)
+            patience = _PATIENCE_SECONDS if self.unread else _IDLE_SECONDS
+            event = self._queue.poll(time.time() + patience if wait else 0)
+            tag = event.tag
+            if type(tag) is Call:
+                if self._take(tag, event):
+                    return tag
+            elif tag and event.success:
+                self._ask_for_call(tag)
+                counts = self._methods[tag]
+                counts.started += 1
+                call = Call(event.call, counts, time.perf_counter(), event.call_details.deadline)
+                if len(self.unread) < MOST_UNREAD:
+                    self.unread.append(call)
+                else:
+                    self.refuse(call, "too many calls are waiting. Add replicas.")
+            elif event.completion_type != cygrpc.CompletionType.operation_complete:
+                return None
+
+    def _take(self, call: Call, event: Any) -> bool:
+        """Whether the event is news. One for a watched call comes when it is over, for whatever reason."""
+        if call.is_watched:
+            was_open = not call.ended
+            self.abandon(call)
+            return was_open
+        self._reading -= 1
+        wire = event.batch_operations[0].message() if event.success else None
+        if wire is None:
+            self.abandon(call)
+            return False
+        call.wire = wire
+        return True
+
+    def _read(self, older_than: float) -> None:
+        now = time.perf_counter()
+        while self.unread and not self.is_holding and now - self.unread[0].arrived >= older_than:
+            if self._reading >= _READS_AT_ONCE and now - self._last_read < _PATIENCE_SECONDS:
+                return
             self._reading += 1
-            call = self._unread.popleft()
+            self._last_read = now
+            call = self.unread.popleft()
             call.core.start_server_batch((cygrpc.ReceiveMessageOperation(_NO_FLAGS),), call)
 
     def _ask_for_call(self, method: str) -> None:
         with suppress(ValueError):  # The server is stopping.
             self._core.request_registered_call(self._queue, self._queue, method, method)
 
-    def _reply(self, call: _Call, request: bytes | None) -> None:
-        operations = [
-            cygrpc.SendInitialMetadataOperation(None, _NO_FLAGS),
-            cygrpc.ReceiveCloseOnServerOperation(_NO_FLAGS),
-        ]
-        # Answering a caller who has given up would only keep the others waiting.
+    def watch(self, call: Call) -> None:
+        """Ask to hear if its caller gives up. That costs an event, which a call that is answered at once is spared."""
+        call.is_watched = True
+        call.core.start_server_batch((cygrpc.ReceiveCloseOnServerOperation(_NO_FLAGS),), call)
+
+    def reply(self, call: Call, response: bytes) -> None:
+        self._end(call, "OK", cygrpc.StatusCode.ok, response=response)
+
+    def refuse(self, call: Call, why: str) -> None:
+        """With an error and not a result, which Crossplane might cache."""
+        self._end(call, "ResourceExhausted", cygrpc.StatusCode.resource_exhausted, why)
+
+    def abandon(self, call: Call) -> None:
         if time.time() > call.deadline:
-            code, status = "DeadlineExceeded", cygrpc.StatusCode.deadline_exceeded
-        elif request is None:
-            code, status = "Canceled", cygrpc.StatusCode.cancelled
+            self._end(call, "DeadlineExceeded", cygrpc.StatusCode.deadline_exceeded)
         else:
-            code, status = "OK", cygrpc.StatusCode.ok
-            operations.append(cygrpc.SendMessageOperation(self._answer(request), _NO_FLAGS))
+            self._end(call, "Canceled", cygrpc.StatusCode.cancelled)
+
+    def _end(self, call: Call, code: str, status: Any, why: str = "", response: bytes | None = None) -> None:
+        if call.ended:
+            return
+        operations = [cygrpc.SendInitialMetadataOperation(None, _NO_FLAGS)]
+        if not call.is_watched:
+            operations.append(cygrpc.ReceiveCloseOnServerOperation(_NO_FLAGS))
+        if response is not None:
+            operations.append(cygrpc.SendMessageOperation(response, _NO_FLAGS))
+        operations.append(cygrpc.SendStatusFromServerOperation(None, status, why.encode(), _NO_FLAGS))
         call.counts.finish(code, time.perf_counter() - call.arrived)
-        operations.append(cygrpc.SendStatusFromServerOperation(None, status, b"", _NO_FLAGS))
         call.core.start_server_batch(operations, None)
+        # A call that a name still refers to would keep the server from stopping.
+        call.core, call.wire, call.ended = None, b"", True

@@ -1,8 +1,8 @@
 """Running the gRPC server until it is told to stop."""
 
-import os
 import signal
 import ssl
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,8 +13,10 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from function.fn import SYSTEM
-from function.server.calls import CallLoop
-from function.server.memory import tune_memory
+from function.server.calls import CallQueue
+from function.server.interrupts import TICK
+from function.server.lanes import Lanes
+from function.server.memory import deepen_stack, tune_memory
 from function.server.metrics import SERVICES
 from function.server.service import Service
 from function.server.templates_dir import TemplatesDir
@@ -27,6 +29,7 @@ _OTHER_CALL_THREADS = 4
 _OVERSIZE_MEGABYTES = 64
 # Kubernetes allows 30 seconds.
 _SHUTDOWN_SECONDS = 20
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 class StartError(Exception):
@@ -53,16 +56,19 @@ def serve(settings: Settings) -> None:
     logging.configure(logging.Level.DEBUG if settings.debug else logging.Level.INFO)
     log = logging.get_logger()
     tune_memory()
-    # A wait on a lock sleeps through a signal that comes just before it, or to another thread. A pipe keeps it.
-    told_to_stop, tell_to_stop = os.pipe()
-    os.set_blocking(tell_to_stop, False)
-    signal.set_wakeup_fd(tell_to_stop)
-    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+    try:
+        deepen_stack()
+    except (OSError, ValueError) as error:
+        log.warning("Cannot deepen the stack", error=str(error))
+    # Every thread inherits this, so that a signal goes only to the one that asks for it.
+    signal.pthread_sigmask(signal.SIG_BLOCK, (*_STOP_SIGNALS, TICK))
+    for stop_signal in _STOP_SIGNALS:
         signal.signal(stop_signal, lambda *_: None)
 
     server = grpc.server(ThreadPoolExecutor(_OTHER_CALL_THREADS), options=_options(settings))
     service = Service(request_megabytes=settings.max_recv_message_size, debug=settings.debug, host=_host(settings))
-    calls = CallLoop(server, service.methods(), service.handle)
+    calls = CallQueue(server, service.methods())
+    lanes = Lanes(calls, service)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for name in SERVICES:
@@ -70,8 +76,7 @@ def serve(settings: Settings) -> None:
     reflection.enable_server_reflection((*runtime.SERVICE_NAMES, health.SERVICE_NAME), server)
     _bind(server, settings)
     server.start()
-    # If calls can no longer be answered, ending the process has Kubernetes start another.
-    calls.start(on_failure=lambda: os.write(tell_to_stop, b"!"))
+    calls.start()
     if settings.metrics_address:
         try:
             service.metrics.serve(settings.metrics_address)
@@ -79,13 +84,20 @@ def serve(settings: Settings) -> None:
             log.warning("Cannot serve metrics", address=settings.metrics_address, error=str(error))
     log.info("Listening", address=settings.address, mtls=not settings.insecure)
 
-    os.read(told_to_stop, 1)
-    log.info("Stopping")
-    checks.enter_graceful_shutdown()
-    # A call that crosses our goodbye is cancelled, and each answer brings a new call. So none is answered meanwhile.
-    with calls.holding():
-        stopped = server.stop(_SHUTDOWN_SECONDS)
-    stopped.wait()
+    def stop_when_told() -> None:
+        signal.sigwait(_STOP_SIGNALS)
+        log.info("Stopping")
+        checks.enter_graceful_shutdown()
+        # A call that crosses our goodbye is cancelled, and each answer brings a new one. So none is answered meanwhile.
+        with calls.holding():
+            stopping = server.stop(_SHUTDOWN_SECONDS)
+        stopping.wait()
+        stopped.set()
+
+    stopped = threading.Event()
+    threading.Thread(target=stop_when_told, name="stop", daemon=True).start()
+    # A fault in here ends the process, and Kubernetes starts another.
+    lanes.run(until=stopped.is_set)
 
 
 def _host(settings: Settings) -> Host:

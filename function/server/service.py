@@ -2,6 +2,7 @@
 
 import traceback
 from contextlib import suppress
+from typing import Any
 
 from crossplane.function import logging
 from google.protobuf.message import DecodeError
@@ -31,17 +32,20 @@ class Service:
         """The two versions of the protocol are the same on the wire, and differ only in how they are counted."""
         return {f"/{service}/{METHOD}": self.metrics.calls[service] for service in SERVICES}
 
-    def handle(self, wire: bytes) -> bytes:
-        answer = self._answer(wire)
+    def report(self, wire: bytes, answer: Answer) -> None:
         if answer.notices:
             self.metrics.results.update(answer.severities())
         if answer.crash or self._debug:
             # A log that cannot be written must not cost the answer.
             with suppress(OSError):
                 self._log_call(wire, answer)
-        return answer.wire
 
-    def _answer(self, wire: bytes) -> Answer:
+    def report_stopped(self, wire: bytes, why: str) -> None:
+        with suppress(OSError):
+            self._log_for(wire).error("Stopped a run", reason=why)
+
+    def answer(self, wire: bytes) -> Answer:
+        """It neither logs nor counts results, since it may be interrupted and called again."""
         if len(wire) <= self._request_megabytes * MIB:
             return self._runner.answer_wire(wire)
         message = (
@@ -50,12 +54,16 @@ class Service:
         )
         return refused(None, FatalError((), message))
 
-    def _log_call(self, wire: bytes, answer: Answer) -> None:
+    def _log_for(self, wire: bytes) -> Any:
         log = self._log
         with suppress(DecodeError, LimitError):
             request = parse_request(wire)
             xr = WireDocument(request.observed.composite.resource)
             log = log.bind(tag=request.meta.tag, xr_kind=xr.text(KIND), xr_name=xr.text(NAME))
+        return log
+
+    def _log_call(self, wire: bytes, answer: Answer) -> None:
+        log = self._log_for(wire)
         if answer.crash:
             # The frames alone: the exception's text and the frames' variables may hold secrets.
             frames = "".join(traceback.format_tb(answer.crash.__traceback__))

@@ -18,11 +18,41 @@ SHORTEST = 6
 """Shorter secrets, such as a port, would be found inside unrelated values, so they count only as a whole value."""
 
 
-class Secrets:
-    """Connection details, and the data of the Secrets that are observed, desired, required or just rendered."""
+class SentSecrets:
+    """Connection details, and the data of the Secrets that are observed, desired or required. A run reads them once."""
 
-    def __init__(self, request: Request, rendered: Callable[[], Iterable[Readable]] = tuple) -> None:
+    def __init__(self, request: Request) -> None:
         self._request = request
+
+    def values(self) -> Iterator[bytes]:
+        for entry in self._entries():
+            yield from entry.connection_details.values()
+            yield from data_of(WireDocument(entry.resource))
+        for credentials in self._request.credentials.values():
+            yield from credentials.credential_data.data.values()
+
+    def _entries(self) -> Iterator[Response]:
+        request = self._request
+        for sent in (*request.required_resources.values(), *request.extra_resources.values()):
+            yield from sent.items
+        for state in (request.observed, request.desired):
+            yield state.composite
+            yield from state.resources.values()
+
+    @cached_property
+    def exist(self) -> bool:
+        return bool(self.texts) or any(is_secret(WireDocument(each.resource)) for each in self._entries())
+
+    @cached_property
+    def texts(self) -> set[str]:
+        return spellings(self.values())
+
+
+class Secrets:
+    """Those that were sent, and the data of the Secrets that have just been rendered."""
+
+    def __init__(self, sent: SentSecrets, rendered: Callable[[], Iterable[Readable]] = tuple) -> None:
+        self._sent = sent
         self._rendered = rendered
 
     def show(
@@ -36,29 +66,23 @@ class Secrets:
         return HIDDEN if any(map(is_secret, of)) or (derived and self._exist) or self._are_in(value) else text(value)
 
     def values(self) -> Iterator[bytes]:
-        for entry in self._entries():
-            yield from entry.connection_details.values()
-            yield from data_of(WireDocument(entry.resource))
-        for credentials in self._request.credentials.values():
-            yield from credentials.credential_data.data.values()
+        yield from self._sent.values()
+        yield from self._rendered_values()
+
+    def _rendered_values(self) -> Iterator[bytes]:
         for document in self._rendered():
-            yield from data_of(document)
+            spend(1)
+            for value in data_of(document):
+                spend(2 + len(value) // 64)
+                yield value
 
-    def _entries(self) -> Iterator[Response]:
-        request = self._request
-        for sent in (*request.required_resources.values(), *request.extra_resources.values()):
-            yield from sent.items
-        for state in (request.observed, request.desired):
-            yield state.composite
-            yield from state.resources.values()
-
-    @cached_property
+    @property
     def _exist(self) -> bool:
-        return bool(self._texts) or any(is_secret(WireDocument(each.resource)) for each in self._entries())
+        return self._sent.exist or bool(self._texts)
 
     @cached_property
     def _texts(self) -> set[str]:
-        return spellings(self.values())
+        return self._sent.texts | spellings(self._rendered_values())
 
     def _are_in(self, value: Json) -> bool:
         if isinstance(value, dict):

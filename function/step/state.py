@@ -1,12 +1,13 @@
 """The state of one run of a step, whatever its kind."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.step.envelope import Request, add_result, unchanged
 from function.step.notices import Code, Notice, Place, placed
-from function.step.secrets import Secrets
+from function.step.secrets import Secrets, SentSecrets
 from function.step.trace import Trace
 from function.values.document import Readable
 from function.values.proto.wire import WireDocument, parse_shallow
@@ -44,7 +45,11 @@ class StepRun:
 
     def secrets(self) -> Secrets:
         """Those known at this point of the run."""
-        return Secrets(self.request, self.rendered)
+        return Secrets(self._sent_secrets, self.rendered)
+
+    @cached_property
+    def _sent_secrets(self) -> SentSecrets:
+        return SentSecrets(self.request)
 
     def warn(self, code: Code, place: Place, message: str, resource: str = "") -> None:
         spend(MESSAGE_WORK)

@@ -1,7 +1,7 @@
 """Finding the template of a run: in the Plan, in the server's files, or in the environment."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 from function.gotemplate.errors import TemplateError
 from function.gotemplate.template import Template
@@ -11,13 +11,15 @@ from function.step.notices import Code, FatalError, Place, placed
 from function.step.state import StepRun
 from function.templating.plan import NO_SOURCE, Plan
 from function.templating.source import Part, Source
+from function.values.cache import Cache
 from function.values.errors import BadValueError
 from function.values.fieldpath import FieldPath
 from function.values.hints import quote
+from function.values.limits import MIB
 from function.values.proto.wire import WireDocument
 from function.values.work import Budget, spend_on_text
 
-_LONGEST_REMEMBERED = 128 * 1024
+_remembered: Cache[Template] = Cache(16 * MIB)
 
 
 def load(plan: Plan, run: StepRun, host: Host) -> tuple[Source, Template]:
@@ -26,19 +28,19 @@ def load(plan: Plan, run: StepRun, host: Host) -> tuple[Source, Template]:
     source = Source(_from_environment(plan, run) if plan.input.source == "Environment" else _files(plan, host))
     spend_on_text(len(source.text))
     try:
-        compile_text = _remembered if len(source.text) <= _LONGEST_REMEMBERED else _compiled
-        return source, compile_text(source.text, *plan.delimiters)
+        return source, _compiled(source.text, *plan.delimiters)
     except TemplateError as error:
         raise source.position(error.offset).fatal(run.secrets().show(str(error), text=str)) from None
 
 
 def _compiled(text: str, left: str, right: str) -> Template:
-    # As for an input, compiling has a budget of its own. So a run's work does not depend on what is remembered.
-    with Budget():
-        return Template(text, left, right)
-
-
-_remembered = lru_cache(maxsize=32)(_compiled)
+    template = _remembered.get(key := (text, left, right))
+    if template is None:
+        # As for an input, compiling has a budget of its own. So a run's work does not depend on what is remembered.
+        with Budget() as budget:
+            template = Template(text, left, right)
+        _remembered.offer(key, template, budget.retained_bytes)
+    return template
 
 
 def _files(plan: Plan, host: Host) -> list[Part]:

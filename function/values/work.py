@@ -5,28 +5,53 @@ written or compared, or 64 bytes of text. Whatever can be made to repeat or grow
 """
 
 import math
+from collections.abc import Callable
 from contextvars import ContextVar
 from types import TracebackType
+from typing import TypeVar
 
 from function.values.errors import LimitError
 from function.values.limits import NESTING, WORK, check_nesting
+from function.values.sizes import text_bytes
 
 SHORT_TEXT = 256
 """Text up to this long is covered by the unit that its value costs."""
 
+UNINTERRUPTED: set[int] = set()
+"""The identities of the code of the functions that are marked `uninterrupted`."""
+
 _BYTES_PER_UNIT = 64
+_TOO_MUCH = (
+    f"the step does too much work: the limit is {WORK:,} units, of one value or 64 bytes of text each. "
+    "Look for a large value that is copied many times, or split the step in two."
+)
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def uninterrupted(function: F) -> F:
+    """Marks a short function that changes what runs share. Anywhere else, the server may pause or end a run."""
+    UNINTERRUPTED.add(id(function.__code__))
+    return function
 
 
 class Budget:
     """Counts the work done inside its `with` block. Outside any, work is not bounded."""
 
-    __slots__ = ("_token", "limit", "retained_bytes", "spent")
+    __slots__ = ("_token", "limit", "retained_bytes", "spent", "text_bytes")
 
     def __init__(self, limit: float = WORK) -> None:
         self.limit = limit
         self.spent = 0
+        self.text_bytes = 0
+        """The memory of the text that has been built."""
         self.retained_bytes = 0
         """The memory outside Python that what was built may hold on to."""
+
+    @property
+    def used(self) -> int:
+        """In units, of whichever is nearer the limit."""
+        return max(self.spent, self.text_bytes // _BYTES_PER_UNIT)
 
     def __enter__(self) -> "Budget":
         self._token = _current.set(self)
@@ -43,14 +68,21 @@ def spend(units: int) -> None:
     budget = _current.get()
     budget.spent += units
     if budget.spent > budget.limit:
-        raise LimitError(
-            f"the step does too much work: the limit is {WORK:,} units, of one value or 64 bytes of text each. "
-            "Look for a large value that is copied many times, or split the step in two."
-        )
+        raise LimitError(_TOO_MUCH)
 
 
 def spend_on_text(size: int) -> None:
     spend(size // _BYTES_PER_UNIT)
+
+
+def built(text: str) -> str:
+    """Pass each new string through this. Its memory has a count of its own, against the same limit."""
+    if len(text) > _BYTES_PER_UNIT // 2:
+        budget = _current.get()
+        budget.text_bytes += text_bytes(text)
+        if budget.text_bytes > budget.limit * _BYTES_PER_UNIT:
+            raise LimitError(_TOO_MUCH)
+    return text
 
 
 def spent() -> int:

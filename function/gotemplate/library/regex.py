@@ -2,37 +2,40 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 from function.gotemplate.errors import CallError
 from function.gotemplate.functions import define
 from function.gotemplate.kinds import NilStrings, Strings
 from function.gotemplate.run import Run
+from function.values.cache import Cache
 from function.values.errors import BadSyntaxError
 from function.values.go.regexp import Regexp
 from function.values.go.strings import Builder, from_bytes, valid_utf8
-from function.values.work import SHORT_TEXT, Budget, spend
+from function.values.limits import MIB
+from function.values.work import Budget, spend
 
 _REFERENCE = re.compile(r"\$(\$|\w+|\{\w+\})")
 _SPECIAL = str.maketrans({character: "\\" + character for character in "\\.+*?()|[]{}^$"})
+_remembered: Cache[tuple[Regexp | None, int]] = Cache(8 * MIB)
 
 
 def _compile(pattern: str) -> tuple[Regexp | None, int]:
     """None if it does not parse; and the work that compiling took."""
-    with Budget() as budget:
-        try:
-            return Regexp(pattern), budget.spent
-        except BadSyntaxError:
-            return None, budget.spent + len(pattern)
-
-
-_compile_short = lru_cache(maxsize=64)(_compile)
+    compiled = _remembered.get(pattern)
+    if compiled is None:
+        with Budget() as budget:
+            try:
+                compiled = Regexp(pattern), budget.spent
+            except BadSyntaxError:
+                compiled = None, budget.spent + len(pattern)
+        _remembered.offer(pattern, compiled, budget.retained_bytes)
+    return compiled
 
 
 def _regexp_or_none(run: Run, pattern: str) -> Regexp | None:
     if pattern not in run.regexps:
-        run.regexps[pattern], work = (_compile_short if len(pattern) <= SHORT_TEXT else _compile)(pattern)
+        run.regexps[pattern], work = _compile(pattern)
         # Also when it was remembered, so that a request's work does not depend on earlier ones.
         spend(work)
     regexp: Regexp | None = run.regexps[pattern]
