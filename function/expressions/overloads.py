@@ -9,7 +9,7 @@ from function.expressions.kinds import NUMBERS, kind
 from function.expressions.model import EvaluationError
 from function.values import Json
 from function.values.errors import BadValueError
-from function.values.work import SHORT_TEXT, spend, spend_on_text
+from function.values.work import SHORT_TEXT, built, spend, spend_on_text
 
 Implementation = Callable[..., Json]
 F = TypeVar("F", bound=Implementation)
@@ -47,9 +47,10 @@ class Function:
                 if isinstance(argument, (str, bytes)) and len(argument) > SHORT_TEXT:
                     spend_on_text(len(argument))
         try:
-            return overload.implementation(*arguments)
+            result = overload.implementation(*arguments)
         except BadValueError as error:
             raise EvaluationError(f"the argument of {self.name}() {error.reason}") from None
+        return built(result) if type(result) is str and overload.reads_text else result
 
     def _choose(self, arguments: list[Json]) -> _Overload:
         kinds = [kind(argument) for argument in arguments]

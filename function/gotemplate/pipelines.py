@@ -13,7 +13,7 @@ from function.gotemplate.syntax.tree import Command, Dot, Fields, Literal, Name,
 from function.values.errors import BadValueError, LimitError
 from function.values.hints import quote, suggest
 from function.values.limits import check_string_size
-from function.values.work import SHORT_TEXT, spend_on_text
+from function.values.work import SHORT_TEXT, built, spend_on_text
 
 Argument: TypeAlias = Literal | Evaluate
 """A literal waits for its parameter's type."""
@@ -252,6 +252,8 @@ def _calling(name: str, offset: int, function: Function, given: list[Argument], 
                 check_string_size(len(result))
                 # One wide character makes Python keep four bytes for each.
                 spend_on_text(len(result) if result.isascii() else 4 * len(result))
+            elif type(result) is str and not result.isascii():
+                built(result)
             return result
         except CallError as error:
             raise TemplateError(f"{name} {error}", offset, error.quoted) from None

@@ -9,7 +9,7 @@ from function.gotemplate.kinds import Value
 from function.values.errors import LimitError
 from function.values.go.strings import rejoined
 from function.values.limits import TEMPLATE_CALLS, check_string_size
-from function.values.work import spend, spend_on_text
+from function.values.work import built, spend, spend_on_text
 
 Frame: TypeAlias = list[Any]
 """One call of a named template: the slots below, and then one for each variable and each `.` of a with or range."""
@@ -75,4 +75,4 @@ def joined_output(pieces: list[str]) -> str:
     size = sum(map(len, pieces))
     check_string_size(size)
     spend_on_text(size)
-    return rejoined("".join(pieces))
+    return built(rejoined("".join(pieces)))

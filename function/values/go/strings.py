@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from function.values.errors import BadValueError
 from function.values.limits import STRING_BYTES, check_string_size
-from function.values.work import SHORT_TEXT, spend, spend_on_text
+from function.values.work import SHORT_TEXT, built, spend, spend_on_text
 
 REPLACEMENT = "\ufffd"
 
@@ -72,7 +72,7 @@ class Builder:
 
     def text(self) -> str:
         spend_on_text(self._size)
-        return rejoined("".join(self._pieces))
+        return built(rejoined("".join(self._pieces)))
 
 
 def rewrite(text: str, convert: Callable[[str], str]) -> str:

@@ -125,10 +125,13 @@ def _secrets_fed_alike(run: Run, patch: Patch) -> Iterator[Readable]:
     """The Secret templates that read a field of the XR's spec which the patch reads too."""
     # The XR's name may go into a Secret's without being secret.
     reads = {path for path in _xr_paths([patch], patch.expressions) if path[:1] == ("spec",)}
+    own: dict[Place, list[Expression]] = {}
+    for expression in run.plan.expressions:
+        own.setdefault(expression.place[:2], []).append(expression)
     for template in run.plan.templates:
         if template.is_secret:
-            own = [expression for expression in run.plan.expressions if expression.place[:2] == template.place]
-            secret = _xr_paths(template.patches, own)
+            secret = _xr_paths(template.patches, own.get(template.place, ()))
+            spend(len(reads) * len(secret) // 2)
             if any(one[: len(other)] == other[: len(one)] for one in reads for other in secret if other):
                 yield Document({"kind": "Secret"})
 
