@@ -12,6 +12,7 @@ from function.tools.files.writer import to_yaml
 from function.tools.pipeline.inputs import Inputs
 from function.tools.render.documents import documents
 from function.tools.render.generated import without_generated
+from function.tools.render.validating import Validation
 from function.tools.render.watch import saves
 from function.tools.report.problems import ToolError
 
@@ -24,8 +25,23 @@ from function.tools.report.problems import ToolError
 @click.option(
     "--show-secrets", is_flag=True, help="Print newly generated values. They are predictable: never apply them."
 )
+@click.option(
+    "--schemas",
+    "schema_paths",
+    multiple=True,
+    metavar="PATH",
+    help="Validate the resources by these CRDs, XRDs, OpenAPI v3 files or cluster:CONTEXT. Repeatable.",
+)
+@click.option("--kubeconfig", metavar="FILE", help="For cluster:CONTEXT. As kubectl's.")
 @click.option("--watch", is_flag=True, help="Render again whenever one of the files is saved.")
-def command(inputs: Inputs, watch: bool, show_secrets: bool, **shown: bool) -> None:
+def command(
+    inputs: Inputs,
+    watch: bool,
+    schema_paths: tuple[str, ...],
+    kubeconfig: str | None,
+    show_secrets: bool,
+    **shown: bool,
+) -> None:
     """Print what Crossplane would apply for an XR.
 
     Takes the arguments of `crossplane render`, and needs no cluster. A path may be a YAML or JSON file, a folder, or -
@@ -35,25 +51,29 @@ def command(inputs: Inputs, watch: bool, show_secrets: bool, **shown: bool) -> N
     Example:
       patchwork render xr.yaml composition.yaml --xrd xrd.yaml -o observed.yaml
 
-    Exits with 1 for a fatal result, and with 2 for a wrong call or an unreadable file.
+    Exits with 1 for a fatal result or what --schemas refuses, and with 2 for a wrong call or an unreadable file.
     """
+    validation, paths = Validation(schema_paths, kubeconfig), [*inputs.paths(), *schema_paths]
     if not watch:
-        sys.exit(_render(inputs, shown, show_secrets))
-    if STDIN in inputs.paths():
+        sys.exit(_render(inputs, validation, shown, show_secrets))
+    if STDIN in paths:
         raise click.UsageError("--watch cannot read standard input again. Name a file instead of -.")
     with contextlib.suppress(KeyboardInterrupt):
-        for _ in saves(inputs.paths()):
+        for _ in saves(paths):
             click.clear()
-            _render(inputs, shown, show_secrets)
+            _render(inputs, validation, shown, show_secrets)
             click.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
 
 
-def _render(inputs: Inputs, shown: dict[str, bool], show_secrets: bool) -> int:
+def _render(inputs: Inputs, validation: Validation, shown: dict[str, bool], show_secrets: bool) -> int:
     try:
-        outcome = inputs.run()
+        outcome = inputs.run(tracing=True)
     except ToolError as error:
         return terminal.report(error)
     rendered = documents(outcome, **shown)
     terminal.print_result(to_yaml(rendered if show_secrets else without_generated(rendered, outcome)))
-    terminal.print_problems(outcome.warnings)
-    return 0
+    verdict = validation.of(outcome)
+    terminal.print_problems([*outcome.warnings, *verdict.problems])
+    for note in verdict.notes:
+        terminal.print_note(note)
+    return verdict.status

@@ -4,6 +4,9 @@ from function.values import Json
 
 NAMESPACED, CLUSTER, LEGACY = SCOPES = ("Namespaced", "Cluster", "LegacyCluster")
 
+FORMER_FIELDS = ("environmentConfigRefs", "publishConnectionDetailsTo")
+"""What Crossplane 1 also added to a spec."""
+
 Fields = dict[str, Json]
 
 

@@ -9,6 +9,7 @@ from function.compose.step import KIND as RESOURCES
 from function.environment_configs.compile import Plan as ConfigsPlan
 from function.fn import kind_of
 from function.kube.objects import group_of
+from function.schema.machinery import FORMER_FIELDS
 from function.schema.validation.fields import of_object
 from function.step.kind import Compiled, StepKind
 from function.step.notices import Mistake, placed
@@ -33,7 +34,7 @@ from function.values.proto.structs import to_struct
 from function.values.work import Budget
 
 # Crossplane 1 gave an XR's spec these too.
-_FORMER_FIELDS: Shape = {"environmentConfigRefs": {}, "publishConnectionDetailsTo": {}}
+_FORMER_FIELDS: Shape = {name: {} for name in FORMER_FIELDS}
 
 
 def check_composition(document: Document, schemas: Schemas | None = None, *, migrated: bool = False) -> list[Finding]:

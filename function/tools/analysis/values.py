@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from function.compose.plan.expressions import Constant, ListOf, MapOf, Node
 from function.compose.plan.resources import Template
-from function.schema.keywords import INT_OR_STRING, RULES, Path
+from function.schema.keywords import RULES, Path
 from function.schema.validation.admit import admit
 from function.schema.validation.model import PRUNED, UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding
-from function.tools.schemas.shapes import Lack, Shape, child, type_name
+from function.tools.schemas.judging import reason_for, root_causes
+from function.tools.schemas.shapes import Lack, Shape, child
 from function.values import Json
 from function.values.fieldpath import format_path
-from function.values.hints import describe_type, name_some, quote
 
 # How upjet providers require a field, since `initProvider` or a management policy may excuse it.
 _REQUIRED_PARAMETER = re.compile(r"spec\.forProvider\.(\w+) is a required parameter")
@@ -43,7 +43,7 @@ def has_optional_part(node: Node | None) -> bool:
 
 def refusal(shape: Shape, value: Json) -> str:
     """Why the schema refuses the value itself, whatever is inside it; empty if it does not."""
-    return next((_reason(each) for each in _findings(shape, value, complete=False) if not each.path), "")
+    return next((reason_for(each) for each in _findings(shape, value, complete=False) if not each.path), "")
 
 
 def misfits(shape: Shape, value: Json, root: Path = (), *, complete: bool = False) -> Iterator[tuple[Path, str]]:
@@ -55,7 +55,7 @@ def misfits(shape: Shape, value: Json, root: Path = (), *, complete: bool = Fals
             continue
         reported.add(path)
         if finding.kind != PRUNED:
-            yield path, f"{format_path(path) or 'the object'} {_reason(finding)}."
+            yield path, f"{format_path(path) or 'the object'} {reason_for(finding)}."
         elif finding.schema.get("type") == "object":
             lack = child(finding.schema, path[-1], format_path(path[:-1]) or "the object")
             yield from [(path, lack.reason)] if isinstance(lack, Lack) else ()
@@ -74,27 +74,8 @@ def _unset_field(finding: Finding) -> Path:
 
 
 def _findings(shape: Shape, value: Json, *, complete: bool) -> Iterator[Finding]:
-    findings = admit(value, shape)[1]
-    # As in the API server, these come before CEL rules, which would only fail for the same reason.
-    causes = [each.path for each in findings if each.kind in ("type", "required", "enum")]
-    for each in findings:
+    for each in root_causes(admit(value, shape)[1]):
         if each.value is None or each.kind == UNCHECKED or _unset_field(each):
-            continue
-        if each.kind == RULES and any(path[: len(each.path)] == each.path for path in causes):
             continue
         if complete or each.kind in ("type", PRUNED) or type(each.value) not in (dict, list):
             yield each
-
-
-def _reason(finding: Finding) -> str:
-    kind, shape, value = finding.kind, finding.schema, finding.value
-    if kind == "type":
-        wanted = "a whole number or a string" if shape.get(INT_OR_STRING) else type_name(shape) or quote(shape["type"])
-        advice = ". Put it in quotes" if wanted == "a string" and type(value) not in (dict, list) else ""
-        given = describe_type(value)
-        return "takes a whole number" if wanted == given else f"takes {wanted}, not {given}{advice}"
-    if kind == "enum":
-        return f"takes one of {name_some(shape['enum'])}"
-    if kind in ("pattern", "minimum", "maximum", "minLength", "maxLength") and value != shape[kind]:
-        return f"has the {kind} {quote(shape[kind])}"
-    return finding.message + (f": {quote(shape['message'])}" if kind == RULES and "message" in shape else "")

@@ -17,7 +17,7 @@ from function.tools.files.kinds import is_composition
 from function.tools.files.templated import blaming_template
 from function.tools.report.findings import Finding
 from function.tools.report.problems import Problem, ToolError, UnusableError
-from function.tools.schemas.catalog import Schemas
+from function.tools.schemas.catalog import Schemas, lacking_note
 from function.tools.schemas.skimming import Piece, Skimmed
 from function.values.hints import counted, quote
 
@@ -40,9 +40,7 @@ class Outcome:
 
     def notes(self) -> Iterator[str]:
         if self.lacking:
-            groups = groupby(sorted(self.lacking), lambda each: each[0])
-            kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
-            yield f"no schema for these kinds, so their fields are not checked. Add them with --schemas.{kinds}"
+            yield lacking_note(self.lacking)
         if self.unread:
             whose = ", ".join(f"{count} of {quote(name)}" for name, count in sorted(self.unread.items()))
             yield f"did not read {counted(self.unread.total(), 'step')}: {whose}."

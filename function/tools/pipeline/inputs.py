@@ -7,7 +7,7 @@ from function.tools.files.documents import Document, Reader, Source
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.cluster import Cluster
-from function.tools.pipeline.composition import Composition, load_composition
+from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.reconciling import reconciles_before
 from function.tools.pipeline.remote.containers import Containers
@@ -73,11 +73,13 @@ class Inputs:
         xr, composition, warnings = self.pick_pair(read(self.xr), read(self.composition), xrds)
         loaded = load_composition(composition)
         warnings += loaded.notes
+        if xrd := xrd_of(xr, xrds):
+            warnings += xrd.warnings_about(xr)
         others = read(*self.required, self.credentials)
         pipeline = Pipeline(
             loaded,
-            xrd=xrd_of(xr, xrds),
-            functions=self.functions_in(read(self.functions), tracing=tracing or _generates(loaded)),
+            xrd=xrd,
+            functions=self.functions_in(read(self.functions), tracing=tracing),
             cluster=Cluster.of(others, openapi=reader.read(self.schemas, recursive=True) if self.schemas else ()),
             skip=self.skip,
         )
@@ -118,12 +120,6 @@ class Inputs:
                 raise documents[1].error("a context value is one document, and this is a second")
             context[key] = documents[0].value if documents else None
         return context
-
-
-def _generates(composition: Composition) -> bool:
-    """Only a trace tells which values were generated."""
-    lists = [step.document.at("input", "resources").value for step in composition.steps]
-    return any(isinstance(each, dict) and "generate" in each for one in lists if isinstance(one, list) for each in one)
 
 
 def _composed_type(composition: Document) -> tuple[str, str]:

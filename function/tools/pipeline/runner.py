@@ -54,6 +54,7 @@ class Outcome:
     steps: list[tuple[Step, Answer]] = field(default_factory=list)
     # What the steps could ask for.
     cluster: Cluster = field(default_factory=Cluster.of)
+    xrd: Xrd | None = None
 
 
 class Pipeline:
@@ -92,7 +93,7 @@ class Pipeline:
         if self._xrd:
             document = self._xrd.with_defaults(document)
         xr = Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
-        outcome = Outcome(document.value, reconcile)
+        outcome = Outcome(document.value, reconcile, xrd=self._xrd)
         if _skips_pipeline(xr, outcome):
             return outcome
         try:

@@ -1,12 +1,22 @@
-"""What an XRD does to an XR before any function sees it: it turns a claim into one, and fills in defaults."""
+"""What an XRD does to an XR before any function sees it: it turns a claim into one, and fills in defaults.
 
+Also what it would refuse or drop of an XR, and of its status.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE
+from function.schema.keywords import Path
+from function.schema.machinery import FORMER_FIELDS
 from function.schema.validation.admit import with_defaults
 from function.schema.validation.fields import as_schema
 from function.tools.files.documents import Document
 from function.tools.files.kinds import GROUP
+from function.tools.report.problems import Problem
+from function.tools.schemas.catalog import Schemas
+from function.tools.schemas.judging import Fault, faults_under, masked
 from function.values import Json
 from function.values.hints import quote
 
@@ -63,6 +73,32 @@ class Xrd:
                 value["spec"] = value["spec"] | {"crossplane": default | value["spec"]["crossplane"]}
         return replace(xr, value=value)
 
+    def warnings_about(self, xr: Document) -> list[Problem]:
+        """What an API server would refuse or drop of an XR or a claim."""
+        schema = self._schemas.of(xr.required("apiVersion"), xr.required("kind"))
+        if schema is None:
+            return [
+                Problem(each.location, f"the XR is not validated, since the XRD's {each.message}", "warning")
+                for each in self._schemas.problems
+            ]
+        faults = faults_under(schema, xr.mapping())
+        return [
+            xr.at(*fault.path).warning(fault.message)
+            for fault in faults
+            if fault.is_certain and not _is_crossplanes(fault.path)
+        ]
+
+    def status_faults(self, xr: dict[str, Json], is_invented: Callable[[Json], bool] | None = None) -> list[Fault]:
+        """Those of what a reconcile writes to the XR. Earlier ones may have written more."""
+        schema = self._schemas.of(xr["apiVersion"], xr["kind"])
+        written = {"kind": xr["kind"], "status": masked(xr.get("status"), is_invented)}
+        faults = faults_under(schema, written, is_whole=False) if schema else []
+        return [fault for fault in faults if not _is_crossplanes(fault.path)]
+
+    @cached_property
+    def _schemas(self) -> Schemas:
+        return Schemas([self.document])
+
     def _schema(self, xr: Document) -> Document:
         versions = {item.required("name"): item for item in self.document.at("spec", "versions").items()}
         version = xr.required("apiVersion").rpartition("/")[2]
@@ -87,6 +123,11 @@ def load_xrd(document: Document) -> Xrd:
         claim_kind=spec.at("claimNames", "kind").text(),
         legacy=(spec.at("scope").text() or default_scope) == "LegacyCluster",
     )
+
+
+def _is_crossplanes(path: Path) -> bool:
+    """Conditions are checked as they are read, and the former fields are valid under Crossplane 1."""
+    return path[:2] in (("status", "conditions"), *(("spec", name) for name in FORMER_FIELDS))
 
 
 def _propagated(entries: Document) -> dict[str, str]:

@@ -179,7 +179,7 @@ def _choices_in(schema: Schema, path: Path) -> Iterator[tuple[Path, list[Json]]]
     if values := choices(schema):
         yield path, values
         return
-    inner: dict[str | int, Json] = {**as_schema(schema.get("properties")), 0: schema.get("items")}
-    for key, each in (inner | {"key-1": schema.get("additionalProperties")}).items():
+    inner: list[tuple[str | int, Json]] = [(0, schema.get("items")), ("key-1", schema.get("additionalProperties"))]
+    for key, each in (*as_schema(schema.get("properties")).items(), *inner):
         if as_schema(each):
             yield from _choices_in(each, (*path, key))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -183,6 +183,12 @@ class Schemas:
 
     def _note(self, error: UnusableError) -> None:
         self.problems.extend(problem for problem in error.problems if problem not in self.problems)
+
+
+def lacking_note(lacking: set[tuple[str, str]]) -> str:
+    groups = groupby(sorted(lacking), lambda each: each[0])
+    kinds = "".join(f"\n  {version}: {', '.join(kind for _, kind in group)}" for version, group in groups)
+    return f"no schema for these kinds, so their fields are not checked. Add them with --schemas.{kinds}"
 
 
 @cache

@@ -1,0 +1,40 @@
+"""What `render` says of the faults in its output."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from function.tools.pipeline.runner import Outcome
+from function.tools.provenance.faults import faults_of
+from function.tools.report.problems import Problem
+from function.tools.schemas.catalog import Schemas, lacking_note
+from function.values.hints import quote
+
+
+@dataclass
+class Verdict:
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    status: int = 0
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`--schemas` and `--kubeconfig`. Without paths there are only the built-in schemas, and only warnings."""
+
+    paths: Sequence[str] = ()
+    kubeconfig: str | None = None
+
+    def of(self, outcome: Outcome) -> Verdict:
+        """Reads the schemas afresh. The outcome must be traced."""
+        schemas, verdict = Schemas(paths=self.paths, kubeconfig=self.kubeconfig), Verdict()
+        for each in faults_of(outcome, schemas):
+            subject = "the XR's status" if each.resource is None else f"resource {quote(each.resource)}"
+            is_error = bool(self.paths) and each.fault.is_certain and each.resource is not None
+            message = f"{subject}: {each.fault.message}"
+            verdict.problems.append(Problem(each.location, message, "error" if is_error else "warning"))
+            verdict.status |= is_error
+        if schemas.problems:
+            return Verdict(verdict.problems + schemas.problems, status=2)
+        if self.paths and schemas.lacking:
+            verdict.notes.append(lacking_note(schemas.lacking))
+        return verdict
