@@ -47,11 +47,15 @@ def define_managed(client, kind):
 class CompositeType:
     """An XRD, its Composition, and a namespace for its XRs. `type` is their apiVersion and kind."""
 
-    def __init__(self, client, inputs):
+    def __init__(self, client, inputs, *, claimed=False):
         self._client = client
         self.xrd, self.type = definition(
             "apiextensions.crossplane.io/v2", "CompositeResourceDefinition", "App", referenceable=True
         )
+        self._created_kind = "AppClaim" if claimed else "App"
+        if claimed:
+            self.xrd["apiVersion"] = "apiextensions.crossplane.io/v1"
+            self.xrd["spec"] |= {"scope": "LegacyCluster", "claimNames": {"kind": "AppClaim", "plural": "appclaims"}}
         self.namespace = self.xrd["spec"]["group"].partition(".")[0]
         client.apply(manifest("v1", "Namespace", self.namespace))
         client.apply(self.xrd)
@@ -79,13 +83,14 @@ class CompositeType:
         )
 
     def create(self, name, spec=None):
-        """A new XR."""
-        xr = manifest(self.type["apiVersion"], self.type["kind"], name, self.namespace, spec=spec or {})
+        """A new XR, or claim."""
+        xr = manifest(self.type["apiVersion"], self._created_kind, name, self.namespace, spec=spec or {})
         return self._client.apply(xr)
 
     def resources(self, xr):
         """The live objects that the XR refers to now, by their names in the Composition."""
-        references = self._client.get(xr)["spec"].get("crossplane", {}).get("resourceRefs", [])
+        spec = self._client.get(xr)["spec"]
+        references = spec.get("crossplane", spec).get("resourceRefs", [])
         objects = [
             self._client.get(manifest(each["apiVersion"], each["kind"], each["name"], self.namespace))
             for each in references

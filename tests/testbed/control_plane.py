@@ -1,5 +1,6 @@
 """Crossplane on a real API server, calling Patchwork over mutual TLS. It needs no kubelet and no registry."""
 
+import base64
 from contextlib import ExitStack, contextmanager
 
 import yaml
@@ -15,15 +16,25 @@ from tests.testbed.parts import conda_program, part
 class ControlPlane(Client):
     """A client of the cluster. `function` is the server that Crossplane calls: `kill()` it, and `start()` it again."""
 
-    def __init__(self, api_server, function, core):
+    def __init__(self, api_server, function, core, collector):
         super().__init__(*api_server.access, explain=lambda: f"{core.log_tail()}\n{function.log_tail()}")
         self.api_server = api_server
         self.function = function
         self.core = core
+        self._collector = collector
 
     def define_composite(self, *inputs):
         """A fresh XRD, and a Composition with a Patchwork step for each input."""
         return CompositeType(self, inputs)
+
+    def define_claimed(self, *inputs):
+        """As `define_composite`, but in the style of Crossplane 1: `create` makes a claim."""
+        return CompositeType(self, inputs, claimed=True)
+
+    def refresh_garbage_collector(self):
+        """Call before deleting an owner of a new kind, which the collector would otherwise find only within 30 s."""
+        self._collector.kill()
+        self._collector.start()
 
     def define_managed(self, kind):
         """A fresh CRD whose status the test writes, as a provider would. Returns its apiVersion and kind."""
@@ -35,7 +46,8 @@ def start_control_plane(folder, etcd, certificates, core_program):
     crds = sorted(part("core/crds").glob("*.yaml"))
     api_server = ApiServer(folder / "api-server", etcd, certificates)
     function = Function(folder, "--tls-certs-dir", certificates.server)
-    core = crossplane_core(folder, core_program, api_server, certificates)
+    webhook_port = free_port()
+    core = crossplane_core(folder, core_program, api_server, certificates, webhook_port)
     collector = garbage_collector(folder, api_server)
     with ExitStack() as stack:
         stack.enter_context(function)
@@ -43,27 +55,28 @@ def start_control_plane(folder, etcd, certificates, core_program):
         for crd in [client.apply(yaml.load(path.read_bytes(), yaml.CSafeLoader)) for path in crds]:
             client.wait_condition(crd, "Established")
         register_function(client, function.address)
+        register_webhook(client, webhook_port, certificates)
         stack.enter_context(collector)
         stack.enter_context(core)
-        yield ControlPlane(api_server, function, core)
+        yield ControlPlane(api_server, function, core, collector)
 
 
-def crossplane_core(folder, program, api_server, certificates):
-    health_port = free_port()
+def crossplane_core(folder, program, api_server, certificates, webhook_port):
     command = [
         program,
         "core",
         "start",
-        "--enable-webhooks=false",
+        f"--webhook-port={webhook_port}",
+        f"--tls-server-certs-dir={certificates.server}",
         # Tests make in seconds the changes of hours, after which Crossplane would reconcile an XR only rarely.
         "--circuit-breaker-burst=100000",
         f"--tls-client-certs-dir={certificates.client}",
         f"--xpkg-cache-dir={folder}/xpkg",
         f"--metrics-port={free_port()}",
-        f"--health-probe-port={health_port}",
+        f"--health-probe-port={free_port()}",
     ]
     env = {"KUBECONFIG": str(api_server.kubeconfig)}
-    return Daemon("crossplane", command, folder, ready=lambda: listening(health_port), env=env)
+    return Daemon("crossplane", command, folder, ready=lambda: listening(webhook_port), env=env)
 
 
 def garbage_collector(folder, api_server):
@@ -86,3 +99,21 @@ def register_function(client, address):
     revision["metadata"]["annotations"] = {"crossplane.io/paused": "true"}
     client.apply(revision)
     client.patch_status(revision, {"endpoint": address, "capabilities": ["composition"]})
+
+
+def register_webhook(client, port, certificates):
+    """Have the API server ask Crossplane before it deletes what a Usage has labelled, as `crossplane core init` does."""
+    address = {
+        "url": f"https://127.0.0.1:{port}/validate-no-usages",
+        "caBundle": base64.b64encode(certificates.ca.read_bytes()).decode(),
+    }
+    webhook = {
+        "name": "nousages.protection.crossplane.io",
+        "clientConfig": address,
+        "objectSelector": {"matchLabels": {"crossplane.io/in-use": "true"}},
+        "rules": [{"operations": ["DELETE"], "apiGroups": ["*"], "apiVersions": ["*"], "resources": ["*"]}],
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+    }
+    kind = "ValidatingWebhookConfiguration"
+    client.apply(manifest("admissionregistration.k8s.io/v1", kind, "crossplane-no-usages", webhooks=[webhook]))

@@ -1,0 +1,116 @@
+"""Under real Crossplane and its webhook, `usages: true` orders deletion, and no removal jams the XR."""
+
+from contextlib import suppress
+from http import HTTPStatus
+
+import pytest
+
+from tests.real.test_waiting import reconciled, step
+from tests.testbed.kubernetes import ApiError, condition
+
+USAGE = "web-uses-db"
+
+
+def switchable(name, **fields):
+    base = {"apiVersion": "v1", "kind": "ConfigMap"}
+    return {"name": name, "condition": f"xr.spec.?{name}.orValue(true)", "base": base, **fields}
+
+
+@pytest.fixture(scope="module")
+def apps(control_plane):
+    # Nothing tells Crossplane that an object which it has let go of is gone, so it looks again after the TTL.
+    defined = control_plane.define_composite(
+        step(switchable("db"), switchable("web", dependsOn=["db"]), usages=True, ttl="1s")
+    )
+    control_plane.refresh_garbage_collector()
+    return defined
+
+
+class App:
+    """An XR whose Usage is in force."""
+
+    def __init__(self, control_plane, apps, name):
+        self._plane = control_plane
+        self.xr = apps.create(name)
+        self.parts = apps.wait_resources(self.xr, "db", "web", USAGE)
+        control_plane.wait_condition(self.parts[USAGE], "Ready")
+
+    def set_finalizers(self, name, *finalizers):
+        self._plane.patch(self.parts[name], {"metadata": {"finalizers": finalizers}})
+
+    def is_untouched(self, name):
+        live = self._plane.get(self.parts[name])
+        same = live and live["metadata"]["uid"] == self.parts[name]["metadata"]["uid"]
+        return bool(same) and "deletionTimestamp" not in live["metadata"]
+
+    def wait_deleting(self, name):
+        self._plane.wait_for(self.parts[name], "to be deleted", lambda live: live["metadata"]["deletionTimestamp"])
+
+    def assert_reconciles(self):
+        """Twice, since the first may have started before the last change."""
+        reconciled(self._plane, self.xr)
+        assert condition(reconciled(self._plane, self.xr), "Synced")["status"] == "True"
+
+    def refused_deletions(self):
+        events = self._plane.list("v1", "Event", fields=f"involvedObject.uid={self.xr['metadata']['uid']}")
+        return [each["message"] for each in events if "denied the request" in each["message"]]
+
+
+@pytest.fixture
+def app(control_plane, apps, request):
+    made = App(control_plane, apps, f"shop-{abs(hash(request.node.name))}")
+    yield made
+    # Or it would be reconciled every second under the tests that follow.
+    if control_plane.get(made.xr):
+        control_plane.patch(made.xr, {"metadata": {"annotations": {"crossplane.io/paused": "true"}}})
+
+
+@pytest.mark.parametrize("finalizers", [False, True], ids=["plain", "finalizers"])
+@pytest.mark.parametrize("leaving", [["web"], ["db"], ["web", "db"]], ids="+".join)
+def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers):
+    staying = [name for name in ("web", "db") if name not in leaving]
+    for name in leaving if finalizers else ():
+        app.set_finalizers(name, "example.org/slow")
+
+    reconciled(control_plane, app.xr, **dict.fromkeys(leaving, False))
+
+    for name in leaving:
+        if finalizers:
+            app.wait_deleting(name)
+            app.assert_reconciles()
+            if name == "web":
+                assert app.is_untouched(USAGE)
+                assert app.is_untouched("db")
+            app.set_finalizers(name)
+        control_plane.wait_gone(app.parts[name])
+    control_plane.wait_gone(app.parts[USAGE])
+    apps.wait_resources(app.xr, *staying)
+    app.assert_reconciles()
+    assert all(app.is_untouched(name) for name in staying)
+    assert app.refused_deletions() == []
+
+    reconciled(control_plane, app.xr, web=True, db=True)
+
+    apps.wait_resources(app.xr, "db", "web", USAGE)
+    control_plane.wait_condition(app.xr, "Ready")
+
+
+def test_deleting_the_xr_removes_web_before_db(control_plane, app):
+    with pytest.raises(ApiError, match="in-use") as refusal:
+        control_plane.delete(app.parts["db"], dryRun=["All"])
+    assert refusal.value.status == HTTPStatus.CONFLICT
+    app.set_finalizers("web", "example.org/slow")
+
+    control_plane.delete(app.xr)
+
+    app.wait_deleting("web")
+    app.wait_deleting(USAGE)
+    assert app.is_untouched("db")
+
+    app.set_finalizers("web")
+
+    control_plane.wait_gone(app.parts["web"])
+    # Crossplane looks at a waiting Usage only every 30 s, unless it changes.
+    with suppress(ApiError):
+        control_plane.patch(app.parts[USAGE], {"metadata": {"annotations": {"example.org/look": "now"}}})
+    control_plane.wait_gone(app.parts["db"])
