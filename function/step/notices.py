@@ -34,6 +34,8 @@ class Code(enum.Enum):
     ENDLESS_WAIT = enum.auto()
     READINESS_UNKNOWN = enum.auto()
     VALIDATION = enum.auto()
+    BAD_MESSAGE = enum.auto()
+    """An expression fails in the message of a validation or a status condition."""
     NO_USAGE = enum.auto()
     EXPOSED = enum.auto()
     """A generated value is where anyone can read it."""

@@ -74,9 +74,12 @@ def test_a_password_survives_reconciles_a_restart_and_a_restore(control_plane):
     control_plane.wait_condition(xr, "Ready")
     assert apps.resources(xr)["login"]["data"] == login["data"]
 
-    control_plane.patch(login, {"data": {"password": None}})
-    rotated = control_plane.wait_for(login, "to get a new password", lambda live: live["data"]["password"])
-    assert rotated["data"] != login["data"]
+    def rotate():
+        control_plane.patch(login, {"data": {"password": None}})
+        return control_plane.wait_for(login, "to get a password", lambda live: live["data"]["password"])["data"]
+
+    # A reconcile that is already under way puts the old one back.
+    control_plane.wait_until("a new password", rotate, lambda data: data != login["data"])
 
 
 def test_a_failed_validation_and_a_status_condition_show_on_the_claim_and_its_xr(control_plane):

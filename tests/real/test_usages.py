@@ -1,14 +1,16 @@
 """Under real Crossplane and its webhook, `usages: true` orders deletion, and no removal jams the XR."""
 
-from contextlib import suppress
-from http import HTTPStatus
+import itertools
 
 import pytest
 
 from tests.real.test_waiting import reconciled, step
-from tests.testbed.kubernetes import ApiError, condition
+from tests.testbed.kubernetes import condition
 
 USAGE = "web-uses-db"
+REFUSED = "usage.crossplane.io/deletion-attempt-with-policy"
+
+_numbers = itertools.count()
 
 
 def switchable(name, **fields):
@@ -57,8 +59,8 @@ class App:
 
 
 @pytest.fixture
-def app(control_plane, apps, request):
-    made = App(control_plane, apps, f"shop-{abs(hash(request.node.name))}")
+def app(control_plane, apps):
+    made = App(control_plane, apps, f"shop-{next(_numbers)}")
     yield made
     # Or it would be reconciled every second under the tests that follow.
     if control_plane.get(made.xr):
@@ -96,21 +98,15 @@ def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers)
 
 
 def test_deleting_the_xr_removes_web_before_db(control_plane, app):
-    with pytest.raises(ApiError, match="in-use") as refusal:
-        control_plane.delete(app.parts["db"], dryRun=["All"])
-    assert refusal.value.status == HTTPStatus.CONFLICT
     app.set_finalizers("web", "example.org/slow")
 
     control_plane.delete(app.xr)
 
     app.wait_deleting("web")
-    app.wait_deleting(USAGE)
+    control_plane.wait_for(app.parts["db"], "to refuse deletion", lambda live: live["metadata"]["annotations"][REFUSED])
     assert app.is_untouched("db")
 
     app.set_finalizers("web")
 
-    control_plane.wait_gone(app.parts["web"])
-    # Crossplane looks at a waiting Usage only every 30 s, unless it changes.
-    with suppress(ApiError):
-        control_plane.patch(app.parts[USAGE], {"metadata": {"annotations": {"example.org/look": "now"}}})
-    control_plane.wait_gone(app.parts["db"])
+    for name in ("web", USAGE, "db"):
+        control_plane.wait_gone(app.parts[name])

@@ -67,9 +67,9 @@ class Client:
     def patch_status(self, obj, status):
         return self.request("PATCH", self._path(obj) + "/status", {"status": status}, MERGE_PATCH)
 
-    def delete(self, obj, **options):
-        """Ask for deletion; `wait_gone` waits for it. `options` are fields of DeleteOptions."""
-        self.request("DELETE", self._path(obj), options or None)
+    def delete(self, obj):
+        """Ask for deletion; `wait_gone` waits for it."""
+        self.request("DELETE", self._path(obj))
 
     def wait_until(self, what, read, holds=bool, *, timeout=TIMEOUT):
         __tracebackhide__ = True

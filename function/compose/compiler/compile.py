@@ -11,7 +11,7 @@ from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition, compile_expression
 from function.compose.compiler.headers import dialect_of
 from function.compose.compiler.mutations import compile_default, compile_mutation
-from function.compose.compiler.outcomes import compile_conditions, compile_validation
+from function.compose.compiler.outcomes import compile_conditions, compile_validation, refuse_self_blocking
 from function.compose.compiler.patches import IN_ENVIRONMENT, compile_patches
 from function.compose.compiler.sources import compile_requirement, compile_sources
 from function.compose.compiler.templates import compile_object, compile_patch_sets, compile_templates
@@ -68,6 +68,8 @@ def compile_input(struct: Struct) -> Plan:
     defaults = tuple(compile_default(compiler, ("defaults", i), each) for i, each in enumerate(spec.defaults))
     sets = compile_patch_sets(compiler, spec.patch_sets)
     templates = compile_templates(compiler, spec.resources, sets)
+    for validation in (each for each in validations if each.fails):
+        refuse_self_blocking(compiler, validation, required, templates)
     used_sets = {patch.patch_set_name for resource in spec.resources for patch in resource.patches}
     status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
     status_conditions = compile_conditions(compiler.corrected(), spec.status_conditions)

@@ -1,5 +1,7 @@
 """Compiling a Secret's `generate`."""
 
+import re
+
 from function.compose.compiler.context import Compiler
 from function.compose.plan.resources import GeneratedKey
 from function.input.resources import Resource
@@ -10,8 +12,10 @@ from function.step.notices import Place
 from function.values import limits
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import FieldPath
+from function.values.hints import quote
 
 _LONGEST_ALPHABET = 256
+_RANGE = re.compile(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]")
 
 
 def compile_generated(compiler: Compiler, place: Place, spec: Resource) -> tuple[GeneratedKey, ...]:
@@ -36,5 +40,8 @@ def compile_generated(compiler: Compiler, place: Place, spec: Resource) -> tuple
             compiler.invalid(
                 (*at, "alphabet"), f"needs from two to {_LONGEST_ALPHABET} different characters, each written out."
             )
+        elif ranges := [each for each in _RANGE.findall(settings.alphabet) if each[0] < each[2]]:
+            problem = f"has no ranges, so {quote(ranges[0])} would be only three characters."
+            compiler.invalid((*at, "alphabet"), f'{problem} Write each one out, and put a "-" last.')
         keys.append(GeneratedKey(at, key, settings.length, alphabet))
     return tuple(keys)

@@ -11,7 +11,7 @@ from function.compose.plan.resources import Template
 from function.compose.runtime.trace import IN_SCOPE, ResourcesTrace
 from function.expressions.model import PendingError
 from function.kube.applied import LastApplied, last_applied
-from function.kube.crossplane import ENVIRONMENT_KEY, ENVIRONMENT_TYPE
+from function.kube.crossplane import ENVIRONMENT_KEY, ENVIRONMENT_TYPE, is_modern
 from function.kube.objects import API_VERSION, KIND, is_untyped
 from function.step.answer import Mutated
 from function.step.envelope import Request
@@ -155,6 +155,10 @@ class Run(StepRun):
             return self.composed.get(name)
         document = Document(decode_map(earlier[name].resource))
         return Composed(name, (), document, self.observed(name), earlier[name].ready, ours=False)
+
+    def is_crossplane_2(self) -> bool:
+        """Whether that is certain. Its first releases send no capabilities, so there only the XR can tell."""
+        return bool(self.request.meta.capabilities) or is_modern(self.xr)
 
     def is_desired(self, name: str) -> bool:
         return name in self.composed or name in self.response.desired.resources

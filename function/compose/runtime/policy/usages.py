@@ -14,7 +14,7 @@ from function.compose.runtime.resources.instances import InstanceLister
 from function.compose.runtime.state import Composed, KeptBecause, Run
 from function.compose.runtime.waiting.kept_resources import keep_resource
 from function.kube import usages
-from function.kube.crossplane import RESOURCE_NAME, is_modern
+from function.kube.crossplane import RESOURCE_NAME
 from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, METADATA, NAME, NAMESPACE, PROTECTED
 from function.step.notices import Code, FatalError
 from function.step.required import Fetcher, NotFetchedError, Selector
@@ -92,7 +92,7 @@ def _add_usage(run: Run, template: Template, name: str, by: str, of: str) -> Non
 
 
 def _type_for(run: Run, user: Readable, used: Readable) -> tuple[str, str] | None:
-    is_crossplane_2 = bool(run.request.meta.capabilities) or is_modern(run.xr)
+    is_crossplane_2 = run.is_crossplane_2()
     if user.text(NAMESPACE) or run.xr.text(NAMESPACE):
         return usages.NAMESPACED if is_crossplane_2 else None
     if used.text(NAMESPACE):

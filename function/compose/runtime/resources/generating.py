@@ -7,6 +7,7 @@ from itertools import count
 from function.compose.plan.resources import GeneratedKey, Template
 from function.compose.runtime.policy.enforcing import make_way
 from function.compose.runtime.state import Composed, Run
+from function.kube.crossplane import owner_labels
 from function.kube.objects import NAME, NAMESPACE
 from function.kube.wrapping import inside, wraps
 from function.step.notices import Code
@@ -38,7 +39,12 @@ def _look_up(run: Run, fetcher: Fetcher, composed: Composed) -> Readable | None:
     name, namespace = composed.desired.text(NAME), run.xr.text(NAMESPACE) or composed.desired.text(NAMESPACE)
     if not name:
         return None
-    return next(iter(fetcher.fetch("generated-secret", Selector("v1", "Secret", name, None, namespace))), None)
+    if run.is_crossplane_2():
+        selector = Selector("v1", "Secret", name, None, namespace)
+    else:
+        # Crossplane 1 would ask for the name with no namespace, which fails the whole reconcile.
+        selector = Selector("v1", "Secret", None, owner_labels(run.xr), namespace)
+    return next((each for each in fetcher.fetch("generated-secret", selector) if each.text(NAME) == name), None)
 
 
 def _fill(run: Run, template: Template, composed: Composed, stored: Readable | None, seed: bytes) -> None:

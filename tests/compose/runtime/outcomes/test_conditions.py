@@ -29,7 +29,8 @@ def test_the_status_follows_the_expression(status, expected, header):
 
 
 @pytest.mark.parametrize(
-    ("written", "status"), [("True", "TRUE"), (False, "FALSE"), ("'False'", "FALSE"), ("xr.spec.?a", "UNKNOWN")]
+    ("written", "status"),
+    [("True", "TRUE"), ("Unknown", "UNKNOWN"), (False, "FALSE"), ("'False'", "FALSE"), ("xr.spec.?a", "UNKNOWN")],
 )
 def test_other_ways_to_give_a_status(written, status):
     assert told(step(statusConditions=[UP | {"status": written, "reason": ref("xr.kind")}]))[:2] == (status, "XApp")

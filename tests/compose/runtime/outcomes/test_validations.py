@@ -61,6 +61,41 @@ def test_fail_cannot_read_what_it_could_block(read):
     assert step(VPC, validations=[rule | {"action": "Warn"}], **options).fatal is None
 
 
+@pytest.mark.parametrize(
+    ("fields", "through"),
+    [
+        ({"matchName": ref(VPC_ID)}, "required[0].matchName"),
+        ({"condition": "has(xr.status.id)"}, "required[0].condition"),
+        ({"matchName": ref("required.other.data.name")}, "required[1].matchName"),
+    ],
+)
+def test_fail_cannot_read_it_through_a_required_resource(fields, through):
+    options = {
+        "needs": [need(**fields), need("other", matchName=ref(VPC_ID))],
+        "variables": variables(a="required.config"),
+    }
+    assert f"through {through}" in step(VPC, validations=[{"expression": "has(variables.a.data)"}], **options).fatal
+    assert step(VPC, validations=[{"expression": True}], **options).fatal is None
+
+
+def test_fail_cannot_wait_for_what_a_resource_that_it_holds_back_would_write():
+    writer = res(patches=[{"type": "ToEnvironmentFieldPath", "fromFieldPath": "status.id", "toFieldPath": "net.id"}])
+    options = {"environment": {"defaultData": {"net": {"size": 1}}}}
+    assert (
+        "patch writes later" in step(writer, validations=[{"expression": "environment.net.id != ''"}], **options).fatal
+    )
+    assert step(writer, validations=[{"expression": "environment.net.size == 1"}], **options).fatal is None
+
+
+def test_a_message_may_show_a_list_and_a_mistake_in_it_hides_no_failure():
+    rule = {"expression": False, "message": "${xr.spec.zones} are not in ${xr.spec.region}"}
+    told, options = '["a"] are not in (unknown)', {"spec": {"zones": ["a"], "size": 5}}
+    assert step(validations=[rule, SMALL], **options).fatal.splitlines()[1:] == [f"  {told}", "  5 is too many"]
+    mistake, warning = step(validations=[rule | {"action": "Warn"}], **options).warnings
+    assert mistake.startswith('validations[0].message: "xr.spec.region": xr.spec.region is absent')
+    assert warning.endswith(told)
+
+
 def test_a_step_that_is_off_validates_nothing():
     assert step(res(), validations=[NAMED], condition="has(environment.on)", observed={NAME: obj()}).fatal is None
 

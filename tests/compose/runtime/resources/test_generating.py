@@ -29,6 +29,10 @@ def test_new_values_follow_their_settings_and_differ():
     assert (len(first["pin"]), set(first["pin"])) == (400, {"0", "é"})
 
 
+def test_a_dash_that_is_no_range_is_a_character():
+    assert set(values(step(login({"a": {"length": 400, "alphabet": "z-a_"}})))["a"]) == set("z-a_")
+
+
 def test_in_the_tools_a_value_is_stable_whatever_else_is_generated():
     assert values(step(login()))["password"] == values(step(login({"other": {}, "password": {}})))["password"]
 
@@ -49,13 +53,28 @@ def test_expressions_see_only_what_is_stored():
     assert step(login(), reader, observed={NAME: LIVE}).resources["db"]["spec"] == {"a": "b2xk"}
 
 
-@pytest.mark.parametrize("modern", [True, False])
-def test_a_secret_with_a_fixed_name_is_looked_up_first(modern):
+def test_a_secret_with_a_fixed_name_is_looked_up_first():
     named = login(metadata={"name": "login"})
-    out = step(named, cluster=[LIVE], xr=XR, modern=modern)
+    out = step(named, cluster=[LIVE], xr=XR)
     assert (values(out), out.calls[0].resources, out.xr_ready) == ({"password": "old"}, {}, None)
     stranger = stored("login", {"password": "b2xk"}, "Secret", namespace="other")
-    assert len(values(step(named, cluster=[stranger], xr=XR, modern=modern))["password"]) == 32
+    assert len(values(step(named, cluster=[stranger], xr=XR))["password"]) == 32
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [{"crossplane.io/composite": "app"}, {"crossplane.io/claim-name": "shop", "crossplane.io/claim-namespace": "team"}],
+)
+def test_crossplane_1_cannot_fetch_a_secret_by_name_so_it_is_found_by_its_labels(labels):
+    def secret(name, namespace, value):
+        return stored(name, {"password": value}, "Secret", namespace=namespace, labels=labels)
+
+    named, xr = login(metadata={"name": "login", "namespace": "team"}), composite(labels=labels)
+    others = [secret("a", "team", "bm8="), secret("login", "other", "bm8=")]
+    out = step(named, cluster=[*others, secret("login", "team", "b2xk")], xr=xr, modern=False)
+    [selector] = out.response.requirements.extra_resources.values()
+    assert (values(out), dict(selector.match_labels.labels)) == ({"password": "old"}, labels)
+    assert len(values(step(named, cluster=others, xr=xr, modern=False))["password"]) == 32
 
 
 def test_a_secret_that_a_later_step_wraps_keeps_its_value_and_warns():
@@ -74,6 +93,7 @@ def test_a_secret_that_a_later_step_wraps_keeps_its_value_and_warns():
         (login({"a": {"length": 0}}), "from 1 to"),
         (login({"a": {"length": 10**9}}), "from 1 to"),
         (login({"a": {"alphabet": "aa"}}), "from two to"),
+        (login({"a": {"alphabet": "a-z0-9"}}), '"a-z" would be only three characters'),
     ],
 )
 def test_mistakes(mistaken, words):
