@@ -31,16 +31,7 @@ tests:
 
 - name: a running app is ready, and holds on to its database
   xr: xr.yaml
-  observed:
-    login: {}
-    service: {}
-    db:
-      status:
-        atProvider: {status: available, address: db.example.org}
-        conditions: [{type: Ready, status: "True"}]
-    web:
-      status: {replicas: 2, updatedReplicas: 2, availableReplicas: 2, conditions: [{type: Available, status: "True"}]}
-    ingress: {status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}
+  observed: observed.yaml
   expect:
     resources:
       web:

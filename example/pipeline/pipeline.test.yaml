@@ -17,16 +17,17 @@ tests:
     ready: false
 
 - name: it is ready once its Deployment is available
+  xr: xr.yaml
+  required: required.yaml
+  observed: observed.yaml
+  expect: {ready: true}
+
+- name: a site needs only an image
   xr: [xr.yaml, {spec: {replicas: null, env: null}}]
   required: required.yaml
-  observed:
-    deployment:
-      status: {replicas: 1, updatedReplicas: 1, availableReplicas: 1, conditions: [{type: Available, status: "True"}]}
-    service: {}
   expect:
     resources:
       deployment: {spec: {replicas: 1, template: {spec: {containers: [{env: null}]}}}}
-    ready: true
 
 - name: the cluster must have its EnvironmentConfig
   xr: xr.yaml

@@ -1,5 +1,6 @@
 """The input's generated CRD, on a real API server."""
 
+from function.input.resources import OUR_HEADER
 from function.tools.files.documents import Reader
 from tests.paths import ROOT
 
@@ -13,7 +14,7 @@ def test_the_crd_is_accepted_and_keeps_every_field_of_the_examples(api_server):
         step
         for path in ROOT.glob("example/*/composition.yaml")
         for step in Reader().read(str(path))[0].value["spec"]["pipeline"]
-        if "input" in step
+        if step.get("input", {}).get("apiVersion") == OUR_HEADER
     ]
     assert steps
     for number, step in enumerate(steps):

@@ -1,5 +1,6 @@
 """The real `crossplane composition render`, calling `patchwork serve`, prints what `patchwork render` prints."""
 
+import re
 import subprocess
 
 import pytest
@@ -21,6 +22,8 @@ PUBLIC = [
     for path in sorted(ROOT.parent.glob("shared/cases/files/*/composition.yaml"))
     if "functionRef:" in path.read_text()
 ]
+# The server draws it at random.
+NEW_PASSWORD = re.compile(r"(?<=^  password: )\S{43}=$", re.MULTILINE)
 
 AWKWARD_YAML = r"""
 apiVersion: example.org/v1
@@ -83,7 +86,10 @@ def test_examples(real, serve, folder, observed):
         arguments += ["-o", folder / "observed.yaml"]
     if (folder / "required.yaml").exists():
         arguments += ["-e", folder / "required.yaml"]
-    assert_same(real(*arguments), patchwork(*arguments))
+    theirs, mine = real(*arguments), patchwork(*arguments)
+    for each in theirs, mine:
+        each.stdout = NEW_PASSWORD.sub("", each.stdout)
+    assert_same(theirs, mine)
 
 
 def test_awkward_values_are_read_and_written_alike(real, serve, save, tmp_path):
