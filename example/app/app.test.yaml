@@ -27,7 +27,7 @@ tests:
             multiAz: false
             passwordSecretRef: {name: shop-login}
     absent: [web]
-    assert: ["xr.status.conditions.exists(c, c.type == 'DatabaseReady' && c.status == 'False')"]
+    conditions: {DatabaseReady: "False"}
 
 - name: a running app is ready, and holds on to its database
   xr: xr.yaml
@@ -51,7 +51,7 @@ tests:
       web-uses-db: {kind: Usage, spec: {by: {kind: Deployment}, of: {kind: Instance}}}
     status: {url: "http://shop.example.org"}
     ready: true
-    assert: ["xr.status.conditions.exists(c, c.type == 'DatabaseReady' && c.status == 'True')"]
+    conditions: {DatabaseReady: "True"}
 
 - name: without a host there is no Ingress
   xr: [xr.yaml, {spec: {host: null}}]

@@ -98,8 +98,7 @@ def test_a_failed_validation_and_a_status_condition_show_on_the_claim_and_its_xr
         )
     )
     claim = apps.create("shop", {"replicas": 5})
-    bound = control_plane.wait_for(claim, "to have an XR", lambda live: live["spec"]["resourceRef"])
-    xr = manifest(*apps.type.values(), bound["spec"]["resourceRef"]["name"])
+    xr = apps.xr_of(claim)
 
     def on_both(condition_type, status):
         return [

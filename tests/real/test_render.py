@@ -22,8 +22,8 @@ PUBLIC = [
     for path in sorted(ROOT.parent.glob("shared/cases/files/*/composition.yaml"))
     if "functionRef:" in path.read_text()
 ]
-# The server draws it at random.
-NEW_PASSWORD = re.compile(r"(?<=^  password: )\S{43}=$", re.MULTILINE)
+# The server draws it at random, and `patchwork render` hides it.
+NEW_PASSWORD = re.compile(r"(?<=^  password: )(\S{43}=|\(hidden\))$", re.MULTILINE)
 
 AWKWARD_YAML = r"""
 apiVersion: example.org/v1

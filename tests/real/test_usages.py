@@ -110,3 +110,20 @@ def test_deleting_the_xr_removes_web_before_db(control_plane, app):
 
     for name in ("web", USAGE, "db"):
         control_plane.wait_gone(app.parts[name])
+
+
+def test_cluster_scoped_resources_get_a_cluster_usage_and_leave_in_order(control_plane):
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole"}
+    fields = {"base": role, "readinessChecks": [{"type": "None"}]}
+    parts = switchable("db", **fields), switchable("web", dependsOn=["db"], **fields)
+    apps = control_plane.define_claimed(step(*parts, usages=True, ttl="1s"))
+    claim = apps.create("shop")
+    xr = apps.xr_of(claim)
+    live = apps.wait_resources(xr, "db", "web", USAGE)
+    assert control_plane.wait_condition(live[USAGE], "Ready")["kind"] == "ClusterUsage"
+
+    control_plane.patch(claim, {"spec": {"db": False, "web": False}})
+
+    control_plane.wait_gone(live["db"])
+    assert [control_plane.get(live[name]) for name in ("web", USAGE)] == [None, None]
+    control_plane.delete(claim)

@@ -87,6 +87,10 @@ class CompositeType:
         xr = manifest(self.type["apiVersion"], self._created_kind, name, self.namespace, spec=spec or {})
         return self._client.apply(xr)
 
+    def xr_of(self, claim):
+        bound = self._client.wait_for(claim, "to have an XR", lambda live: live["spec"]["resourceRef"])
+        return manifest(self.type["apiVersion"], self.type["kind"], bound["spec"]["resourceRef"]["name"])
+
     def resources(self, xr):
         """The live objects that the XR refers to now, by their names in the Composition."""
         spec = self._client.get(xr)["spec"]

@@ -102,7 +102,7 @@ def register_function(client, address):
 
 
 def register_webhook(client, port, certificates):
-    """Have the API server ask Crossplane before it deletes what a Usage has labelled, as `crossplane core init` does."""
+    """Have the API server ask Crossplane before it deletes what a Usage has labelled."""
     address = {
         "url": f"https://127.0.0.1:{port}/validate-no-usages",
         "caBundle": base64.b64encode(certificates.ca.read_bytes()).decode(),
