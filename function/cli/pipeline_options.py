@@ -130,12 +130,18 @@ def pipeline_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def container_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --no-builtin, and gives the command `containers`, which last as long as it does."""
+    """Adds --no-builtin and --templates-dir, and gives the command `containers`, which last as long as it does."""
 
     @click.option(
         "--no-builtin",
         is_flag=True,
         help="Run function-go-templating, function-auto-ready and function-environment-configs as containers.",
+    )
+    @click.option(
+        "--templates-dir",
+        type=click.Path(exists=True, file_okay=False),
+        metavar="DIR",
+        help="The folder in which a Go template with `source: FileSystem` finds its dirPath.",
     )
     @functools.wraps(command)
     def contained(**given: Any) -> None:

@@ -49,6 +49,19 @@ def test_a_problem_points_to_its_line_in_the_composition(old, new, status, said)
     assert said in result.stderr
 
 
+def test_templates_are_read_from_a_folder(tmp_path):
+    written = TEMPLATED[: TEMPLATED.index("      source: Inline")]
+    written += "      source: FileSystem\n      fileSystem: {dirPath: /templates}\n"
+    (tmp_path / "templates").mkdir()
+    text = 'apiVersion: v1\nkind: Pod\nmetadata: {annotations: { {{ setResourceNameAnnotation "a" }} }}\nx: {{ .y }}'
+    (tmp_path / "templates/a.tmpl").write_text(text)
+    assert "Pass the folder" in run(RENDER, c=written).stderr
+    assert "a.tmpl, line 4, column 7" in run(f"{RENDER} --templates-dir .").stderr
+    assert "a.tmpl, line 4, column 1" in run(f"{EXPLAIN} --templates-dir .").stdout
+    outside = run(f"{RENDER} --templates-dir templates", c=written.replace("/templates", "../xr.yaml"))
+    assert "is not below" in outside.stderr
+
+
 def test_text_that_the_author_wrote_is_no_misprint():
     assert not run(RENDER, c=TEMPLATED.replace("disks: 1", "disks: <no value> 100%!")).stderr
 

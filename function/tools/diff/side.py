@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from google.protobuf.struct_pb2 import Struct
+
 from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
 from function.kube.crossplane import COMPOSED_CONDITION, RESOURCE_NAME
 from function.tools.diff.outline import Outline
@@ -117,6 +119,14 @@ def _without_guard(step: Step) -> Step:
     return replace(step, input=to_struct(written.value | {"guards": (guards or {}) | _NO_GUARDS}))
 
 
+class _Untyped(Reused):
+    """Steps do not see its kind. They would take it for a change of kind, and keep it whole while a field waits."""
+
+    @cached_property
+    def struct(self) -> Struct:
+        return to_struct({"metadata": self.value["metadata"]})
+
+
 def _stand_in(xr: Document, name: str) -> Document:
     """Only what does not exist is held back, so any object of that name makes the engine render the resource."""
     metadata = {
@@ -125,4 +135,5 @@ def _stand_in(xr: Document, name: str) -> Document:
     }
     if namespace := xr.at("metadata", "namespace").text():
         metadata["namespace"] = namespace
-    return replace(xr, value={"apiVersion": "patchwork.fn.crossplane.io/v1", "kind": "Pending", "metadata": metadata})
+    value = {"apiVersion": "patchwork.fn.crossplane.io/v1", "kind": "Pending", "metadata": metadata}
+    return _Untyped(value, xr.source, xr.path)

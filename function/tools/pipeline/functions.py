@@ -7,8 +7,9 @@ from typing import Protocol
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.fn import STEP_KINDS, FunctionRunner, PlanCache
+from function.fn import STEP_KINDS, SYSTEM, FunctionRunner, PlanCache
 from function.input.resources import HEADERS
+from function.server.templates_dir import TemplatesDir
 from function.step.kind import Compiled
 from function.step.notices import FatalError, Notice
 from function.step.state import StepRun
@@ -19,6 +20,7 @@ from function.tools.pipeline.composition import Step
 from function.tools.pipeline.misprints import may_have_misprints, misprints
 from function.tools.pipeline.remote.containers import Containers, StartError
 from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
+from function.values.errors import BadValueError
 from function.values.hints import did_you_mean, quote
 
 TEMPLATING, ENVIRONMENT_CONFIGS = "function.templating.step", "function.environment_configs.step"
@@ -65,6 +67,7 @@ class Functions:
         *,
         containers: Containers | None = None,
         no_builtin: bool = False,
+        templates_dir: str | None = None,
         tracing: bool = False,
         advice: Advice = FLAGS,
     ) -> None:
@@ -77,8 +80,9 @@ class Functions:
         self._advice = advice
         self._containers = containers
         self._no_builtin = no_builtin
-        self._tracer = FunctionRunner(tracing=True)
-        self._engine = self._tracer if tracing else FunctionRunner()
+        host = replace(SYSTEM, read_templates=partial(_read_templates, templates_dir))
+        self._tracer = FunctionRunner(host, tracing=True)
+        self._engine = self._tracer if tracing else FunctionRunner(host)
 
     def is_resources_step(self, step: Step) -> bool:
         """Whether the engine runs it as a `Resources` step, and so has a Plan of `compose/` for it."""
@@ -158,6 +162,14 @@ class Functions:
             f"step {quote(step.name)} calls the function {quote(step.function)}, {which}{why}, "
             f"or leave the step out with {self._advice.skip_step.format(step.name)}"
         )
+
+
+def _read_templates(root: str | None, folder: str) -> list[tuple[str, str]]:
+    if root is None:
+        raise BadValueError(folder, "is not read without --templates-dir. Pass the folder that holds it")
+    templates = TemplatesDir(root, "--templates-dir")
+    # An absolute path is usually one in the function's pod.
+    return templates.read(folder if templates.holds(folder) else folder.lstrip("/"))
 
 
 def builtin_kind(step: Step) -> str:

@@ -45,6 +45,7 @@ class Inputs:
     timeout: float = 60
     no_builtin: bool = False
     containers: Containers | None = None
+    templates_dir: str | None = None
 
     def functions_in(self, manifests: list[Document], *, tracing: bool) -> Functions:
         return Functions(
@@ -53,6 +54,7 @@ class Inputs:
             self.timeout,
             containers=self.containers,
             no_builtin=self.no_builtin,
+            templates_dir=self.templates_dir,
             tracing=tracing,
         )
 

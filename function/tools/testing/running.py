@@ -35,12 +35,13 @@ class Session:
         show_secrets: bool = False,
         containers: Containers | None = None,
         no_builtin: bool = False,
+        templates_dir: str | None = None,
     ) -> None:
         self.results: list[Result] = []
         self.coverage = Coverage()
         self.snapshots = Snapshots(update=update)
         self._show_secrets = show_secrets
-        self._subject_of = partial(Subject, containers=containers, no_builtin=no_builtin)
+        self._subject_of = partial(Subject, containers=containers, no_builtin=no_builtin, templates_dir=templates_dir)
 
     def run(self, paths: Sequence[str], progress: Callable[[Sequence[Job]], Iterable[Job]] = iter) -> list[Result]:
         """Raises UnusableError if there is no test file."""

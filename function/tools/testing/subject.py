@@ -53,7 +53,14 @@ class Compiled:
 
 
 class Subject:
-    def __init__(self, suite: Suite, containers: Containers | None = None, *, no_builtin: bool = False) -> None:
+    def __init__(
+        self,
+        suite: Suite,
+        containers: Containers | None = None,
+        *,
+        no_builtin: bool = False,
+        templates_dir: str | None = None,
+    ) -> None:
         self._suite = suite
         document = suite.document
         self._documents = suite.read(document.at("composition"))
@@ -68,6 +75,7 @@ class Subject:
             suite.read(document.at("functions")),
             containers=containers,
             no_builtin=no_builtin,
+            templates_dir=templates_dir,
             tracing=True,
             advice=_ADVICE,
         )
