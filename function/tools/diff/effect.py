@@ -6,11 +6,12 @@ from dataclasses import replace
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.runtime.state import KeptBecause
+from function.kube.objects import TEMPLATE_ANNOTATION
 from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
 from function.tools.diff.later import later_outcomes
 from function.tools.diff.model import Action, Change, Effect
-from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes
+from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes, type_change
 from function.tools.diff.side import Live, Side, own_conditions, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome
@@ -46,6 +47,7 @@ class Comparison:
         redactor = redactor_of(outcomes, given=[each.value for each in given.values()], shared=self._redactor)
         if after:
             effect.changes += resource_changes(before, after, given, live, redactor)
+            effect.changes = [self._retyped(each, live, after) for each in effect.changes]
             effect.changes += self._created_later(before, after)
             effect.changes += _status(before, after, redactor) if before else ()
         if after and (effect.changes or not before) and self._new.may_react and not effect.errors:
@@ -83,6 +85,17 @@ class Comparison:
             return self._new.run(xr, live, reconcile, guarded=False)
         except ToolError:
             return None
+
+    def _retyped(self, change: Change, live: Live, after: Outcome) -> Change:
+        """A new kind or group that a wait puts off is a loss all the same."""
+        if change.action is not Action.KEPT or kept(after)[change.name] is not KeptBecause.FIELD_WAITS:
+            return change
+        was = live[change.name]
+        outline = self._new.outlines.get(was.at("metadata", "annotations", TEMPLATE_ANNOTATION).text() or change.name)
+        written = {key: str(outline.body.get(key, "${")) if outline else "${" for key in ("apiVersion", "kind")}
+        if any("${" in each for each in written.values()) or written.items() <= was.value.items():
+            return replace(change, action=Action.MAYBE_DELETED, detail="its type changes once it stops waiting")
+        return type_change(change.name, was.value, written) or change
 
     def _created_later(self, before: Outcome | None, after: Outcome) -> Iterator[Change]:
         """What only NEW has, and holds back for now."""

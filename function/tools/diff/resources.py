@@ -83,12 +83,18 @@ def loss_of(name: str, live: Document, old: Json, outcome: Outcome, *, is_given:
     if name not in outcome.resources:
         return Change(Action.DELETED, name, live.kind)
     was, new = live.value, outcome.resources[name]
+    if change := type_change(name, was, new):
+        return change
+    if detail := external_name_change(was, old, new, is_given=is_given):
+        return Change(Action.EXTERNAL_NAME, name, new["kind"], detail)
+    return None
+
+
+def type_change(name: str, was: Json, new: Json) -> Change | None:
     if was["kind"] != new["kind"]:
         return Change(Action.KIND, name, f"{was['kind']} → {new['kind']}", _UNTRACKED)
     if group_of(was["apiVersion"]) != group_of(new["apiVersion"]):
         return Change(Action.GROUP, name, f"{new['kind']}, {was['apiVersion']} → {new['apiVersion']}", _UNTRACKED)
-    if detail := external_name_change(was, old, new, is_given=is_given):
-        return Change(Action.EXTERNAL_NAME, name, new["kind"], detail)
     return None
 
 

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterator
 
 from function.compose.runtime.state import Run
-from function.step.secrets import SHORTEST, Secrets, spellings
+from function.step.secrets import SHORTEST, SentSecrets, spellings
 from function.step.trace import Cause
 from function.tools.pipeline.cluster import STAND_IN
 from function.tools.pipeline.runner import Outcome
@@ -29,7 +29,7 @@ def without_generated(documents: list[Json], outcome: Outcome) -> list[Json]:
 def _made(outcome: Outcome) -> Iterator[bytes]:
     for _, answer in outcome.steps:
         if isinstance(run := answer.run, Run) and run.trace:
-            stored = set(Secrets(run.request).values()) - {STAND_IN}
+            stored = set(SentSecrets(run.request).values()) - {STAND_IN}
             for write in run.trace.writes:
                 if write.cause is Cause.GENERATED and write.path:
                     value, _ = decode_base64_partly(Document(write.after).text(write.path))

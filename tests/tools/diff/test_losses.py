@@ -20,6 +20,7 @@ LOSSES = {
     "group": (template(), template(version="other.org/v1"), "sql.example.org/v1 → other.org/v1) GROUP CHANGES"),
     "held back": (template(spec=WAITS), template("data", spec=WAITS), "- db (Database) DELETED"),
     "held back kind": (template(spec=WAITS), template(kind="Table", spec=WAITS), "KIND CHANGES"),
+    "held back group": (template(spec=WAITS), template(version="other.org/v1", spec=WAITS), "GROUP CHANGES"),
     "dependsOn": (template(dependsOn=["vpc"]), template("data"), "- db (Database) DELETED"),
     "loop that waits": (template(forEach={"items": "resources.vpc.status.ids"}), template("x"), "? db MAY BE DELETED"),
     "condition that waits": (
