@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 
+from function.cli.check import command as check
 from function.tools.files.writer import to_yaml
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.judging import judge
@@ -166,3 +168,12 @@ def test_a_fault_in_a_go_template_is_at_its_line(save, render):
     line = next(number for number, each in enumerate(written.splitlines(), 1) if each.strip() == "a: {{ 1 }}")
     assert result.exit_code == 1
     assert re.match(rf'c.yaml:{line}:\d+: error: resource "one": ConfigMap refuses this: data.a', result.stderr)
+
+
+def test_render_and_check_read_a_clusters_schemas(api_server, save, render):
+    one = resource("{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: 1}")
+    file, flags = save("c.yaml", composition(ours(one))), ["--schemas", "cluster:test"]
+    flags += ["--kubeconfig", str(api_server().kubeconfig)]
+    for result in (render(save("xr.yaml", xr()), file, *flags), CliRunner().invoke(check, [file, *flags])):
+        assert result.exit_code == 1
+        assert "StorageClass refuses this: provisioner takes a string" in result.output
