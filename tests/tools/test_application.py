@@ -10,6 +10,7 @@ from tests.tools.mixed import APPLICATION, line_of, live, run
 DIFF = "diff c.yaml n.yaml xr.yaml --fail-on delete"
 DB = "      - {name: db, base: {apiVersion: example.org/v1, kind: Database}}\n"
 LIVE = live("db", "Database", "status: {phase: up}") + live("web", "Server")
+SERVER = '{apiVersion: example.org/v1, kind: Server, spec: {key: "${connections.db.key.upperAscii()}"}}'
 
 
 @pytest.fixture(autouse=True)
@@ -107,3 +108,39 @@ def test_diff(edits, said, is_loss):
     assert said in result.output
     assert result.exit_code == is_loss
     assert "data.password" not in result.output
+
+
+def test_a_generated_value_stays_out_of_failures_and_snapshots(tmp_path):
+    tests = suite(
+        "xr: xr.yaml, expect: {snapshot: s.yaml}",
+        "xr: xr.yaml, expect: {resources: {login: {data: {password: x}}}, assert: size(resources.login.data) == 0}",
+    )
+    output = run("test t.yaml --update", c=APPLICATION, t=tests).output
+    assert "1 failed, 1 passed" in output
+    assert not re.search(r"\w{43}=", output + (tmp_path / "s.yaml").read_text())
+
+
+def test_what_is_made_of_a_connection_detail_is_hidden():
+    written = APPLICATION.replace("base: {apiVersion: example.org/v1, kind: Server}", f"template: {SERVER}")
+    observed = live("db", "Database", "spec: {writeConnectionSecretToRef: {name: db}}") + live("web", "Server")
+    secret = "{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: team}, stringData: {key: hunter2x}}"
+    command = "explain xr.yaml c.yaml -o o.yaml -e s.yaml"
+    assert "HUNTER2X" in run(f"{command} --show-secrets", c=written, o=observed, s=secret).output
+    assert "hunter2x" not in run(command).output.lower()
+
+
+def test_a_gate_on_a_required_resource_is_explained_and_compared():
+    required = "      required: [{name: net, apiVersion: example.org/v1, kind: Net, matchName: net}]\n      usages:"
+    old = APPLICATION.replace("      usages:", required).replace("${xr.spec.size}", "${required.net.status.id}")
+    new = old.replace("matchName: net", "matchName: net, readinessChecks: [{type: NonEmpty, fieldPath: status.up}]")
+    net = live("net", "Net", "status: {id: a}")
+    assert "waiting   for required.net" in run("explain xr.yaml n.yaml -e s.yaml", c=old, n=new, s=net).stdout
+    assert "db not fully compared" in run(DIFF).stdout
+    assert "db (Database) waiting" in run(f"{DIFF} -e s.yaml -o o.yaml", o=LIVE).stdout
+
+
+def test_explain_says_by_which_rule_a_built_in_kind_is_unready():
+    written, observed = (
+        each.replace("example.org/v1, kind: Server", "apps/v1, kind: Deployment") for each in (APPLICATION, LIVE)
+    )
+    assert "rule for a Deployment" in run("explain xr.yaml c.yaml -o o.yaml", c=written, o=observed).stdout
