@@ -61,23 +61,29 @@ def _compile(scope: Scope, node: Node) -> Code:
         parts = [scope.compile(part) for part in node.parts]
         build = _list if node.form == "list" else _map
         return lambda frame: build(run_all(parts, frame), node.marked)
-    return _call(scope, _qualified(scope, node))
+    return _call(scope, as_called(node, scope.bound, scope.variables))
 
 
-def _qualified(scope: Scope, node: Node) -> Node:
+def as_called(node: Node, bound: Collection[str], variables: Collection[str]) -> Node:
+    """A call, with the name and the arguments by which the tables of functions and macros know it."""
+    node = _qualified(node, bound, variables)
+    if node.name in _VARIADIC and len(node.parts) > 1:
+        return replace(node, parts=(Node("list", node.offset, parts=node.parts),))
+    return node
+
+
+def _qualified(node: Node, bound: Collection[str], variables: Collection[str]) -> Node:
     """To the parser, `math.abs(x)` is a method of a variable `math`."""
     if node.form != "method" or node.parts[0].form != "name" or node.parts[0].name not in _NAMESPACES:
         return node
     space = node.parts[0].name
     name = f"{space}.{node.name}"
-    if ("call", name) not in _CALLABLE and (space in scope.bound or space in scope.variables):
+    if ("call", name) not in _CALLABLE and (space in bound or space in variables):
         return node
     return Node("call", node.parts[0].offset, name, node.parts[1:])
 
 
 def _call(scope: Scope, node: Node) -> Code:
-    if node.name in _VARIADIC and len(node.parts) > 1:
-        node = replace(node, parts=(Node("list", node.offset, parts=node.parts),))
     key = (node.form, node.name)
     callee = MACROS.get(key) or FUNCTIONS.get(key)
     if callee is None:

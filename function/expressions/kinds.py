@@ -119,7 +119,10 @@ def kind(value: Json) -> str:
 
 
 def a_kind(value: Json) -> str:
-    name = kind(value)
+    return with_article(kind(value))
+
+
+def with_article(name: str) -> str:
     return name if name in ("null", "bytes") else f"an {name}" if name in ("int", "optional", "IP") else f"a {name}"
 
 

@@ -20,22 +20,16 @@ _Visit = Callable[[Json], Json]
 """Runs a loop's body with a value for its first variable. It gives ABSENT if the loop's condition is false."""
 
 
-def compile_one(scope: Scope, node: Node) -> Code:
-    """`items.macro(x, [condition,] body)`, where `x` is a list's item or a map's key."""
-    return _loop(scope, node, paired=False)
+def has_two_variables(node: Node) -> bool:
+    """`items.macro(x, [condition,] body)`, where `x` is an item or a key, has one.
+
+    `items.macro(i, x, [condition,] body)`, where `i` is an index or a key and `x` is what it leads to, has two.
+    """
+    return node.name != "map" and len(node.parts) > 3
 
 
-def compile_two(scope: Scope, node: Node) -> Code:
-    """`items.macro(i, x, [condition,] body)`, where `i` is an index or a key, and `x` is what it leads to."""
-    return _loop(scope, node, paired=True)
-
-
-def compile_test(scope: Scope, node: Node) -> Code:
-    """A macro that has both forms, and no condition but its body."""
-    return _loop(scope, node, paired=len(node.parts) == 4)
-
-
-def _loop(scope: Scope, node: Node, *, paired: bool) -> Code:
+def compile_loop(scope: Scope, node: Node) -> Code:
+    paired = has_two_variables(node)
     source, slot, source_slot = scope.compile(node.parts[0]), scope.new_slot(), scope.new_slot()
     rest = node.parts[2 + paired :]
     with ExitStack() as names:

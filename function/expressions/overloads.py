@@ -1,7 +1,7 @@
 """The table of functions and operators, and the choice of an overload by the types of its arguments."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -14,13 +14,14 @@ from function.values.work import SHORT_TEXT, built, spend, spend_on_text
 Implementation = Callable[..., Json]
 F = TypeVar("F", bound=Implementation)
 
-_SIGNATURE = re.compile(r"(?:<(?P<receiver>[\w|]+)>\.)?(?P<name>[^(]+)\((?P<parameters>.*)\)")
+_SIGNATURE = re.compile(r"(?:<(?P<receiver>[\w|]+)>\.)?(?P<name>[^(]+)\((?P<parameters>.*)\) -> (?P<result>.+)")
 
 
 @dataclass(frozen=True, slots=True)
-class _Overload:
+class Overload:
     usage: str
     parameters: tuple[list[str], ...]
+    result: str
     implementation: Implementation
     reads_text: bool
 
@@ -28,8 +29,8 @@ class _Overload:
 @dataclass(slots=True)
 class Function:
     name: str
-    overloads: list[_Overload] = field(default_factory=list)
-    _chosen: dict[tuple[type, ...], _Overload] = field(default_factory=dict)
+    overloads: list[Overload] = field(default_factory=list)
+    _chosen: dict[tuple[type, ...], Overload] = field(default_factory=dict)
 
     @property
     def usage(self) -> str:
@@ -52,18 +53,23 @@ class Function:
             raise EvaluationError(f"the argument of {self.name}() {error.reason}") from None
         return built(result) if type(result) is str and overload.reads_text else result
 
-    def _choose(self, arguments: list[Json]) -> _Overload:
+    def _choose(self, arguments: list[Json]) -> Overload:
         kinds = [kind(argument) for argument in arguments]
+        if overload := self.overload_for(kinds):
+            return overload
+        spend(10 + 2 * len(self.overloads))
+        raise EvaluationError(self.mismatch(kinds))
+
+    def overload_for(self, kinds: Sequence[str]) -> Overload | None:
         for overload in self.overloads:
             if len(overload.parameters) == len(kinds) and all(
                 given in allowed or allowed == ["any"]
                 for given, allowed in zip(kinds, overload.parameters, strict=True)
             ):
                 return overload
-        spend(10 + 2 * len(self.overloads))
-        raise EvaluationError(self._mismatch(kinds))
+        return None
 
-    def _mismatch(self, kinds: list[str]) -> str:
+    def mismatch(self, kinds: list[str]) -> str:
         is_operator = not self.name[0].isalpha()
         label = self.name.strip("_@") if is_operator else f"{self.name}()"
         message = f"{label} cannot take {' and '.join(kinds)}."
@@ -90,7 +96,9 @@ FUNCTIONS: dict[tuple[str, str], Function] = {}
 
 
 def define(*signatures: str, reads_text: bool = True, listed: bool = True) -> Callable[[F], F]:
-    """Adds overloads, written `name(int|uint, any)` or `<string>.name(int)`.
+    """Adds overloads, written `name(int|uint, any) -> bool` or `<string>.name(int) -> list<string>`.
+
+    The result is for `check`. In it, `same` is the first argument's type, and `item` is what the arguments hold.
 
     With `reads_text`, a call is charged for one pass over its strings and bytes. Messages suggest only the overloads
     that are `listed`, so that a released message keeps its text when its function gains one.
@@ -100,11 +108,11 @@ def define(*signatures: str, reads_text: bool = True, listed: bool = True) -> Ca
         for signature in signatures:
             match = _SIGNATURE.fullmatch(signature)
             assert match, signature
-            receiver, name, parameters = match.groups()
+            receiver, name, parameters, result = match.groups()
             kinds = tuple(each.split("|") for each in (receiver, *parameters.split(", ")) if each)
             function = FUNCTIONS.setdefault(("method" if receiver else "call", name), Function(name))
-            usage = signature.replace("<", "").replace(">", "") if listed else ""
-            function.overloads.append(_Overload(usage, kinds, implementation, reads_text))
+            usage = signature.partition(" -> ")[0].replace("<", "").replace(">", "") if listed else ""
+            function.overloads.append(Overload(usage, kinds, result, implementation, reads_text))
         return implementation
 
     return add

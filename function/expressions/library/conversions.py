@@ -12,40 +12,42 @@ from function.values.limits import check_string_size
 
 _DIGITS = re.compile("[0-9]++")
 
-define("dyn(any)", "bool(bool)", "bytes(bytes)", "string(string)", reads_text=False)(lambda value: value)
-define("timestamp(timestamp)", "duration(duration)")(lambda value: value)
-define("type(any)", reads_text=False)(lambda value: TYPE_OF_KIND[kind(value)])
-define("bool(string)")(parse_bool)
-define("int(int|uint)")(lambda number: checked_int(int(number)))
-define("int(string)")(parse_int)
-define("int(timestamp)")(lambda timestamp: timestamp.nanoseconds // SECOND)
-define("uint(int|uint)")(checked_uint)
-define("double(int|uint|double)")(float)
-define("double(string)")(parse_float)
-define("string(int|uint|bool)")(lambda value: str(value).lower())
-define("string(double)")(format_general)
-define("string(timestamp)")(timestamp_text)
-define("string(duration)")(duration_text)
-define("timestamp(string)")(parse_timestamp)
-define("timestamp(int)")(lambda seconds: Timestamp(seconds * SECOND))
-define("duration(string)")(parse_duration)
+define("dyn(any) -> any", "bool(bool) -> bool", "bytes(bytes) -> bytes", "string(string) -> string", reads_text=False)(
+    lambda value: value
+)
+define("timestamp(timestamp) -> timestamp", "duration(duration) -> duration")(lambda value: value)
+define("type(any) -> type", reads_text=False)(lambda value: TYPE_OF_KIND[kind(value)])
+define("bool(string) -> bool")(parse_bool)
+define("int(int|uint) -> int")(lambda number: checked_int(int(number)))
+define("int(string) -> int")(parse_int)
+define("int(timestamp) -> int")(lambda timestamp: timestamp.nanoseconds // SECOND)
+define("uint(int|uint) -> uint")(checked_uint)
+define("double(int|uint|double) -> double")(float)
+define("double(string) -> double")(parse_float)
+define("string(int|uint|bool) -> string")(lambda value: str(value).lower())
+define("string(double) -> string")(format_general)
+define("string(timestamp) -> string")(timestamp_text)
+define("string(duration) -> string")(duration_text)
+define("timestamp(string) -> timestamp")(parse_timestamp)
+define("timestamp(int) -> timestamp")(lambda seconds: Timestamp(seconds * SECOND))
+define("duration(string) -> duration")(parse_duration)
 
 
-@define("int(double)")
+@define("int(double) -> int")
 def _double_to_int(number: float) -> int:
     if not -(2.0**63) < number < 2.0**63:
         raise EvaluationError("the argument of int() does not fit a 64-bit integer")
     return int(number)
 
 
-@define("uint(double)")
+@define("uint(double) -> uint")
 def _double_to_uint(number: float) -> UInt:
     if not 0 <= number < 2.0**64:
         raise EvaluationError("the argument of uint() does not fit an unsigned 64-bit integer")
     return UInt(number)
 
 
-@define("uint(string)")
+@define("uint(string) -> uint")
 def _string_to_uint(text: str) -> UInt:
     if not _DIGITS.fullmatch(text):
         raise EvaluationError("the argument of uint() is not an unsigned integer")
@@ -53,13 +55,13 @@ def _string_to_uint(text: str) -> UInt:
     return checked_uint(int(text.lstrip("0")[:21] or "0"))
 
 
-@define("bytes(string)")
+@define("bytes(string) -> bytes")
 def _string_to_bytes(text: str) -> bytes:
     check_string_size(byte_length(text))
     return to_bytes(text)
 
 
-@define("string(bytes)")
+@define("string(bytes) -> string")
 def decode_text(data: bytes) -> str:
     try:
         return data.decode()

@@ -13,10 +13,10 @@ from function.values.go.strconv import INT64_MAX
 from function.values.go.strings import decode_base64, rewrite, to_bytes, valid_utf8
 from function.values.work import spend
 
-define("base64.encode(bytes)")(encode_base64)
-define("sha256(string)")(lambda text: hashlib.sha256(to_bytes(text)).hexdigest())
-define("sha256(bytes)")(lambda data: hashlib.sha256(data).hexdigest())
-define("toJson(any)", "json.encode(any)")(lambda value: gojson.dumps(_present(value)))
+define("base64.encode(bytes) -> string")(encode_base64)
+define("sha256(string) -> string")(lambda text: hashlib.sha256(to_bytes(text)).hexdigest())
+define("sha256(bytes) -> string")(lambda data: hashlib.sha256(data).hexdigest())
+define("toJson(any) -> string", "json.encode(any) -> string")(lambda value: gojson.dumps(_present(value)))
 
 
 def _present(value: Json) -> Json:
@@ -26,20 +26,20 @@ def _present(value: Json) -> Json:
     return plain
 
 
-@define("fromJson(string)")
+@define("fromJson(string) -> any")
 def _from_json(text: str) -> Json:
     spend(10 + len(text) // 32)
     return gojson.whole_as_int(gojson.loads(text))
 
 
-@define("toYaml(any)")
+@define("toYaml(any) -> string")
 def _to_yaml(value: Json) -> str:
     from function.values.yaml import writer as yamlwriter  # PyYAML is slow to import, and most inputs never need it.
 
     return yamlwriter.dumps(_present(value))
 
 
-@define("fromYaml(string)")
+@define("fromYaml(string) -> any")
 def _from_yaml(text: str) -> Json:
     from function.values.yaml import reader as yamlreader
 
@@ -66,14 +66,14 @@ def _with_cel_numbers(value: Json) -> Json:
     return float(value) if type(value) is int and value > INT64_MAX else gojson.whole_as_int(value)
 
 
-@define("base64.decode(string)")
+@define("base64.decode(string) -> bytes")
 def _decode(text: str) -> bytes:
     spend(2 + len(text) // 32)
     compact = text.replace("\n", "").replace("\r", "")
     return to_bytes(decode_base64(compact if "=" in compact else compact + "=" * (-len(compact) % 4)))
 
 
-@define("urlEncode(string)")
+@define("urlEncode(string) -> string")
 def _url_encode(text: str) -> str:
     # A space is %20, since + stands for one only in a query.
     spend(3 + len(text) // 8)

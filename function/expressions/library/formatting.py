@@ -28,7 +28,7 @@ _TAKES = {
 }
 
 
-@define("<string>.format(list)")
+@define("<string>.format(list) -> string")
 def _format(template: str, values: list[Json]) -> str:
     out = Builder()
     position = used = 0

@@ -14,13 +14,13 @@ def _as_set(items: list[Json]) -> set[object]:
     return set(map(fingerprint, items))
 
 
-define("sets.contains(list, list)")(lambda left, right: _as_set(left) >= _as_set(right))
-define("sets.equivalent(list, list)")(lambda left, right: _as_set(left) == _as_set(right))
-define("sets.intersects(list, list)")(lambda left, right: not _as_set(left).isdisjoint(_as_set(right)))
-define("<list>.sort()")(lambda items: sorted_by(items, items))
+define("sets.contains(list, list) -> bool")(lambda left, right: _as_set(left) >= _as_set(right))
+define("sets.equivalent(list, list) -> bool")(lambda left, right: _as_set(left) == _as_set(right))
+define("sets.intersects(list, list) -> bool")(lambda left, right: not _as_set(left).isdisjoint(_as_set(right)))
+define("<list>.sort() -> same")(lambda items: sorted_by(items, items))
 
 
-@define("lists.range(int)")
+@define("lists.range(int) -> list<int>")
 def _range(size: int) -> list[int]:
     if size < 0:
         raise EvaluationError("lists.range() needs a size that is not negative")
@@ -28,7 +28,7 @@ def _range(size: int) -> list[int]:
     return list(range(size))
 
 
-@define("<list>.distinct()")
+@define("<list>.distinct() -> same")
 def _distinct(items: list[Json]) -> list[Json]:
     first: dict[object, Json] = {}
     for item in items:
@@ -36,7 +36,7 @@ def _distinct(items: list[Json]) -> list[Json]:
     return list(first.values())
 
 
-@define("<list>.flatten()", "<list>.flatten(int)")
+@define("<list>.flatten() -> list", "<list>.flatten(int) -> list")
 def _flatten(items: list[Json], levels: int = 1) -> list[Json]:
     if levels < 0:
         raise EvaluationError("flatten() needs a depth that is not negative")
@@ -54,13 +54,13 @@ def _flatten_into(flat: list[Json], items: list[Json], levels: int, depth: int) 
             flat.append(item)
 
 
-@define("<list>.reverse()")
+@define("<list>.reverse() -> same")
 def _reverse(items: list[Json]) -> list[Json]:
     spend(len(items) // 4)
     return items[::-1]
 
 
-@define("<list>.slice(int, int)")
+@define("<list>.slice(int, int) -> same")
 def _slice(items: list[Json], start: int, end: int) -> list[Json]:
     if not 0 <= start <= end <= len(items):
         raise EvaluationError("slice(start, end) needs 0 <= start <= end <= size()")
@@ -68,7 +68,7 @@ def _slice(items: list[Json], start: int, end: int) -> list[Json]:
     return items[start:end]
 
 
-@define("merge(map, map)")
+@define("merge(map, map) -> map")
 def _merge(base: Json, over: Json, depth: int = 1) -> dict[Json, Json]:
     base, over = whole_map(base), whole_map(over)
     enter(depth, len(base) // 4 + len(over) + 5)

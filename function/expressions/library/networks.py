@@ -22,7 +22,7 @@ def _network(name: str, prefix: str) -> IPv4Network | IPv6Network:
     raise EvaluationError(f"{name}() needs a prefix in CIDR notation, such as 10.0.0.0/16 or fd00::/56")
 
 
-@define("cidrSubnet(string, int, int)")
+@define("cidrSubnet(string, int, int) -> string")
 def _subnet(prefix: str, new_bits: int, number: int) -> str:
     network = _network("cidrSubnet", prefix)
     length = network.prefixlen + new_bits
@@ -33,7 +33,7 @@ def _subnet(prefix: str, new_bits: int, number: int) -> str:
     return f"{network[number << (network.max_prefixlen - length)]}/{length}"
 
 
-@define("cidrHost(string, int)")
+@define("cidrHost(string, int) -> string")
 def _host(prefix: str, number: int) -> str:
     network = _network("cidrHost", prefix)
     if not -network.num_addresses <= number < network.num_addresses:

@@ -46,26 +46,26 @@ def _shift(apply: Callable[[int, int], int], number: int, bits: int) -> int:
 
 
 for _name, _pick in (("math.greatest", max), ("math.least", min)):
-    define(f"{_name}(list)")(partial(_extreme, _name, _pick))
-    define(f"{_name}(int|uint|double)")(lambda number: number)
+    define(f"{_name}(list) -> any")(partial(_extreme, _name, _pick))
+    define(f"{_name}(int|uint|double) -> same")(lambda number: number)
 
 # These take an int too, because a whole number in JSON arrives as one.
-define("math.ceil(double|int)")(partial(_rounded, math.ceil))
-define("math.floor(double|int)")(partial(_rounded, math.floor))
-define("math.trunc(double|int)")(partial(_rounded, math.trunc))
-define("math.round(double|int)")(partial(_rounded, _half_away_from_zero))
-define("math.isInf(double|int)")(math.isinf)
-define("math.isNaN(double|int)")(math.isnan)
-define("math.isFinite(double|int)")(math.isfinite)
+define("math.ceil(double|int) -> double")(partial(_rounded, math.ceil))
+define("math.floor(double|int) -> double")(partial(_rounded, math.floor))
+define("math.trunc(double|int) -> double")(partial(_rounded, math.trunc))
+define("math.round(double|int) -> double")(partial(_rounded, _half_away_from_zero))
+define("math.isInf(double|int) -> bool")(math.isinf)
+define("math.isNaN(double|int) -> bool")(math.isnan)
+define("math.isFinite(double|int) -> bool")(math.isfinite)
 
-define("math.abs(int)")(lambda number: checked_int(abs(number)))
-define("math.abs(uint|double)")(lambda number: type(number)(abs(number)))
-define("math.sign(int|uint|double)")(lambda x: x if math.isnan(x) else type(x)((x > 0) - (x < 0)))
-define("math.sqrt(int|uint|double)")(lambda number: math.sqrt(number) if number >= 0 else math.nan)
+define("math.abs(int) -> same")(lambda number: checked_int(abs(number)))
+define("math.abs(uint|double) -> same")(lambda number: type(number)(abs(number)))
+define("math.sign(int|uint|double) -> same")(lambda x: x if math.isnan(x) else type(x)((x > 0) - (x < 0)))
+define("math.sqrt(int|uint|double) -> double")(lambda number: math.sqrt(number) if number >= 0 else math.nan)
 
 for _name, _apply in (("And", operator.and_), ("Or", operator.or_), ("Xor", operator.xor)):
-    define(f"math.bit{_name}(int, int)", f"math.bit{_name}(uint, uint)")(partial(_bitwise, _apply))
-define("math.bitNot(int)")(operator.invert)
-define("math.bitNot(uint)")(lambda number: UInt(number ^ UINT64_MAX))
-define("math.bitShiftLeft(int|uint, int)")(partial(_shift, operator.lshift))
-define("math.bitShiftRight(int|uint, int)")(partial(_shift, operator.rshift))
+    define(f"math.bit{_name}(int, int) -> same", f"math.bit{_name}(uint, uint) -> same")(partial(_bitwise, _apply))
+define("math.bitNot(int) -> same")(operator.invert)
+define("math.bitNot(uint) -> same")(lambda number: UInt(number ^ UINT64_MAX))
+define("math.bitShiftLeft(int|uint, int) -> same")(partial(_shift, operator.lshift))
+define("math.bitShiftRight(int|uint, int) -> same")(partial(_shift, operator.rshift))

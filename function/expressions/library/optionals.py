@@ -6,14 +6,14 @@ from function.expressions.overloads import define
 from function.values import Json
 from function.values.work import spend
 
-define("optional.of(any)", reads_text=False)(Optional)
-define("optional.none()")(lambda: NONE)
-define("<optional>.hasValue()")(lambda optional: optional is not NONE)
-define("<list>.first()")(lambda items: Optional(items[0]) if items else NONE)
-define("<list>.last()")(lambda items: Optional(items[-1]) if items else NONE)
+define("optional.of(any) -> optional<same>", reads_text=False)(Optional)
+define("optional.none() -> optional")(lambda: NONE)
+define("<optional>.hasValue() -> bool")(lambda optional: optional is not NONE)
+define("<list>.first() -> optional<item>")(lambda items: Optional(items[0]) if items else NONE)
+define("<list>.last() -> optional<item>")(lambda items: Optional(items[-1]) if items else NONE)
 
 
-@define("optional.ofNonZeroValue(any)", reads_text=False)
+@define("optional.ofNonZeroValue(any) -> optional<same>", reads_text=False)
 def _of_non_zero(value: Json) -> Optional:
     sort = kind(value)
     if sort in ("duration", "timestamp"):
@@ -22,14 +22,14 @@ def _of_non_zero(value: Json) -> Optional:
     return Optional(value) if filled else NONE
 
 
-@define("<optional>.value()")
+@define("<optional>.value() -> item")
 def _value(optional: Optional) -> Json:
     if optional is NONE:
         raise MissingError("value() was called on an empty optional. Use orValue(default).")
     return optional.value
 
 
-@define("optional.unwrap(list)", "<list>.unwrapOpt()")
+@define("optional.unwrap(list) -> list", "<list>.unwrapOpt() -> list")
 def _unwrap(items: list[Json]) -> list[Json]:
     spend(len(items) // 4)
     for item in items:

@@ -78,25 +78,25 @@ def _with_one_group(name: str, pattern: str) -> _Scanner:
     return regexp
 
 
-@define("<string>.matches(string)", "matches(string, string)")
+@define("<string>.matches(string) -> bool", "matches(string, string) -> bool")
 def _matches(text: str, pattern: str) -> bool:
     spend(_MATCH_WORK // 2)
     return _compiled(pattern).matches(text)
 
 
-@define("<string>.find(string)")
+@define("<string>.find(string) -> string")
 def _find(text: str, pattern: str) -> str:
     return "".join(_find_all(text, pattern, 1))
 
 
-@define("<string>.findAll(string)", "<string>.findAll(string, int)")
+@define("<string>.findAll(string) -> list<string>", "<string>.findAll(string, int) -> list<string>")
 def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
     data = valid_utf8(text).encode()
     matches = islice(_compiled(pattern).scan(data), None if limit < 0 else limit)
     return [from_bytes(data[slice(*spans[0])]) for spans in matches]
 
 
-@define("regex.extract(string, string)")
+@define("regex.extract(string, string) -> optional<string>")
 def _extract(text: str, pattern: str) -> Optional:
     regexp = _with_one_group("regex.extract", pattern)
     spend(_MATCH_WORK)
@@ -104,14 +104,14 @@ def _extract(text: str, pattern: str) -> Optional:
     return Optional(found[-1]) if found and (found[-1] or not regexp.groups) else NONE
 
 
-@define("regex.extractAll(string, string)")
+@define("regex.extractAll(string, string) -> list<string>")
 def _extract_all(text: str, pattern: str) -> list[str]:
     regexp, data = _with_one_group("regex.extractAll", pattern), valid_utf8(text).encode()
     found = (from_bytes(data[slice(*spans[-1])]) for spans in regexp.scan(data))
     return [each for each in found if each or not regexp.groups]
 
 
-@define("regex.replace(string, string, string)", "regex.replace(string, string, string, int)")
+@define("regex.replace(string, string, string) -> string", "regex.replace(string, string, string, int) -> string")
 def _replace(text: str, pattern: str, replacement: str, limit: int = -1) -> str:
     regexp, data = _compiled(pattern), valid_utf8(text).encode()
     pieces = _parse_replacement(replacement, regexp.groups)

@@ -12,11 +12,11 @@ from function.values.work import spend, spend_on_text
 _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _ESCAPES = {ord(raw): f"\\{letter}" for raw, letter in zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True)}
 
-define("<string>.startsWith(string)")(str.startswith)
-define("<string>.endsWith(string)")(str.endswith)
-define("<string>.lowerAscii()")(lambda text: from_bytes(to_bytes(text).lower()))
-define("<string>.upperAscii()")(lambda text: from_bytes(to_bytes(text).upper()))
-define("<string>.reverse()")(lambda text: text[::-1])
+define("<string>.startsWith(string) -> bool")(str.startswith)
+define("<string>.endsWith(string) -> bool")(str.endswith)
+define("<string>.lowerAscii() -> string")(lambda text: from_bytes(to_bytes(text).lower()))
+define("<string>.upperAscii() -> string")(lambda text: from_bytes(to_bytes(text).upper()))
+define("<string>.reverse() -> same")(lambda text: text[::-1])
 
 
 def _spend_on_search(text: str, wanted: str) -> None:
@@ -29,26 +29,26 @@ def _check_position(name: str, text: str, position: int) -> None:
         raise EvaluationError(f"the position given to {name}() is out of range: it must be from 0 to size()")
 
 
-@define("<string>.contains(string)")
+@define("<string>.contains(string) -> bool")
 def _contains(text: str, wanted: str) -> bool:
     _spend_on_search(text, wanted)
     return wanted in text
 
 
-@define("<string>.charAt(int)", reads_text=False)
+@define("<string>.charAt(int) -> string", reads_text=False)
 def _char_at(text: str, position: int) -> str:
     _check_position("charAt", text, position)
     return text[position : position + 1]
 
 
-@define("<string>.indexOf(string)", "<string>.indexOf(string, int)")
+@define("<string>.indexOf(string) -> int", "<string>.indexOf(string, int) -> int")
 def _index_of(text: str, wanted: str, start: int = 0) -> int:
     _check_position("indexOf", text, start)
     _spend_on_search(text, wanted)
     return text.find(wanted, start)
 
 
-@define("<string>.lastIndexOf(string)", "<string>.lastIndexOf(string, int)")
+@define("<string>.lastIndexOf(string) -> int", "<string>.lastIndexOf(string, int) -> int")
 def _last_index_of(text: str, wanted: str, last: int | None = None) -> int:
     if last is not None:
         _check_position("lastIndexOf", text, last)
@@ -58,7 +58,7 @@ def _last_index_of(text: str, wanted: str, last: int | None = None) -> int:
     return found if found < 0 else len(text) - len(wanted) - found
 
 
-@define("<string>.substring(int)", "<string>.substring(int, int)")
+@define("<string>.substring(int) -> string", "<string>.substring(int, int) -> string")
 def _substring(text: str, start: int, end: int | None = None) -> str:
     end = len(text) if end is None else end
     if not 0 <= start <= end <= len(text):
@@ -68,14 +68,14 @@ def _substring(text: str, start: int, end: int | None = None) -> str:
     return text[start:end]
 
 
-@define("<string>.trim()")
+@define("<string>.trim() -> string")
 def _trim(text: str) -> str:
     trimmed = text.strip(_SPACES)
     spend((len(text) - len(trimmed)) // 32)
     return trimmed
 
 
-@define("<string>.replace(string, string)", "<string>.replace(string, string, int)")
+@define("<string>.replace(string, string) -> string", "<string>.replace(string, string, int) -> string")
 def _replace(text: str, old: str, new: str, limit: int = -1) -> str:
     _spend_on_search(text, old)
     count = text.count(old) if limit < 0 else min(limit, text.count(old))
@@ -85,7 +85,7 @@ def _replace(text: str, old: str, new: str, limit: int = -1) -> str:
     return text.replace(old, new, count)
 
 
-@define("<string>.split(string)", "<string>.split(string, int)")
+@define("<string>.split(string) -> list<string>", "<string>.split(string, int) -> list<string>")
 def _split(text: str, separator: str, limit: int = -1) -> list[str]:
     _spend_on_search(text, separator)
     count = text.count(separator) + 1 if separator else len(text)
@@ -96,7 +96,7 @@ def _split(text: str, separator: str, limit: int = -1) -> list[str]:
     return text.split(separator, count - 1) if separator else [*text[: count - 1], text[count - 1 :]]
 
 
-@define("<list>.join()", "<list>.join(string)")
+@define("<list>.join() -> string", "<list>.join(string) -> string")
 def _join(items: list[Json], separator: str = "") -> str:
     spend(len(items) // 4)
     size = byte_length(separator) * max(len(items) - 1, 0)
@@ -109,7 +109,7 @@ def _join(items: list[Json], separator: str = "") -> str:
     return separator.join(items)
 
 
-@define("strings.quote(string)")
+@define("strings.quote(string) -> string")
 def _quote(text: str) -> str:
     spend(len(text) // 5)
     escaped = rewrite(valid_utf8(text), lambda chunk: chunk.translate(_ESCAPES))

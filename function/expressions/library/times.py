@@ -58,6 +58,6 @@ def _total(unit: str, duration: Duration) -> int:
 
 
 for _name, _read in _PARTS.items():
-    define(f"<timestamp>.{_name}()", f"<timestamp>.{_name}(string)")(partial(_part, _read))
+    define(f"<timestamp>.{_name}() -> int", f"<timestamp>.{_name}(string) -> int")(partial(_part, _read))
 for _name, _unit in (("getHours", "h"), ("getMinutes", "m"), ("getSeconds", "s"), ("getMilliseconds", "ms")):
-    define(f"<duration>.{_name}()")(partial(_total, _unit))
+    define(f"<duration>.{_name}() -> int")(partial(_total, _unit))

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from function.compose.plan.expressions import Expression
 from function.compose.plan.plan import Plan
 from function.step.notices import Place
+from function.tools.analysis.inference.model import Inferred
 from function.tools.analysis.rules import UNKNOWN_PATH
 from function.tools.files.documents import Document
 from function.tools.report.findings import Finding, Rule
@@ -57,6 +59,8 @@ class StepCheck(InputCheck):
     """Whether the step was made of a legacy Composition."""
     guarded: bool = False
     """Whether a condition may keep some of an enum's values from what is being checked."""
+    inferred: dict[Expression, Inferred] = field(default_factory=dict)
+    """What is known of each expression that compiled. `infer_step` fills it."""
 
     def under(self, *conditions: object) -> "StepCheck":
         return replace(self, guarded=True) if any(conditions) else self

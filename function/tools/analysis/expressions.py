@@ -1,98 +1,124 @@
-"""Checking the paths that expressions read, and the type of one that is nothing but a path."""
+"""Checking that the type of an expression fits what takes its result: a field, text, a condition or a loop."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
-from function.compose.plan.resources import Template
-from function.expressions.model import Reference
+from function.compose.plan.patches import Patch
+from function.compose.plan.plan import Plan
 from function.schema.keywords import Path
+from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.fitting import check_fit
 from function.tools.analysis.flow import Flow
-from function.tools.schemas.shapes import Lack, Shape, follow, type_name
+from function.tools.analysis.inference.step import type_of
+from function.tools.schemas.shapes import Lack, follow, type_name
 from function.values.fieldpath import format_path
 from function.values.hints import printable
 
-_DETAILS: Shape = {"type": "object", "additionalProperties": {"type": "string"}}
-_ONLY_A_PATH = re.compile(r"""\s*\w+(?:\.\??\w+|\[\??(?:\d+|"[^"\\]*"|'[^'\\]*')\])*\s*""")
+_SCALARS = {"a string", "a number", "a boolean"}
 
 
-def check_expressions(check: StepCheck) -> None:
-    for expression in check.plan.expressions:
-        for reference in expression.program.references:
-            kind, path = _subject(check, expression, reference)
-            check.follow(kind, path, expression.place)
+def check_uses(check: StepCheck) -> None:
+    """The rules that need no schema for the result."""
+    plan = check.plan
+    readiness = [each.passes for template in plan.templates for each in template.readiness_checks]
+    readiness += [each.passes for required in plan.required.values() for each in required.readiness_checks]
+    for condition in (*conditions_of(plan), *(each.expression for each in plan.validations), *readiness):
+        _expect(check, condition, {"a boolean"}, "it must be true or false, and is {}. Compare it, as in x != ''.")
+    for status in plan.status_conditions:
+        _expect(check, status.status, {"a boolean", "a string"}, "it must be true or false, and is {}. Compare it.")
+    for loop in (each.for_each for each in plan.templates if each.for_each):
+        items = loop.items.expressions[0] if isinstance(loop.items, Text) and loop.items.finish else loop.items
+        message = "items must be a list or a map, and is {}. For a count, use lists.range(n)."
+        _expect(check, items, {"a list", "a map"}, message)
+        _expect(check, loop.key, _SCALARS, "a key is a string, number or boolean, and this is {}.")
+    for text in _texts(plan):
+        for expression in () if text.finish else text.expressions:
+            message = "text can hold a string, number or boolean, and this is {}. Use toJson(), or join() for a list."
+            _expect(check, expression, _SCALARS, message)
+
+
+def patches_of(plan: Plan) -> list[Patch]:
+    patches = [patch for template in plan.templates for patch in template.patches]
+    patches += [patch for patch_set in plan.patch_sets for patch in patch_set.patches]
+    return [*plan.environment_patches, *plan.connection_secret.patches, *patches]
+
+
+def conditions_of(plan: Plan) -> list[Expression]:
+    """Each `condition` and `$if`, wherever it stands."""
+    conditions = [plan.condition, *(each.condition for each in plan.templates)]
+    conditions += [each.condition for each in plan.mutations] + [each.condition for each in plan.required.values()]
+    conditions += [each.condition for each in _nodes(plan) if isinstance(each, MapOf)]
+    conditions += [each for patch in patches_of(plan) for each in patch.conditions]
+    return [each for each in conditions if each]
 
 
 def check_types(
     check: StepCheck, node: Node, kind: Kind, root: Path, unless: Callable[[Path], bool] = lambda _: False
 ) -> None:
     """Compare each expression of a template with the field that it fills, unless something else decides the field."""
-    for path, leaf, guarded in _leaves(node, root, guarded=False):
+    for path, leaf, guarded in leaves(node, root):
         target = follow(kind.shape, path, wildcards=True)
-        if (
-            not isinstance(target, Lack)
-            and not unless(path)
-            and not (isinstance(leaf, Text) and leaf.finish and type_name(target) in ("a list", "a map"))
-        ):
-            flow = Flow(("1",)) if isinstance(leaf, Text) else Flow.of(shape_of(check, leaf))
-            place = leaf.expressions[0].place if isinstance(leaf, Text) else leaf.place
-            check_fit(check.under(guarded), place, flow, target, f"{format_path(path)} of {printable(kind.name)}")
+        if isinstance(target, Lack) or unless(path):
+            continue
+        expression = leaf.expressions[0] if isinstance(leaf, Text) else leaf
+        flow = Flow.of_type(type_of(check, expression))
+        if isinstance(leaf, Text) and not leaf.finish:
+            flow = Flow(("1",))
+        elif isinstance(leaf, Text):
+            if flow.types and flow.types <= {"a number", "a boolean"} and type_name(target) != "a string":
+                message = f"the block turns {min(flow.types)} into text that ends in a newline. Start it with |- or >-."
+                check.report(rules.TRAILING_NEWLINE, expression.place, message)
+                continue
+            flow = _in_block(flow)
+        subject = f"{format_path(path)} of {printable(kind.name)}"
+        check_fit(check.under(guarded), expression.place, flow, target, subject, computed=True)
 
 
-def shape_of(check: StepCheck, expression: Expression) -> Shape:
-    references = expression.program.references
-    if len(references) != 1 or not _ONLY_A_PATH.fullmatch(expression.program.source):
-        return {}
-    kind, path = _subject(check, expression, references[0])
-    found = follow(kind.shape, path)
-    return {} if isinstance(found, Lack) else found
-
-
-def _leaves(node: Node, path: Path, *, guarded: bool) -> Iterator[tuple[Path, Expression | Text, bool]]:
+def leaves(node: Node, path: Path = (), *, guarded: bool = False) -> Iterator[tuple[Path, Expression | Text, bool]]:
+    """Each computed value at a known path, and whether it is under a `$if`."""
     if isinstance(node, Expression | Text):
         yield path, node, guarded
     elif isinstance(node, ListOf):
         for index, item in enumerate(node.items):
-            yield from _leaves(item, (*path, index), guarded=guarded)
+            yield from leaves(item, (*path, index), guarded=guarded)
     elif isinstance(node, MapOf):
         for key, inner in node.fields:
             if isinstance(key, str):
-                yield from _leaves(inner, (*path, key), guarded=guarded or node.condition is not None)
+                yield from leaves(inner, (*path, key), guarded=guarded or node.condition is not None)
 
 
-def _subject(check: StepCheck, expression: Expression, reference: Reference) -> tuple[Kind, Path]:
-    """The object that a reference reads, and the path within it."""
-    variable, path, plan = reference.variable, reference.path, check.plan
-    template = _template_of(check, expression)
-    name = str(path[0]) if path else ""
-    if variable == "xr" or (variable == "observed" and path[:2] == ("composite", "resource")):
-        return check.xr, path if variable == "xr" else path[2:]
-    if variable == "resources" and name in plan.by_name:
-        return check.kind_of(name), path[2:] if plan.by_name[name].for_each else path[1:]
-    if variable == "connections" and name in plan.by_name:
-        return Kind(name=f"connections.{name}", shape=_DETAILS), path[2:] if plan.by_name[name].for_each else path[1:]
-    if variable == "required" and name in check.required:
-        return check.required[name], path[2:] if plan.required[name].selects_many else path[1:]
-    if variable == "variables" and name in plan.variables and plan.variables[name] is not expression:
-        return Kind(name=f"variables.{name}", shape=shape_of(check, plan.variables[name])), path[1:]
-    if variable == "self" and template:
-        return check.kind_of(template.name), path
-    if variable == "self":
-        owners = (key for key, each in plan.required.items() if expression.place[: len(each.place)] == each.place)
-        return next((check.required[key] for key in owners), Kind()), path
-    if variable == "item" and template and template.for_each and isinstance(template.for_each.items, Expression):
-        return Kind(name="item", shape=_item(shape_of(check, template.for_each.items))), path
-    return Kind(), ()
+def _in_block(flow: Flow) -> Flow:
+    """Alone in a YAML block, a list or a map stays one, and anything else becomes text."""
+    if flow.types and flow.types.isdisjoint(_SCALARS):
+        return flow
+    return Flow(tuple(each if type(each) in (list, dict) else "1" for each in flow.examples or ("1", [], {})))
 
 
-def _item(items: Shape) -> Shape:
-    if type_name(items) == "a map":
-        return {"type": "object", "properties": {"key": {"type": "string"}, "value": items.get("additionalProperties")}}
-    first = follow(items, (0,))
-    return {} if isinstance(first, Lack) else first
+def _expect(check: StepCheck, expression: object, wanted: set[str], message: str) -> None:
+    if isinstance(expression, Expression):
+        given = type_of(check, expression).written_as
+        if given and given.isdisjoint(wanted):
+            check.report(rules.TYPE_MISMATCH, expression.place, message.format(" or ".join(sorted(given))))
 
 
-def _template_of(check: StepCheck, expression: Expression) -> Template | None:
-    return check.plan.templates[int(expression.place[1])] if expression.place[:1] == ("resources",) else None
+def _texts(plan: Plan) -> list[Text]:
+    return [each for each in _nodes(plan) if isinstance(each, Text)]
+
+
+def _nodes(plan: Plan) -> Iterator[object]:
+    """Every part of every value that may have `${}` in it, keys included."""
+    waiting: list[object] = [plan.status, *(each.body for each in plan.defaults)]
+    waiting += [each.value for each in plan.mutations]
+    waiting += [each.texts for each in plan.required.values()]
+    waiting += [each.message for each in plan.validations]
+    waiting += [text for each in plan.status_conditions for text in (each.reason, each.message)]
+    for template in plan.templates:
+        waiting += [template.body, template.resource_name, template.for_each and template.for_each.items]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if isinstance(node, ListOf):
+            waiting += node.items
+        elif isinstance(node, MapOf):
+            waiting += [part for pair in node.fields for part in pair]

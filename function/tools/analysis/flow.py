@@ -8,6 +8,8 @@ from function.input.transforms import Transform
 from function.step.notices import Place
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
+from function.tools.analysis.inference.model import UNKNOWN, Type, join, of_kind, of_shape, of_value
+from function.tools.analysis.inference.step import infer_expression
 from function.tools.schemas.shapes import Shape, type_name
 from function.values import Json
 from function.values.errors import BadSyntaxError, BadValueError, LimitError
@@ -37,16 +39,41 @@ class Flow:
     exact: bool = False
     """Whether it can be each of the examples and nothing else. Otherwise they show only its possible types."""
     whole: bool = False
+    given: Type = UNKNOWN
+    """Its type in full, until a transform changes it."""
 
     @classmethod
     def of(cls, shape: Shape) -> "Flow":
         name, allowed = type_name(shape), shape.get("enum")
         if not name:
             return cls()
-        whole = shape["type"] == "integer"
+        whole, given = shape["type"] == "integer", of_shape("value", shape)
         if type(allowed) is list and (fitting := [each for each in allowed if describe_type(each) == name]):
-            return cls(tuple(float(each) if type(each) is int else each for each in fitting), exact=True, whole=whole)
-        return cls((True, False), exact=True) if name == "a boolean" else cls((_EXAMPLES[name],), whole=whole)
+            examples = tuple(float(each) if type(each) is int else each for each in fitting)
+            return cls(examples, exact=True, whole=whole, given=given)
+        if name == "a boolean":
+            return cls((True, False), exact=True, given=given)
+        return cls((_EXAMPLES[name],), whole=whole, given=given)
+
+    @classmethod
+    def of_type(cls, given: Type) -> "Flow":
+        """Of an expression's result."""
+        result = given.unwrapped
+        if result.direct and result.source:
+            return cls.of(result.source.shape)
+        examples = [_EXAMPLES[name] for name in sorted(result.written_as) if name in _EXAMPLES]
+        if "int" in result.kinds:
+            examples.insert(0, 1)
+        return cls(tuple(examples), whole=result.kinds == {"int"}, given=result.through_json())
+
+    def as_value(self) -> Type:
+        """As a `cel` transform reads it."""
+        if self.given.kinds:
+            return self.given
+        # An example stands for any value of its type, so it tells nothing of what is inside.
+        kinds = (of_value(each).kinds for each in self.examples)
+        numbers = of_kind("int", "double")
+        return join(*(numbers if each <= numbers.kinds else Type(each) for each in kinds)) if self.examples else UNKNOWN
 
     @property
     def types(self) -> set[str]:
@@ -70,8 +97,10 @@ def flow_through(check: StepCheck, patch: Patch, sources: list[Flow]) -> Flow:
 
 
 def _transformed(check: StepCheck, step: Step, spec: Transform, flow: Flow) -> Flow:
-    if isinstance(step.apply, Expression) or check.has_mistake(step.place):
+    if check.has_mistake(step.place):
         return Flow()
+    if isinstance(step.apply, Expression):
+        return Flow.of_type(infer_expression(check, step.apply, flow.as_value()).type)
     string = spec.string if spec.type == "string" else None
     if string and (string.type or "Format") == "Format":
         _check_format(check, (*step.place, "string", "fmt"), string.fmt or "", [flow])

@@ -8,11 +8,10 @@ from function.step.notices import Place
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.expressions import shape_of
-from function.tools.analysis.fitting import check_fit, conversion_advice
+from function.tools.analysis.fitting import check_fit, conversion_advice, first_clash
 from function.tools.analysis.flow import Flow, flow_through
-from function.tools.schemas.shapes import Shape, is_always_set, type_name
-from function.values.fieldpath import format_path
+from function.tools.analysis.inference.step import type_of
+from function.tools.schemas.shapes import Shape, is_always_set
 from function.values.hints import printable
 
 
@@ -24,40 +23,23 @@ def check_patches(step: StepCheck, patches: Sequence[Patch], resource: Kind) -> 
             check.follow(kinds[patch.source], path.segments, _source_place(patch, index))
             for index, path in enumerate(patch.from_paths)
         ]
-        given_by = [shape_of(check, patch.expression)] if patch.expression else sources
-        flow = flow_through(check, patch, [Flow.of(shape) for shape in given_by])
+        flows = [Flow.of_type(type_of(check, patch.expression))] if patch.expression else list(map(Flow.of, sources))
+        flow = flow_through(check, patch, flows)
         place = _target_place(check, patch)
         # With a misspelt toFieldPath, the target is only a default.
         if not patch.to_path.segments or (place[-1] != "toFieldPath" and check.has_mistake(patch.place)):
             continue
         target = _target(check, patch, kinds[patch.target], place)
         subject = f"{patch.to_path} of {printable(kinds[patch.target].name)}"
-        if len(sources) == 1 and not patch.steps and (clash := _clash(sources[0], target, "")):
+        if len(sources) == 1 and not patch.steps and (clash := first_clash(sources[0], target)):
             where, given, wanted = clash
             message = f"{patch.from_paths[0]}{where} is {given}, and {subject}{where and ' there'} takes {wanted}."
             check.report(rules.TYPE_MISMATCH, place, f"{message} {conversion_advice(given, wanted)}")
         else:
-            check_fit(check, place, flow, target, subject)
+            check_fit(check, place, flow, target, subject, computed=patch.expression is not None)
         _check_effect(check, patch, patches[position + 1 :])
         if not check.plan.has_our_header:
             _note_header(check, patch)
-
-
-def _clash(source: Shape, target: Shape, where: str) -> tuple[str, str, str] | None:
-    """The first place at which a value of one shape cannot be of the other, and the two types there."""
-    given, wanted = type_name(source), type_name(target)
-    if not given or not wanted:
-        return None
-    if given != wanted:
-        return where, given, wanted
-    pairs = [("[*]", source.get(key), target.get(key)) for key in ("items", "additionalProperties")]
-    fields, others = source.get("properties"), target.get("properties")
-    if type(fields) is dict and type(others) is dict:
-        pairs += [("." + format_path((key,)), fields[key], others[key]) for key in fields if key in others]
-    for step, inner, other in pairs:
-        if type(inner) is dict and type(other) is dict and (clash := _clash(inner, other, where + step)):
-            return clash
-    return None
 
 
 def _source_place(patch: Patch, index: int) -> Place:

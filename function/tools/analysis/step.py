@@ -7,8 +7,11 @@ from function.step.environment import ConfigSource
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
-from function.tools.analysis.expressions import check_expressions, check_types
+from function.tools.analysis.cycles import check_cycles
+from function.tools.analysis.expressions import check_types, check_uses
+from function.tools.analysis.inference.step import infer_step
 from function.tools.analysis.matching import check_default, check_mutation
+from function.tools.analysis.optional_fields import check_optional_fields
 from function.tools.analysis.patches import check_patches
 from function.tools.analysis.readiness import check_readiness, note_built_in_kind
 from function.tools.analysis.resources import check_object, check_observations, check_readiness_paths
@@ -23,9 +26,12 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
     check = check.under(plan.condition)
     # A field that did not compile is missing from the Plan, and may be the one that sets or uses something.
     sound = not any(each.mistakes for each in plans)
+    infer_step(check)
+    check_uses(check)
+    check_optional_fields(check, earlier)
+    check_cycles(check, [*earlier, *plans[1:]])
     check_patches(check, plan.environment_patches, Kind())
     check_patches(check, plan.connection_secret.patches, Kind())
-    check_expressions(check)
     for template in plan.templates:
         kind = check.kind_of(template.name)
         check_patches(check.under(template.condition), template.patches, kind)

@@ -97,6 +97,12 @@ def is_always_set(shape: Shape, path: Sequence[Segment]) -> bool:
     return True
 
 
+def may_omit(shape: Shape, name: Segment) -> bool:
+    """Whether the schema lists the field, and neither requires it nor gives it a default."""
+    inner = as_schema(properties_of(shape).get(str(name)))
+    return bool(inner) and name not in (shape.get("required") or ()) and "default" not in inner
+
+
 def _after(segment: str) -> str:
     return "" if segment.isdigit() else "." + format_path((segment,))
 

@@ -29,14 +29,14 @@ spec:
         properties:
           spec:
             type: object
-            required: [region]
+            required: [region, size, port, ports, zones, extra]
             properties:
               region: {type: string}
               note: {type: string}
               size: {type: string, enum: [small, large]}
               port: {type: integer}
               ports: {type: array, items: {type: integer}}
-              zones: {type: array, items: {type: object, properties: {name: {type: string}}}}
+              zones: {type: array, items: {type: object, required: [name], properties: {name: {type: string}}}}
               extra: {type: object, x-kubernetes-preserve-unknown-fields: true}
           status: {type: object, properties: {id: {type: string}}}
 ---

@@ -75,27 +75,27 @@ def _parse_cidr(text: str) -> CIDR | None:
 _ip = define_parser("ip", "isIP", IP, _parse_ip, "an address such as 10.0.0.1 or fd00::1, and not an IPv4-mapped one")
 _cidr = define_parser("cidr", "isCIDR", CIDR, _parse_cidr, "a prefix such as 10.0.0.0/16 or fd00::/56")
 
-define("ip.isCanonical(string)")(lambda text: _ip(text).text() == text)
-define("<IP>.family()")(lambda ip: ip.address.version)
-define("<IP>.isUnspecified()")(lambda ip: ip.address.is_unspecified)
-define("<IP>.isLoopback()")(lambda ip: ip.address.is_loopback)
-define("<IP>.isLinkLocalUnicast()")(lambda ip: ip.address.is_link_local)
-define("<CIDR>.ip()")(lambda cidr: cidr.ip)
-define("<CIDR>.prefixLength()")(lambda cidr: cidr.length)
-define("<CIDR>.masked()")(CIDR.masked)
-define("<CIDR>.containsIP(IP)")(CIDR.contains_ip)
-define("<CIDR>.containsIP(string)")(lambda cidr, text: cidr.contains_ip(_ip(text)))
-define("<CIDR>.containsCIDR(CIDR)")(CIDR.contains_cidr)
-define("<CIDR>.containsCIDR(string)")(lambda cidr, text: cidr.contains_cidr(_cidr(text)))
+define("ip.isCanonical(string) -> bool")(lambda text: _ip(text).text() == text)
+define("<IP>.family() -> int")(lambda ip: ip.address.version)
+define("<IP>.isUnspecified() -> bool")(lambda ip: ip.address.is_unspecified)
+define("<IP>.isLoopback() -> bool")(lambda ip: ip.address.is_loopback)
+define("<IP>.isLinkLocalUnicast() -> bool")(lambda ip: ip.address.is_link_local)
+define("<CIDR>.ip() -> IP")(lambda cidr: cidr.ip)
+define("<CIDR>.prefixLength() -> int")(lambda cidr: cidr.length)
+define("<CIDR>.masked() -> CIDR")(CIDR.masked)
+define("<CIDR>.containsIP(IP) -> bool")(CIDR.contains_ip)
+define("<CIDR>.containsIP(string) -> bool")(lambda cidr, text: cidr.contains_ip(_ip(text)))
+define("<CIDR>.containsCIDR(CIDR) -> bool")(CIDR.contains_cidr)
+define("<CIDR>.containsCIDR(string) -> bool")(lambda cidr, text: cidr.contains_cidr(_cidr(text)))
 
 
-@define("<IP>.isLinkLocalMulticast()")
+@define("<IP>.isLinkLocalMulticast() -> bool")
 def _is_link_local_multicast(ip: IP) -> bool:
     octets = ip.address.packed
     return octets[:3] == bytes((224, 0, 0)) if ip.address.version == 4 else octets[0] == 0xFF and octets[1] & 0xF == 2
 
 
-@define("<IP>.isGlobalUnicast()")
+@define("<IP>.isGlobalUnicast() -> bool")
 def _is_global_unicast(ip: IP) -> bool:
     """Unlike Python's `is_global`, true of private addresses too."""
     spend(4)

@@ -73,11 +73,11 @@ _FORMATS = {
 }
 
 for _name in _FORMATS:
-    define(f"format.{_name}()")(partial(_FORMATS.get, _name))
-define("format.named(string)")(lambda name: Optional(_FORMATS[name]) if name in _FORMATS else NONE)
+    define(f"format.{_name}() -> format")(partial(_FORMATS.get, _name))
+define("format.named(string) -> optional<format>")(lambda name: Optional(_FORMATS[name]) if name in _FORMATS else NONE)
 
 
-@define("<format>.validate(string)")
+@define("<format>.validate(string) -> optional<list<string>>")
 def _validate(wanted: Format, text: str) -> Optional:
     spend(6 + len(text) // 16)
     return NONE if wanted.accepts(text) else Optional([f"must be {wanted.needs}"])

@@ -30,13 +30,13 @@ def _check_ordered(name: str, items: list[Json]) -> None:
     _check_items(name, items, ORDERED, "values that have an order, such as numbers or strings")
 
 
-@define("<list>.sum()")
+@define("<list>.sum() -> any")
 def _sum(items: list[Json]) -> Json:
     _check_items("sum", items, (*NUMBERS, "duration"), "numbers or durations")
     return reduce(partial(_apply, "+"), items) if items else 0
 
 
-@define("<list>.isSorted()")
+@define("<list>.isSorted() -> bool")
 def _is_sorted(items: list[Json]) -> bool:
     _check_ordered("isSorted", items)
     return not any(_apply(">", left, right) for left, right in pairwise(items))
@@ -54,7 +54,7 @@ def _position(items: list[Json], wanted: Json, *, step: int) -> int:
     return next((index for index in range(len(items))[::step] if equal(items[index], wanted)), -1)
 
 
-define("<list>.min()")(partial(_extreme, "min", "<"))
-define("<list>.max()")(partial(_extreme, "max", ">"))
-define("<list>.indexOf(any)", listed=False)(partial(_position, step=1))
-define("<list>.lastIndexOf(any)", listed=False)(partial(_position, step=-1))
+define("<list>.min() -> item")(partial(_extreme, "min", "<"))
+define("<list>.max() -> item")(partial(_extreme, "max", ">"))
+define("<list>.indexOf(any) -> int", listed=False)(partial(_position, step=1))
+define("<list>.lastIndexOf(any) -> int", listed=False)(partial(_position, step=-1))

@@ -26,13 +26,15 @@ def define_parser(
         return value
 
     for parameters in ("string", *more):
-        define(f"{name}({parameters})")(convert)
-        define(f"{test}({parameters})")(accepts or (lambda *arguments: parse(*arguments) is not None))
-    define(f"string({made.KIND})", listed=False)(made.text)
+        define(f"{name}({parameters}) -> {made.KIND}")(convert)
+        define(f"{test}({parameters}) -> bool")(accepts or (lambda *arguments: parse(*arguments) is not None))
+    define(f"string({made.KIND}) -> string", listed=False)(made.text)
     return convert
 
 
 def define_order(kind: str, key: Callable[[Json], Json]) -> None:
-    define(f"<{kind}>.isLessThan({kind})")(lambda left, right: key(left) < key(right))
-    define(f"<{kind}>.isGreaterThan({kind})")(lambda left, right: key(left) > key(right))
-    define(f"<{kind}>.compareTo({kind})")(lambda left, right: (key(left) > key(right)) - (key(left) < key(right)))
+    define(f"<{kind}>.isLessThan({kind}) -> bool")(lambda left, right: key(left) < key(right))
+    define(f"<{kind}>.isGreaterThan({kind}) -> bool")(lambda left, right: key(left) > key(right))
+    define(f"<{kind}>.compareTo({kind}) -> int")(
+        lambda left, right: (key(left) > key(right)) - (key(left) < key(right))
+    )

@@ -73,7 +73,7 @@ def _parse(text: str) -> Quantity | None:
     return Quantity(-nanos if is_negative else nanos, notation, scale if as_int64 else None)
 
 
-@define("<quantity>.add(quantity|int)")
+@define("<quantity>.add(quantity|int) -> quantity")
 def _add(left: Quantity, added: Quantity | int) -> Quantity:
     spend(_WORK)
     right = added if isinstance(added, Quantity) else Quantity(added * _ONE, "decimal", 0)
@@ -85,12 +85,12 @@ def _add(left: Quantity, added: Quantity | int) -> Quantity:
     return replace(total, scale=scale) if fits else total
 
 
-@define("<quantity>.sub(quantity|int)")
+@define("<quantity>.sub(quantity|int) -> quantity")
 def _sub(left: Quantity, right: Quantity | int) -> Quantity:
     return _add(left, replace(right, nanos=-right.nanos) if isinstance(right, Quantity) else -right)
 
 
-@define("<quantity>.asInteger()")
+@define("<quantity>.asInteger() -> int")
 def _as_integer(quantity: Quantity) -> int:
     if not quantity.is_integer():
         raise RefusedValueError(
@@ -100,7 +100,7 @@ def _as_integer(quantity: Quantity) -> int:
     return quantity.units(0)
 
 
-@define("<quantity>.asApproximateFloat()")
+@define("<quantity>.asApproximateFloat() -> double")
 def _as_float(quantity: Quantity) -> float:
     # The last bit depends on the scale. With no 64-bit form, Kubernetes counts in nanos.
     scale = -9 if quantity.scale is None else quantity.scale
@@ -109,6 +109,8 @@ def _as_float(quantity: Quantity) -> float:
 
 define_parser("quantity", "isQuantity", Quantity, _parse, "a Kubernetes quantity such as 500m or 2Gi")
 define_order("quantity", lambda quantity: quantity.nanos)
-define("<quantity>.isInteger()")(Quantity.is_integer)
+define("<quantity>.isInteger() -> bool")(Quantity.is_integer)
 # Kubernetes documents the method, and has the function.
-define("sign(quantity)", "<quantity>.sign()")(lambda quantity: (quantity.nanos > 0) - (quantity.nanos < 0))
+define("sign(quantity) -> int", "<quantity>.sign() -> int")(
+    lambda quantity: (quantity.nanos > 0) - (quantity.nanos < 0)
+)

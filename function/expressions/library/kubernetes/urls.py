@@ -81,14 +81,14 @@ def _parse(text: str) -> URL | None:
 
 
 define_parser("url", "isURL", URL, _parse, "an absolute URL or path, such as https://example.com/a", accepts=is_url)
-define("<URL>.getScheme()")(lambda url: url.scheme)
-define("<URL>.getHost()")(lambda url: url.host)
-define("<URL>.getHostname()")(lambda url: url.hostname)
-define("<URL>.getPort()")(lambda url: url.port)
-define("<URL>.getEscapedPath()")(lambda url: url.path)
+define("<URL>.getScheme() -> string")(lambda url: url.scheme)
+define("<URL>.getHost() -> string")(lambda url: url.host)
+define("<URL>.getHostname() -> string")(lambda url: url.hostname)
+define("<URL>.getPort() -> string")(lambda url: url.port)
+define("<URL>.getEscapedPath() -> string")(lambda url: url.path)
 
 
-@define("<URL>.getQuery()")
+@define("<URL>.getQuery() -> map<list<string>>")
 def _query(url: URL) -> dict[str, list[str]]:
     spend(4 + 4 * url.query.count("&") + len(url.query) // 8)
     values: dict[str, list[str]] = {}

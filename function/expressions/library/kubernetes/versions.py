@@ -56,6 +56,6 @@ def _parse(text: str, normalize: bool = False) -> Version | None:
 _NEEDS = "a version such as 1.2.3; semver(x, true) also takes v1.2"
 define_parser("semver", "isSemver", Version, _parse, _NEEDS, "string, bool")
 define_order("semver", Version.rank)
-define("<semver>.major()")(lambda version: checked_int(version.numbers[0]))
-define("<semver>.minor()")(lambda version: checked_int(version.numbers[1]))
-define("<semver>.patch()")(lambda version: checked_int(version.numbers[2]))
+define("<semver>.major() -> int")(lambda version: checked_int(version.numbers[0]))
+define("<semver>.minor() -> int")(lambda version: checked_int(version.numbers[1]))
+define("<semver>.patch() -> int")(lambda version: checked_int(version.numbers[2]))

@@ -1,0 +1,1 @@
+"""Working out the type of an expression, and what it needs, without running it."""
