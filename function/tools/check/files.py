@@ -1,24 +1,21 @@
 """Checks every Composition at some paths. A file that cannot be read is noted, and the rest are still checked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
-from pathlib import Path
 
-from function.schema.xrd import CRD_KIND
 from function.tools.analysis.composition import check_composition, unread_steps
 from function.tools.analysis.ignoring import without_ignored
 from function.tools.analysis.rules import RULES
-from function.tools.cluster.connecting import names_cluster
-from function.tools.files.documents import Document, Reader, files_at
+from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
-from function.tools.files.templated import blaming_template
 from function.tools.report.findings import Finding
-from function.tools.report.problems import Problem, ToolError, UnusableError
+from function.tools.report.problems import Problem, ToolError
+from function.tools.report.simulation_rules import SIMULATION_RULES
 from function.tools.schemas.catalog import Schemas, lacking_note
-from function.tools.schemas.skimming import Piece, Skimmed
+from function.tools.schemas.gathering import Track, gather
 from function.values.hints import counted, quote
 
 _RENDER_FIRST = "Check the result: helm template CHART | patchwork check -"
@@ -62,54 +59,16 @@ class Outcome:
 def check_files(
     paths: Sequence[str],
     schema_paths: Sequence[str] = (),
-    track: Callable[[Sequence[str], str], Iterable[str]] = lambda files, _: files,
+    track: Track = lambda files, _: files,
     kubeconfig: str | None = None,
 ) -> Outcome:
-    """`track(files, description)` yields the files, and may show progress."""
-    clusters = [path for path in schema_paths if names_cluster(path)]
-    schema_paths = [path for path in schema_paths if path not in clusters]
-    outcome, reader, schemas = Outcome(), Reader(), Schemas(paths=clusters, kubeconfig=kubeconfig)
-    compositions: dict[str, list[Document]] = {}
-    files = _files(paths, outcome)
-    checked = set(files.values())
-    only_schemas = [file for path, file in _files(schema_paths, outcome).items() if path not in files]
-    for file in track([*files.values(), *only_schemas], "Reading"):
-        with outcome.noting_problems():
-            skimmed = Skimmed(reader, file)
-            if file in checked and (found := _compositions(skimmed)):
-                compositions[file] = found
-            schemas.add(skimmed)
+    found = gather(paths, is_composition, _RENDER_FIRST, schema_paths, track=track, kubeconfig=kubeconfig)
+    outcome, compositions, schemas = Outcome(problems=found.problems), found.documents, found.schemas
     for file in track(list(compositions), "Checking"):
         outcome.findings += _check(compositions.pop(file), schemas.near(file), outcome)
     outcome.problems = list(dict.fromkeys(outcome.problems + schemas.problems))
     outcome.lacking = schemas.lacking
     return outcome
-
-
-def _files(paths: Sequence[str], outcome: Outcome) -> dict[Path, str]:
-    """Each file once, however many paths lead to it."""
-    files: dict[Path, str] = {}
-    for path in paths:
-        with outcome.noting_problems():
-            for file in files_at(path, recursive=True):
-                files.setdefault(Path(file).absolute(), file)
-    return files
-
-
-def _compositions(file: Skimmed) -> list[Document]:
-    if not _more_than_a_crd(file):
-        return []
-    whole = file.whole
-    try:
-        return list(filter(is_composition, whole.documents(_more_than_a_crd)))
-    except UnusableError as error:
-        raise UnusableError(
-            *(blaming_template(problem, whole.source, _RENDER_FIRST) for problem in error.problems)
-        ) from None
-
-
-def _more_than_a_crd(piece: Skimmed | Piece) -> bool:
-    return CRD_KIND not in piece.kinds or piece.may_contain("Composition")
 
 
 def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> list[Finding]:
@@ -122,5 +81,5 @@ def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> 
                 outcome.checked += 1
                 outcome.unread.update(step.function for step in unread_steps(document))
         with outcome.noting_problems():
-            findings += without_ignored(found, source, RULES)
+            findings += without_ignored(found, source, RULES | SIMULATION_RULES)
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
