@@ -117,6 +117,7 @@ def test_an_update_made_while_the_function_is_down_arrives_after_its_restart(con
 def test_deleting_an_xr_deletes_its_resources(control_plane, apps):
     xr, resources = provision(control_plane, apps)
 
+    control_plane.refresh_garbage_collector()
     control_plane.delete(xr)
 
     for obj in (xr, resources["bucket"], resources["settings"]):

@@ -5,10 +5,11 @@ import itertools
 import pytest
 
 from tests.real.test_waiting import reconciled, step
-from tests.testbed.kubernetes import condition
+from tests.testbed.kubernetes import condition, manifest
 
 USAGE = "web-uses-db"
 REFUSED = "usage.crossplane.io/deletion-attempt-with-policy"
+PAUSED = {"metadata": {"annotations": {"crossplane.io/paused": "true"}}}
 
 _numbers = itertools.count()
 
@@ -53,9 +54,10 @@ class App:
         reconciled(self._plane, self.xr)
         assert condition(reconciled(self._plane, self.xr), "Synced")["status"] == "True"
 
-    def refused_deletions(self):
-        events = self._plane.list("v1", "Event", fields=f"involvedObject.uid={self.xr['metadata']['uid']}")
-        return [each["message"] for each in events if "denied the request" in each["message"]]
+
+def refused_deletions(control_plane, xr):
+    events = control_plane.list("v1", "Event", fields=f"involvedObject.uid={xr['metadata']['uid']}")
+    return [each["message"] for each in events if "denied the request" in each["message"]]
 
 
 @pytest.fixture
@@ -64,7 +66,7 @@ def app(control_plane, apps):
     yield made
     # Or it would be reconciled every second under the tests that follow.
     if control_plane.get(made.xr):
-        control_plane.patch(made.xr, {"metadata": {"annotations": {"crossplane.io/paused": "true"}}})
+        control_plane.patch(made.xr, PAUSED)
 
 
 @pytest.mark.parametrize("finalizers", [False, True], ids=["plain", "finalizers"])
@@ -89,7 +91,7 @@ def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers)
     apps.wait_resources(app.xr, *staying)
     app.assert_reconciles()
     assert all(app.is_untouched(name) for name in staying)
-    assert app.refused_deletions() == []
+    assert refused_deletions(control_plane, app.xr) == []
 
     reconciled(control_plane, app.xr, web=True, db=True)
 
@@ -125,5 +127,25 @@ def test_cluster_scoped_resources_get_a_cluster_usage_and_leave_in_order(control
     control_plane.patch(claim, {"spec": {"db": False, "web": False}})
 
     control_plane.wait_gone(live["db"])
-    assert [control_plane.get(live[name]) for name in ("web", USAGE)] == [None, None]
+    assert control_plane.get(live["web"]) is None
+    # A Usage releases its resource a moment before it goes itself.
+    usage = control_plane.get(live[USAGE])
+    assert usage is None or "deletionTimestamp" in usage["metadata"]
+    assert refused_deletions(control_plane, control_plane.get(xr)) == []
     control_plane.delete(claim)
+
+
+def test_someone_elses_usage_does_refuse_a_removal(control_plane):
+    """What the tests above would see if a removal were out of order."""
+    db, web = switchable("db"), switchable("web", dependsOn=["db"])
+    apps = control_plane.define_composite(step(db, web, usages=True))
+    app = App(control_plane, apps, "shop")
+    usage = app.parts[USAGE]
+    control_plane.apply(manifest(usage["apiVersion"], "Usage", "other", apps.namespace, spec=usage["spec"]))
+    apps.compose_with(step(db, web))
+    apps.wait_resources(app.xr, "db", "web")
+
+    control_plane.patch(app.xr, {"spec": {"db": False}})
+
+    control_plane.wait_until("a refusal", lambda: refused_deletions(control_plane, app.xr))
+    control_plane.patch(app.xr, PAUSED)
