@@ -5,10 +5,9 @@ import itertools
 import pytest
 
 from tests.real.test_waiting import reconciled, step
-from tests.testbed.kubernetes import condition, manifest
+from tests.testbed.kubernetes import condition
 
 USAGE = "web-uses-db"
-REFUSED = "usage.crossplane.io/deletion-attempt-with-policy"
 PAUSED = {"metadata": {"annotations": {"crossplane.io/paused": "true"}}}
 
 _numbers = itertools.count()
@@ -55,9 +54,12 @@ class App:
         assert condition(reconciled(self._plane, self.xr), "Synced")["status"] == "True"
 
 
-def refused_deletions(control_plane, xr):
-    events = control_plane.list("v1", "Event", fields=f"involvedObject.uid={xr['metadata']['uid']}")
-    return [each["message"] for each in events if "denied the request" in each["message"]]
+def refusals(control_plane):
+    """How many deletions the webhook has refused. Crossplane takes one for a conflict, and tries again in silence."""
+    lines = control_plane.request("GET", "/metrics").splitlines()
+    return sum(
+        float(line.split()[-1]) for line in lines if line.startswith("apiserver_admission_webhook_rejection_count")
+    )
 
 
 @pytest.fixture
@@ -72,6 +74,7 @@ def app(control_plane, apps):
 @pytest.mark.parametrize("finalizers", [False, True], ids=["plain", "finalizers"])
 @pytest.mark.parametrize("leaving", [["web"], ["db"], ["web", "db"]], ids="+".join)
 def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers):
+    refused_before = refusals(control_plane)
     staying = [name for name in ("web", "db") if name not in leaving]
     for name in leaving if finalizers else ():
         app.set_finalizers(name, "example.org/slow")
@@ -91,7 +94,7 @@ def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers)
     apps.wait_resources(app.xr, *staying)
     app.assert_reconciles()
     assert all(app.is_untouched(name) for name in staying)
-    assert refused_deletions(control_plane, app.xr) == []
+    assert refusals(control_plane) == refused_before
 
     reconciled(control_plane, app.xr, web=True, db=True)
 
@@ -101,11 +104,12 @@ def test_switching_off_never_jams(control_plane, apps, app, leaving, finalizers)
 
 def test_deleting_the_xr_removes_web_before_db(control_plane, app):
     app.set_finalizers("web", "example.org/slow")
+    refused_before = refusals(control_plane)
 
     control_plane.delete(app.xr)
 
     app.wait_deleting("web")
-    control_plane.wait_for(app.parts["db"], "to refuse deletion", lambda live: live["metadata"]["annotations"][REFUSED])
+    control_plane.wait_until("db's deletion to be refused", lambda: refusals(control_plane) > refused_before)
     assert app.is_untouched("db")
 
     app.set_finalizers("web")
@@ -123,6 +127,7 @@ def test_cluster_scoped_resources_get_a_cluster_usage_and_leave_in_order(control
     xr = apps.xr_of(claim)
     live = apps.wait_resources(xr, "db", "web", USAGE)
     assert control_plane.wait_condition(live[USAGE], "Ready")["kind"] == "ClusterUsage"
+    refused_before = refusals(control_plane)
 
     control_plane.patch(claim, {"spec": {"db": False, "web": False}})
 
@@ -131,21 +136,5 @@ def test_cluster_scoped_resources_get_a_cluster_usage_and_leave_in_order(control
     # A Usage releases its resource a moment before it goes itself.
     usage = control_plane.get(live[USAGE])
     assert usage is None or "deletionTimestamp" in usage["metadata"]
-    assert refused_deletions(control_plane, control_plane.get(xr)) == []
+    assert refusals(control_plane) == refused_before
     control_plane.delete(claim)
-
-
-def test_someone_elses_usage_does_refuse_a_removal(control_plane):
-    """What the tests above would see if a removal were out of order."""
-    db, web = switchable("db"), switchable("web", dependsOn=["db"])
-    apps = control_plane.define_composite(step(db, web, usages=True))
-    app = App(control_plane, apps, "shop")
-    usage = app.parts[USAGE]
-    control_plane.apply(manifest(usage["apiVersion"], "Usage", "other", apps.namespace, spec=usage["spec"]))
-    apps.compose_with(step(db, web))
-    apps.wait_resources(app.xr, "db", "web")
-
-    control_plane.patch(app.xr, {"spec": {"db": False}})
-
-    control_plane.wait_until("a refusal", lambda: refused_deletions(control_plane, app.xr))
-    control_plane.patch(app.xr, PAUSED)
