@@ -1,5 +1,6 @@
 """The field that makes each kind of controller leave its object alone."""
 
+import re
 from typing import NamedTuple
 
 from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, group_of
@@ -25,7 +26,13 @@ AZURE_SWITCH = Switch(ANNOTATIONS.child("serviceoperator.azure.com/reconcile-pol
 _CLUSTER_API_SWITCH = Switch(ANNOTATIONS.child("cluster.x-k8s.io/paused"), "true")
 _MANAGED_RESOURCE_SWITCH = Switch(ANNOTATIONS.child("crossplane.io/paused"), "true")
 _FLUX_SWITCH = Switch(FieldPath.of("spec", "suspend"), True)
+_CLUSTER_SWITCH = Switch(FieldPath.of("spec", "paused"), True)
 
+_DATED = re.compile(r"\d{8}")
+_OTHER_AZURE_GROUPS = tuple(
+    f".{name}.azure.com"
+    for name in ("acn", "arc", "clusterconfig", "eviction-autoscaler", "fleet", "karpenter", "kubernetes")
+)
 _FLUX = ".toolkit.fluxcd.io"
 # The API server refuses a field that a kind lacks, so only the kinds known to have it get it.
 _FLUX_KINDS = {
@@ -48,7 +55,7 @@ def switch_of(desired: Readable, observed: Readable | None) -> Switch | None:
     if group.endswith(_FLUX):
         suspends = kind in _FLUX_KINDS or (kind in _FLUX_KINDS_FROM_V1 and api_version.endswith("/v1"))
         return _FLUX_SWITCH if suspends else None
-    if group.endswith(".azure.com"):
+    if _is_azure_service_operator(group, api_version.rpartition("/")[2]):
         return AZURE_SWITCH
     if group.endswith(".cluster.x-k8s.io"):
         return _CLUSTER_API_SWITCH
@@ -57,9 +64,23 @@ def switch_of(desired: Readable, observed: Readable | None) -> Switch | None:
     return None
 
 
+def children_switch_of(resource: Readable) -> Switch | None:
+    """Cluster API's annotation pauses one object. Only this pauses all that a Cluster owns."""
+    is_cluster = (group_of(resource.text(API_VERSION)), resource.text(KIND)) == ("cluster.x-k8s.io", "Cluster")
+    return _CLUSTER_SWITCH if is_cluster else None
+
+
+def _is_azure_service_operator(dotted_group: str, version: str) -> bool:
+    """Other projects have groups under azure.com too. Its own versions are Azure's dates, or else a plain v1."""
+    if not dotted_group.endswith(".azure.com"):
+        return False
+    return bool(_DATED.search(version)) or (version == "v1" and not dotted_group.endswith(_OTHER_AZURE_GROUPS))
+
+
 def switches_on(resource: Readable) -> list[Switch]:
     """Those that are set."""
     switches = [XR_SWITCH, AZURE_SWITCH, _CLUSTER_API_SWITCH, _MANAGED_RESOURCE_SWITCH]
     if switch_of(resource, None) is _FLUX_SWITCH:
         switches.append(_FLUX_SWITCH)
+    switches += filter(None, [children_switch_of(resource)])
     return [switch for switch in switches if resource.peek(switch.path) == switch.value]

@@ -36,6 +36,7 @@ class Code(enum.Enum):
     VALIDATION = enum.auto()
     BAD_MESSAGE = enum.auto()
     """An expression fails in the message of a validation or a status condition."""
+    NO_NAMESPACE = enum.auto()
     NO_USAGE = enum.auto()
     EXPOSED = enum.auto()
     """A generated value is where anyone can read it."""

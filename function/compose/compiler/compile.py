@@ -9,6 +9,7 @@ from google.protobuf.struct_pb2 import Struct
 from function.compose.compiler.connection import compile_secret
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition, compile_expression
+from function.compose.compiler.following import refuse_long_chains
 from function.compose.compiler.headers import dialect_of
 from function.compose.compiler.mutations import compile_default, compile_mutation
 from function.compose.compiler.outcomes import compile_conditions, compile_validation, refuse_self_blocking
@@ -70,6 +71,8 @@ def compile_input(struct: Struct) -> Plan:
     templates = compile_templates(compiler, spec.resources, sets)
     for validation in (each for each in validations if each.fails):
         refuse_self_blocking(compiler, validation, required, templates)
+    looks_up = spec.usages or any(template.generated for template in templates)
+    refuse_long_chains(compiler, required, before=bool(sources), after=looks_up)
     used_sets = {patch.patch_set_name for resource in spec.resources for patch in resource.patches}
     status = None if spec.status is None else compile_object(compiler, ("status",), spec.status)
     status_conditions = compile_conditions(compiler.corrected(), spec.status_conditions)
@@ -100,6 +103,8 @@ def compile_input(struct: Struct) -> Plan:
         clears_waiting=corrected,
         required_patches_wait=corrected,
         knows_built_in_kinds=corrected,
+        refuses_duplicates=spec.composed_metadata and (corrected or is_dynamic),
+        warns_of_secret_namespace=corrected,
         ttl=ttl,
         condition=condition,
         variables=compiler.variables,

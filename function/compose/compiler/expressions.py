@@ -1,5 +1,6 @@
 """Compiling an expression against the names that it may read."""
 
+import re
 from collections.abc import Collection
 
 from function.compose.compiler.context import Compiler
@@ -31,10 +32,11 @@ _READS = {
     OBSERVED: Reads.STATUS,
 }
 _SHOWN_EACH_SIDE = 50
+_FOREIGN_START = re.compile(r"[#!]?(\w*+)(?:$|[^\s('\"{\[]|\[[@*]\])")
 
 
-def compile_expression(compiler: Compiler, place: Place, source: str, *extra: str) -> Expression:
-    """`extra` names the variables that only this expression has, such as `value`."""
+def compile_expression(compiler: Compiler, place: Place, source: str, *extra: str, in_text: bool = False) -> Expression:
+    """`extra` names the variables that only this expression has, such as `value`. `in_text` says it is in a `${}`."""
     # The library is large, and most inputs never need it.
     from function.expressions.compile import compile_program
 
@@ -53,7 +55,10 @@ def compile_expression(compiler: Compiler, place: Place, source: str, *extra: st
         for reference in program.references:
             reads |= _reads(compiler, reference)
     except CompileError as error:
-        fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}")
+        # Shell scripts, IAM policies and Terraform have ${} too.
+        is_foreign = in_text and (start := _FOREIGN_START.match(source)) and start[1] not in variables
+        advice = '\nFor a literal "${", write "$${".' if is_foreign else ""
+        fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}{advice}")
         return Expression(place, Program(source, (), fail, fail))
     expression = Expression(place, program, reads)
     compiler.expressions.append(expression)

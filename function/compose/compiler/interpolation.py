@@ -86,7 +86,7 @@ def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
             parts.append("${")
             position = opening.end()
         elif (end := _closing_brace(written, opening.end())) is not None:
-            parts.append(compile_expression(compiler, place, written[opening.end() : end]))
+            parts.append(compile_expression(compiler, place, written[opening.end() : end], in_text=True))
             position = end + 1
         else:
             message = 'this "${" is never closed. For the text itself, write "$${".'

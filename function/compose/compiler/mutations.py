@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_condition
+from function.compose.compiler.following import read_through
 from function.compose.compiler.interpolation import compile_node
 from function.compose.compiler.templates import compile_object
 from function.compose.plan.expressions import Reads
 from function.compose.plan.mutations import Default, Mutation
 from function.input import mutations as model
 from function.input.resources import Default as DefaultSpec
+from function.kube.pausing import PAUSED_ANNOTATION
 from function.step.notices import Place
 from function.values import limits
 from function.values.errors import BadSyntaxError
@@ -29,14 +31,18 @@ def compile_mutation(compiler: Compiler, place: Place, spec: model.Mutation) -> 
         compiler.missing((*place, "value"))
     first = len(compiler.expressions)
     value = compile_node(compiler, (*place, "value"), spec.value)
+    reads = Reads.union(expression.reads for expression in compiler.expressions[first:])
+    condition = compile_condition(compiler, place, spec.condition)
+    involved = read_through(compiler, compiler.expressions[first:], {})
     return Mutation(
         place,
         *_globs(compiler, place, spec.match),
         step_only=spec.scope == "Step",
         path=_path(compiler, (*place, "fieldPath"), spec.field_path),
         value=value,
-        reads=Reads.union(expression.reads for expression in compiler.expressions[first:]),
-        condition=compile_condition(compiler, place, spec.condition),
+        reads=reads,
+        condition=condition,
+        pauses=any(PAUSED_ANNOTATION in each.program.source for each in involved),
         reason=spec.reason,
         on_conflict=spec.on_conflict,
     )

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from function.compose.compiler.context import Compiler
 from function.compose.compiler.expressions import compile_expression
+from function.compose.compiler.following import read_through
 from function.compose.compiler.interpolation import compile_text
 from function.compose.plan.expressions import Constant, Expression, Reads, Text
 from function.compose.plan.outcomes import StatusCondition, Validation
-from function.compose.plan.reads import ENVIRONMENT, REQUIRED, VARIABLES, Source
+from function.compose.plan.reads import ENVIRONMENT
 from function.compose.plan.resources import Template
 from function.compose.plan.sources import Requirement
 from function.input import outcomes as model
@@ -34,7 +35,7 @@ def refuse_self_blocking(
 ) -> None:
     """A Fail validation holds back resources, so it must not depend on them."""
     written = [p.to_path.segments for each in templates for p in each.patches if p.target is Side.ENVIRONMENT]
-    for expression in _read_through(compiler, validation.expression, required):
+    for expression in read_through(compiler, [validation.expression], required):
         paths = [each.path for each in expression.program.references if each.variable == ENVIRONMENT and each.path]
         if expression.reads & (Reads.RESOURCES | Reads.STATUS):
             what = "resources, connections or the XR's status"
@@ -49,18 +50,6 @@ def refuse_self_blocking(
             'so it could block its own cure. Write "action: Warn", or use statusConditions.',
         )
         return
-
-
-def _read_through(compiler: Compiler, first: Expression, required: Mapping[str, Requirement]) -> list[Expression]:
-    """The expression, and those of the variables and required resources that it reads, however indirectly."""
-    unread = {Source(VARIABLES, name): [each] for name, each in compiler.variables.items()}
-    unread |= {Source(REQUIRED, name): each.expressions for name, each in required.items()}
-    found = [first]
-    for expression in found:
-        for source in sorted(expression.sources):
-            for named in [source] if source.key else [each for each in unread if each.overlaps(source)]:
-                found.extend(unread.pop(named, ()))
-    return found
 
 
 def compile_conditions(compiler: Compiler, specs: list[model.StatusCondition]) -> tuple[StatusCondition, ...]:

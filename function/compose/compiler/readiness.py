@@ -15,6 +15,12 @@ from function.values.fieldpath import FieldPath
 from function.values.hints import describe_type
 from function.values.proto.wire import WireDocument
 
+_ADVICE = {
+    "a boolean": '. Write "type: MatchTrue" or "type: MatchFalse".',
+    "a number": '. Write "type: MatchInteger".',
+    "a string": '. Write "type: MatchString".',
+}
+
 
 def compile_check(compiler: Compiler, place: Place, spec: model.ReadinessCheck) -> ReadinessCheck:
     if spec.type not in model.READINESS_TYPES:
@@ -69,7 +75,7 @@ def _equality_test(path: FieldPath, wanted: Json) -> Callable[[WireDocument], bo
     def equals(resource: WireDocument) -> bool:
         found = resource.get(path)
         if found is not ABSENT and describe_type(found) != wanted_type:
-            raise ShapeError(str(path), describe_type(found), wanted_type)
+            raise ShapeError(str(path), describe_type(found), wanted_type + _ADVICE.get(describe_type(found), ""))
         return bool(found == wanted)
 
     return equals

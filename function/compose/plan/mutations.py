@@ -32,5 +32,7 @@ class Mutation(Matching):
     reads: Reads
     """What `value` reads."""
     condition: Expression | None
+    pauses: bool
+    """Whether it reads the XR's pause annotation, and so is how the author pauses what it matches."""
     reason: str
     on_conflict: str

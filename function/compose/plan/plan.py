@@ -39,6 +39,9 @@ class Plan:
     """Whether a required environment patch waits for a source that may yet come, and is not fatal."""
     knows_built_in_kinds: bool
     """Whether one of Kubernetes' own kinds, with no readiness checks, is ready when it is healthy."""
+    refuses_duplicates: bool
+    """Whether two resources with one kind and name are fatal."""
+    warns_of_secret_namespace: bool
     ttl: int | None
     """In nanoseconds."""
     condition: Expression | None

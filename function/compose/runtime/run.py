@@ -11,9 +11,10 @@ from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.outcomes.conditions import set_conditions
 from function.compose.runtime.outcomes.validating import hold_back_unvalidated, refuse_invalid, warn_of_invalid
 from function.compose.runtime.policy.crd_guard import GUARDED_KINDS, guard_definition
+from function.compose.runtime.policy.duplicates import refuse_duplicates
 from function.compose.runtime.policy.mutations import mutate, pause_kept
 from function.compose.runtime.policy.usages import order_deletion
-from function.compose.runtime.resources.connection import compose_secret, secret_name
+from function.compose.runtime.resources.connection import compose_secret, secret_name, warn_of_secret_namespace
 from function.compose.runtime.resources.generating import generate_values
 from function.compose.runtime.resources.instances import ConditionResult, InstanceLister, check_conditions
 from function.compose.runtime.resources.metadata import ComposedMetadata, name_template
@@ -94,6 +95,10 @@ def _compose(run: Run, lister: InstanceLister | None, requirements: Requirements
     _keep_leaving(run, lister, requirements)
     mutate(run, step)
     hold_back_successors(run)
+    if plan.refuses_duplicates:
+        refuse_duplicates(run)
+    if plan.warns_of_secret_namespace:
+        warn_of_secret_namespace(run)
     if validates:
         hold_back_unvalidated(run, unvalidated)
         warn_of_invalid(run)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from function.compose.runtime.state import Composed, Run
+from function.kube.objects import NAME, NAMESPACE
 from function.kube.secrets import is_secret
+from function.kube.wrapping import wraps
 from function.step.answer import Mutated
 from function.step.notices import Code, FatalError, Place, placed
 from function.step.secrets import HIDDEN
@@ -70,10 +72,18 @@ class Enforcer:
             outcome = "It is overridden, and resuming will not bring it back."
         if enforced.on_conflict == "Keep":
             return False
-        if (kept := self._run.kept.get(composed.name)) and kept.overlaps(path):
+        # A wrapper's name was restored on the object inside it, which has its own.
+        is_wrappers = _is_live_identity(composed, path, found) and wraps(
+            composed.observed or composed.desired, composed.desired
+        )
+        if is_wrappers or ((kept := self._run.kept.get(composed.name)) and kept.overlaps(path)):
             self._write(composed, path, enforced)
             return True
         message = f"{self._required(composed, path, enforced)}, but {subject} is {self._shown(composed, found)}"
+        if enforced.on_conflict == "Fail" and _is_live_identity(composed, path, found):
+            outcome = "An object that exists cannot be renamed or moved, so it stays."
+            self._run.warn(Code.CONFLICT, enforced.place, f"{message}. {outcome}", composed.name)
+            return False
         if enforced.on_conflict == "Fail":
             self._conflicts.append((enforced.place, message))
             return False
@@ -105,6 +115,15 @@ class Enforcer:
 
     def _shown(self, composed: Composed, value: Json, *, derived: bool = False) -> str:
         return self._secrets.show(value, of=[composed.desired], derived=derived, text=_quote)
+
+
+def _is_live_identity(composed: Composed, path: FieldPath, found: Json) -> bool:
+    """Whether the value is the live name or namespace, which rendering restores and Crossplane insists on."""
+    return (
+        path.key in (NAME.key, NAMESPACE.key)
+        and composed.observed is not None
+        and composed.observed.text(path) == found
+    )
 
 
 def _quote(value: Json) -> str:

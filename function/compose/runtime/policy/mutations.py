@@ -14,7 +14,6 @@ from function.compose.runtime.waiting.kept_resources import keep_if_version_chan
 from function.expressions.model import PendingError
 from function.kube import usages
 from function.kube.objects import API_VERSION, KIND, type_mistake
-from function.kube.pausing import PAUSED_ANNOTATION
 from function.step.notices import FatalError
 from function.values.document import ABSENT
 from function.values.hints import quote
@@ -46,12 +45,12 @@ def mutate(run: Run, step: ConditionResult) -> None:
         if isinstance(enforced, EnforcedValue):
             _enforce(enforcer, mutation, enforced, matched)
             done.append((mutation, enforced, matched))
-            served.update(each.name for each in matched if _serves_pause(mutation))
+            served.update(each.name for each in matched if mutation.pauses)
         elif enforced:
             for composed in matched:
                 _wait(run, mutation, composed, enforced)
             _win_over_kept(run, enforcer, done)
-        elif run.kept and not paused and _serves_pause(mutation):
+        elif run.kept and not paused and mutation.pauses:
             for composed in matched:
                 resume_kept(run, mutation, composed)
         resources = [each for each in resources if run.is_desired(each.name)]
@@ -94,10 +93,6 @@ def _spare_earlier(run: Run, mutation: Mutation, matched: list[Composed], step: 
             else:
                 _wait(run, mutation, composed, step.pending)
     return [each for each in matched if each.name not in earlier]
-
-
-def _serves_pause(mutation: Mutation) -> bool:
-    return mutation.condition is not None and PAUSED_ANNOTATION in mutation.condition.program.source
 
 
 def _value(run: Run, mutation: Mutation, step: ConditionResult) -> EnforcedValue | PendingError | None:

@@ -3,7 +3,7 @@
 from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer
 from function.compose.runtime.state import Composed, Run
 from function.kube.objects import PROTECTED
-from function.kube.pausing import AZURE_SWITCH, XR_SWITCH, switch_of
+from function.kube.pausing import AZURE_SWITCH, XR_SWITCH, children_switch_of, switch_of
 from function.step.notices import Code
 from function.values.hints import name_some
 
@@ -26,6 +26,9 @@ def pause(run: Run, enforcer: Enforcer, resources: list[Composed], served: set[s
             enforced = EnforcedValue(_PLACE, value, _REASON, run.plan.pause_conflict)
             if not enforcer.enforce(composed, path, enforced, live=composed.observed):
                 kept.append(composed.name)
+            elif second := children_switch_of(composed.desired):
+                # A template's "paused: false" must not make pausing fatal, or leave the children running.
+                enforcer.enforce(composed, second.path, EnforcedValue(_PLACE, second.value, _REASON, "Override"))
         elif composed.name not in served:
             running.append(composed.name)
     if kept:

@@ -14,7 +14,7 @@ from function.compose.runtime.state import Composed, Run
 from function.expressions.model import PendingError
 from function.kube.crossplane import is_modern
 from function.kube.objects import NAME, NAMESPACE
-from function.step.notices import FatalError, Place
+from function.step.notices import Code, FatalError, Place
 from function.step.trace import Cause
 from function.values import Json
 from function.values.document import ABSENT, Document
@@ -117,6 +117,19 @@ def compose_secret(run: Run) -> None:
     run.composed[name] = Composed(name, place, Document(secret), run.observed(name), fnv1.READY_TRUE, ours=False)
     if run.trace:
         run.trace.wrote(run.composed[name].desired, name, Cause.SECRET, place)
+
+
+def warn_of_secret_namespace(run: Run) -> None:
+    """Call after the mutations, which may give it one."""
+    secret = run.composed.get(secret_name(run)) if run.response.desired.composite.connection_details else None
+    if (
+        secret
+        and is_modern(run.xr)
+        and not (secret.observed or secret.desired.text(NAMESPACE) or run.xr.text(NAMESPACE))
+    ):
+        problem = "the XR is cluster-scoped, so its connection Secret needs a namespace, and cannot be applied without."
+        advice = "Give the input a writeConnectionSecretToRef, with a name and a namespace."
+        run.warn(Code.NO_NAMESPACE, secret.place, f"{problem} {advice}", secret.name)
 
 
 def _new_secret(run: Run) -> dict[str, Json] | None:

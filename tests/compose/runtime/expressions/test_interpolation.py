@@ -129,3 +129,14 @@ def test_a_key_that_a_map_made_from_a_live_list_lacks_is_waited_for(made):
     out = step(VPC, reader, observed=vpc(zones=["a"]))
     assert not out.fatal
     assert said(out)[0] is False
+
+
+@pytest.mark.parametrize(
+    ("source", "is_foreign"),
+    [
+        *((each, True) for each in ("HOME", "PORT:-8080", "#list[@]", "aws:username", "var.environment")),
+        ("xr.spec.a +", False),
+    ],
+)
+def test_another_languages_braces_get_the_way_to_escape_them(source, is_foreign):
+    assert ('write "$${"' in step(res(spec={"a": "run " + ref(source)})).fatal) == is_foreign

@@ -17,7 +17,7 @@ DETACHED = annotated(ASO, {ASO_POLICY: "detach-on-delete"})
         (obj("XNet"), obj("XNet", spec={"crossplane": {"resourceRefs": []}}), {PAUSED: "true"}),
         (MANAGED, obj(spec={"resourceRefs": [], "forProvider": {}}), {PAUSED: "true"}),
         (ASO, None, {ASO_POLICY: "skip"}),
-        (obj("Cluster", "cluster.x-k8s.io/v1beta2"), None, {"cluster.x-k8s.io/paused": "true"}),
+        (obj("Machine", "cluster.x-k8s.io/v1beta2"), None, {"cluster.x-k8s.io/paused": "true"}),
         (obj("AWSCluster", "infrastructure.cluster.x-k8s.io/v1beta2"), None, {"cluster.x-k8s.io/paused": "true"}),
         (MANAGED, None, {"crossplane.io/paused": "true"}),
         (obj(), MANAGED, {"crossplane.io/paused": "true"}),
@@ -109,3 +109,42 @@ def test_each_step_pauses_under_its_own_policy(first, fails):
 
 def test_an_unknown_policy_is_an_input_error():
     assert paused({}, "Ignore").fatal.startswith('invalid input: pause.onConflict: unknown policy "Ignore"')
+
+
+@pytest.mark.parametrize("spec", [{}, {"paused": False}])
+def test_only_a_cluster_api_cluster_also_pauses_its_children(spec):
+    kinds = {
+        "cluster": ("Cluster", "cluster.x-k8s.io/v1beta1"),
+        "pool": ("MachineDeployment", "cluster.x-k8s.io/v1beta1"),
+    }
+    out = paused({name: obj(*kind, spec=spec) for name, kind in kinds.items()})
+    assert (out.resources["cluster"]["spec"], out.resources["pool"]["spec"]) == ({"paused": True}, spec)
+    assert out.resources["cluster"]["metadata"]["annotations"] == {"cluster.x-k8s.io/paused": "true"}
+
+
+@pytest.mark.parametrize(
+    ("api_version", "has_switch"),
+    [
+        ("storage.azure.com/v1api20230101", True),
+        ("storage.azure.com/v20250601", True),
+        ("dbformysql.azure.com/v1", True),
+        ("karpenter.azure.com/v1beta1", False),
+        ("karpenter.azure.com/v1", False),
+        ("multitenancy.acn.azure.com/v1alpha1", False),
+    ],
+)
+def test_not_every_azure_group_is_azure_service_operators(api_version, has_switch):
+    out = paused({"a": obj("Thing", api_version)})
+    assert ("metadata" in out.resources["a"], not out.warnings) == (has_switch, has_switch)
+
+
+@pytest.mark.parametrize("fields", [{"condition": "variables.b", "value": True}, {"value": "${variables.b}"}])
+def test_a_mutation_that_reads_the_annotation_through_variables_serves_the_pause(fields):
+    declared = [
+        {"name": "a", "expression": f"xr.metadata.annotations['{PAUSED}']"},
+        {"name": "b", "expression": "variables.a == 'true'"},
+    ]
+    out = paused(
+        {"job": obj("CronJob", "batch/v1")}, variables=declared, mutations=[{"fieldPath": "spec.suspend"} | fields]
+    )
+    assert (out.resources["job"]["spec"], out.warnings) == ({"suspend": True}, [])

@@ -146,6 +146,10 @@ def test_loops_get_a_usage_for_each_pair():
 def test_mutations_and_pause_leave_alone_what_the_author_did_not_write():
     details = {"connectionDetails": [{"name": "a", "type": "FromValue", "value": "b"}]}
     mutations = [mutation("spec.forProvider.region"), mutation("metadata.labels.team", "a")]
-    out = pair(composite({"crossplane": {}}, annotations={PAUSED: "true"}), db_fields=details, mutations=mutations)
+    out = pair(
+        composite({"crossplane": {}}, namespace="team", annotations={PAUSED: "true"}),
+        db_fields=details,
+        mutations=mutations,
+    )
     assert "forProvider" not in out.resources[USAGE]["spec"] and "spec" not in out.resources[SECRET]
     assert ({each["metadata"]["labels"]["team"] for each in out.resources.values()}, out.warnings) == ({"a"}, [])

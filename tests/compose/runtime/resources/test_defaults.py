@@ -66,3 +66,9 @@ def test_connection_details_are_strings_that_wait(source, read):
     for live in ({}, {name: obj()}, {name: entry(details={"port": "1"})}):
         assert '"bucket" waits for connections.db' in said(step(source, reader, observed=live))[2]
     assert step(source, reader, observed={name: entry(details={"host": "h"})}).spec == {"host": "h"}
+
+
+@pytest.mark.parametrize(("live", "cure"), [(True, "MatchTrue"), (3, "MatchInteger")])
+def test_a_check_of_the_wrong_type_names_the_right_one(live, cure):
+    check = {"type": "MatchString", "fieldPath": "status.a", "matchString": "x"}
+    assert cure in step(template(readinessChecks=[check]), observed={NAME: obj(status={"a": live})}).warnings[0]

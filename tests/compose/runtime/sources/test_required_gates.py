@@ -3,7 +3,7 @@
 import pytest
 
 from tests.compose.harness import NAME
-from tests.compose.language import need, ref, res, said, step, stored
+from tests.compose.language import config, need, ref, res, said, step, stored, variables
 
 SOMETIMES = need(matchName=ref("xr.spec.name"), condition="has(xr.spec.name)")
 
@@ -42,3 +42,22 @@ def test_a_shorter_list_waits():
     assert NAME not in reading("size(required.config)", needed, objects[0]).resources
     assert reading("size(required.config)", needed, *objects).spec == {"a": 2}
     assert "needs matchLabels" in reading("1", need(minMatch=2)).fatal
+
+
+@pytest.mark.parametrize(
+    ("options", "longest"),
+    [({}, 5), ({"usages": True}, 4), ({"environment": {"environmentConfigs": [{"ref": {"name": "env"}}]}}, 4)],
+    ids=["alone", "with usages", "after EnvironmentConfigs"],
+)
+def test_a_chain_is_refused_exactly_when_crossplane_would_give_up(options, longest):
+    cluster = [config("env", {}), *(stored(f"n{index}", {"next": f"n{index + 1}"}) for index in range(9))]
+
+    def chain(length):
+        names = [ref("environment.?first.orValue('n0')"), *(ref(f"variables.v{index}") for index in range(length - 1))]
+        declared = variables(**{f"v{index}": f"required.r{index}.data.next" for index in range(length)})
+        needs = [need(f"r{index}", matchName=name) for index, name in enumerate(names)]
+        reader = res(spec={"a": ref(f"variables.v{length - 1}")})
+        return step(reader, needs=needs[::-1], variables=declared, cluster=cluster, **options)
+
+    assert chain(longest).spec == {"a": f"n{longest}"}
+    assert "required[0]: ends a chain of required resources that is too long" in chain(longest + 1).fatal
