@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.faults import faults_of
-from function.tools.report.problems import Problem
+from function.tools.report.problems import Problem, Severity
 from function.tools.schemas.catalog import Schemas, lacking_note
 from function.values.hints import quote
 
@@ -19,7 +19,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Validation:
-    """`--schemas` and `--kubeconfig`. Without paths there are only the built-in schemas, and only warnings."""
+    """`--schemas` and `--kubeconfig`. Without paths there are only the built-in schemas, and what they refuse is a note."""
 
     paths: Sequence[str] = ()
     kubeconfig: str | None = None
@@ -31,7 +31,9 @@ class Validation:
             subject = "the XR's status" if each.resource is None else f"resource {quote(each.resource)}"
             is_error = bool(self.paths) and each.fault.is_certain and each.resource is not None
             message = f"{subject}: {each.fault.message}"
-            verdict.problems.append(Problem(each.location, message, "error" if is_error else "warning"))
+            is_unasked = not self.paths and each.resource is not None
+            severity: Severity = "error" if is_error else "note" if is_unasked else "warning"
+            verdict.problems.append(Problem(each.location, message, severity))
             verdict.status |= is_error
         if schemas.problems:
             return Verdict(verdict.problems + schemas.problems, status=2)

@@ -1,7 +1,9 @@
 """What a tool tells its user about their files, and the two ways in which a tool gives up."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Location:
 class Problem:
     location: Location | None
     message: str
-    severity: Literal["error", "warning"] = "error"
+    severity: Severity = "error"
 
     def __str__(self) -> str:
         return f"{self.location or 'patchwork'}: {self.severity}: {self.message}"

@@ -114,9 +114,9 @@ def test_what_a_cluster_takes_is_no_fault(run, one):
     assert run(one, "--schemas", "crd.yaml") == (0, [])
 
 
-def test_without_the_flag_a_built_in_kind_only_warns(run):
+def test_without_the_flag_a_built_in_kind_gets_only_a_note(run):
     status, [problem] = run(resource(service("{ports: [{port: http}]}")))
-    assert (status, *problem[:2]) == (0, "warning", "port: http")
+    assert (status, *problem[:2]) == (0, "note", "port: http")
 
 
 def test_a_field_of_a_newer_kubernetes_only_warns(run):
