@@ -1,4 +1,4 @@
-"""`python -m tests.fuzz.proportion [SECONDS] [SEED]` looks for requests that cost more than their count says.
+"""`python -m tests.fuzz.proportion [SECONDS] [SEED] [FAMILY]` looks for requests that cost more than their count says.
 
 It is a plain random search, since measuring coverage would distort the times. Each request gets a small budget, so
 that many can be tried. One that is out of proportion there would be so at the real limit.
@@ -17,51 +17,64 @@ from function.fn import SYSTEM, kind_of
 from function.step.envelope import parse_request
 from function.step.notices import FatalError
 from function.values.errors import LimitError
+from function.values.limits import WORK
 from function.values.work import Budget
 from tests.fuzz.scaling import FAMILIES
 
-UNITS = 60_000
+UNITS = 100_000
 # At the real limit, these are 6 s on a machine where the usual unit makes it 2 s, and 150 MiB.
 SECONDS_PER_UNIT, BYTES_PER_UNIT = 4e-6, 100
 # What a request may cost for its size alone, in units.
-UNITS_PER_BYTE, UNITS_PER_REQUEST = 1 / 16, 15_000
+UNITS_PER_BYTE, UNITS_PER_REQUEST = 1 / 32, 5000
 
 
-def units_of(wire):
-    """Compile and run it."""
-    request, compiling, running = parse_request(wire), Budget(10 * UNITS), Budget(UNITS)
+def cost_per_unit(wire, meter):
+    """The worse of compiling and running, so that the units of one do not pay for the other."""
+    request, costs = parse_request(wire), []
     step_input = Struct.FromString(request.input)
     kind = kind_of(step_input)
+
+    def measured(limit, work, *arguments):
+        with Budget(limit) as budget:
+            read = meter()
+            try:
+                return work(*arguments)
+            finally:
+                costs.append(read() / (min(limit, budget.used) + len(wire) * UNITS_PER_BYTE + UNITS_PER_REQUEST))
+
     with suppress(FatalError, LimitError):
-        with compiling:
-            plan = kind.compile(step_input)
+        plan = measured(WORK, kind.compile, step_input)
         if all(mistake.deferred for mistake in plan.mistakes):
-            with running:
-                kind.run(plan, request, SYSTEM)
-    counted = sum(min(budget.limit, budget.used) for budget in (compiling, running))
-    return counted + len(wire) * UNITS_PER_BYTE + UNITS_PER_REQUEST
+            measured(UNITS, kind.run, plan, request, SYSTEM)
+    return max(costs)
 
 
 def time_ratio(wire):
-    start = time.thread_time()
-    units = units_of(wire)
-    return (time.thread_time() - start) / units / SECONDS_PER_UNIT
+    def meter():
+        start = time.thread_time()
+        return lambda: time.thread_time() - start
+
+    return cost_per_unit(wire, meter) / SECONDS_PER_UNIT
 
 
 def memory_ratio(wire):
+    def meter():
+        tracemalloc.clear_traces()
+        return lambda: tracemalloc.get_traced_memory()[1]
+
     tracemalloc.start()
     try:
-        units = units_of(wire)
-        return tracemalloc.get_traced_memory()[1] / units / BYTES_PER_UNIT
+        return cost_per_unit(wire, meter) / BYTES_PER_UNIT
     finally:
         tracemalloc.stop()
 
 
-def search(seconds, first_seed):
+def search(seconds=60, first_seed=0, only=None):
+    families = [each for each in FAMILIES if only in (None, each.__name__)]
     slowness = max(1, min(timeit.repeat("len(str(12345))", timer=time.thread_time, number=200_000)) / 0.028)
     end, seed, found = time.monotonic() + seconds, first_seed, 0
     while time.monotonic() < end:
-        family = FAMILIES[seed % len(FAMILIES)]
+        family = families[seed % len(families)]
         described, request = family(random.Random(seed))
         wire = request.SerializeToString()
         # A second try leaves out what is loaded only once.
@@ -77,5 +90,4 @@ def search(seconds, first_seed):
 
 
 if __name__ == "__main__":
-    given = [int(each) for each in sys.argv[1:]]
-    sys.exit(search(*given, *(60, 0)[len(given) :]))
+    sys.exit(search(*map(int, sys.argv[1:3]), *sys.argv[3:]))
