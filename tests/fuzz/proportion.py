@@ -71,7 +71,7 @@ def memory_ratio(wire):
 
 def search(seconds=60, first_seed=0, only=None):
     families = [each for each in FAMILIES if only in (None, each.__name__)]
-    slowness = max(1, min(timeit.repeat("len(str(12345))", timer=time.thread_time, number=200_000)) / 0.028)
+    slowness = min(timeit.repeat("len(str(12345))", timer=time.thread_time, number=200_000)) / 0.028
     end, seed, found = time.monotonic() + seconds, first_seed, 0
     while time.monotonic() < end:
         family = families[seed % len(families)]

@@ -122,7 +122,10 @@ PARTS = {
     "patches": lambda n: ("patches", patch("spec.a", f"spec.p{n}")),
     "appending patches": lambda n: ("patches", patch("spec.list", "spec.l", merge="ForceMergeObjectsAppendArrays")),
     "patches that lack a source": lambda n: ("patches", patch("spec.none", f"spec.n{n}", required=True)),
-    "waiting patches": lambda n: ("patches", {"expression": _WAITS[2:-1], "toFieldPath": f"spec.x{n}"}),
+    "waiting patches": lambda n: (
+        "patches",
+        {"type": "FromExpression", "expression": _WAITS[2:-1], "toFieldPath": f"spec.x{n}"},
+    ),
     "patches to the environment": lambda n: ("patches", patch("status.none", f"e{n}", **_TO_ENVIRONMENT)),
     "a failing patch": lambda n: ("patches", patch("spec.a", "spec.a", *[convert("int64")] * (n == 0))),
     "readiness checks": lambda n: ("readinessChecks", {"type": "NonEmpty", "fieldPath": "kind"}),
@@ -140,7 +143,7 @@ PARTS = {
     "defaults": lambda n: ("defaults", {"template": {"spec": {f"d{n}": 1}}}),
     "waiting defaults": lambda n: ("defaults", {"template": {"spec": {f"x{n}": _WAITS}}}),
     "warnings": lambda n: ("validations", {"expression": "false", "message": "${xr.spec.a}", "action": "Warn"}),
-    "waiting validations": lambda n: ("validations", {"expression": "xr.status.a"}),
+    "waiting validations": lambda n: ("validations", {"expression": "xr.status.a", "action": "Warn"}),
     "status fields": lambda n: ("status", {f"s{n}": _WAITS}),
     "live resources": lambda n: ("observed", {f"{prefix}{n}": obj(metadata={"name": "a"}) for prefix in "twdo"}),
     "live secrets": lambda n: ("observed", {f"c{n}": entry(details={"a": f"password{n}"})}),
@@ -181,7 +184,9 @@ def other_steps(rng):
         step = {"apiVersion": "autoready.fn.crossplane.io/v1beta1", "kind": "Input"}
     elif kind == "documents":
         name = "metadata: {annotations: {gotemplating.fn.crossplane.io/composition-resource-name: r{{ . }}}}"
-        step = go_template(f"{{{{ range {count} }}}}\n---\napiVersion: a/v1\nkind: A\n{name} \n{{{{ end }}}}")
+        step = go_template(
+            f"{{{{ range {count} }}}}\n---\napiVersion: example.org/v1\nkind: Bucket\n{name} \n{{{{ end }}}}"
+        )
     else:
         selector = {"type": "Selector", "selector": {"matchLabels": [{"key": "a", "type": "Value", "value": "b"}]}}
         sources = [{"ref": {"name": f"e{n}"}} if kind == "references" else selector for n in range(count)]

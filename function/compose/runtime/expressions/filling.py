@@ -53,10 +53,16 @@ class Filler:
             return ABSENT
         spend(1 + len(node.fixed) // 8 + 3 * len(node.fields))
         filled, pending = dict(node.fixed), None
+        written_keys: set[str] | None = None
         for written, child in node.fields:
             key = None
             try:
-                key = written if isinstance(written, str) else self._key(written, node, filled)
+                if isinstance(written, str):
+                    key = written
+                else:
+                    if written_keys is None:
+                        written_keys = {each for each, _ in node.fields if isinstance(each, str)}
+                    key = self._key(written, written_keys, filled)
                 value = self.fill(child, None if at is None else (*at, key))
             except PendingError as error:
                 if at is None or key is None:
@@ -70,9 +76,9 @@ class Filler:
             raise pending
         return filled
 
-    def _key(self, written: Text, node: MapOf, filled: dict[str, Json]) -> str:
+    def _key(self, written: Text, written_keys: set[str], filled: dict[str, Json]) -> str:
         key = self._text(written)
-        if key in filled or any(key == other for other, _ in node.fields):
+        if key in filled or key in written_keys:
             raise failure(written.expressions[0], self._owner, "it gives a key that this map already has.")
         return key
 

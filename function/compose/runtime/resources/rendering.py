@@ -180,6 +180,7 @@ def _patch(
     apply: Patcher = partial(_wait_unless_idle, undecided) if undecided else patcher(run)
     if run.kept and name in run.kept:
         apply = partial(_spare_kept_lists, apply, composed)
+    replaced: dict[str, int] = {}
     for patch in template.patches:
         source = sources[patch.source]
         if source is None:
@@ -189,13 +190,15 @@ def _patch(
         absent = apply(run, patch, source, targets[patch.target], name, scope)
         if absent is None:
             if kept_fields and patch.target is Side.RESOURCE and patch.merge is None:
-                kept_fields = [kept for kept in kept_fields if not kept.is_within(patch.to_path)]
+                replaced[patch.to_path.key] = len(kept_fields)
         elif isinstance(absent, PendingError):
             _wait(run, patch, composed, kept_fields, absent)
         elif patch.when_absent is WhenAbsent.SKIP or absent is SWITCHED_OFF:
             continue
         elif not _lacks_required(run, patch, composed, absent, kept_fields):
             return False
+    if replaced:
+        kept_fields = [kept for index, kept in enumerate(kept_fields) if not kept.is_replaced(index, replaced)]
     # Again, since a patch that appends would otherwise add to the live list on every call.
     for kept in kept_fields:
         kept.apply(run, name, desired)

@@ -63,8 +63,14 @@ class KeptField:
         if self.path is not ROOT:
             run.kept.setdefault(name, Kept()).paths[self.path.key] = self.path
 
-    def is_within(self, path: FieldPath) -> bool:
-        return self.path.key.startswith(path.key)
+    def is_replaced(self, index: int, replaced: dict[str, int]) -> bool:
+        """`replaced` tells, by the key of each path that a patch wrote, how many fields had been kept by then."""
+        path = self.path
+        while replaced.get(path.key, 0) <= index:
+            if path is ROOT:
+                return False
+            path = path.parent
+        return True
 
 
 def keep_xr_field(run: Run, place: Place, path: FieldPath, resource: str = "") -> None:

@@ -114,6 +114,7 @@ def _written(run: Run, template: Template, path: FieldPath) -> Json:
 
 def _in_node(node: Node, path: FieldPath) -> Json:
     for depth, key in enumerate(path.segments):
+        spend(len(node.fields) // 8 if isinstance(node, MapOf) else 0)
         if isinstance(node, MapOf) and not node.condition and all(isinstance(each, str) for each, _ in node.fields):
             node = dict(node.fields).get(str(key)) or Constant(node.fixed.get(str(key), ABSENT))
         elif isinstance(node, Constant):
