@@ -28,9 +28,11 @@ _VALUES = _TEXTS | _LISTS | _MAPS
 _BY_KIND = {"string": _TEXTS, "list": _LISTS, "map": _MAPS, "any": _VALUES}
 
 
-def family(*, keeps_results):
+def family(*, full_size):
+    """One of full size gets the real limit, since a quadratic cost shows only there. It is too slow to trace memory."""
+
     def mark(build):
-        build.keeps_results = keeps_results
+        build.full_size = full_size
         return build
 
     return mark
@@ -49,7 +51,7 @@ def _spec_for(source):
     return {name: value for name, value in _VALUES.items() if f".{name}" in source}
 
 
-@family(keeps_results=True)
+@family(full_size=False)
 def cel_calls(rng):
     """One function, called in a loop on large arguments."""
 
@@ -74,7 +76,7 @@ def cel_calls(rng):
     return source, request(thing(spec={"a": source}), header=OURS, spec=_spec_for(call))
 
 
-@family(keeps_results=True)
+@family(full_size=False)
 def go_calls(rng):
     name, function = rng.choice(sorted(GO_FUNCTIONS.items()))
     kinds = [*function.parameters, *[function.rest] * (2 if function.rest else 0)]
@@ -92,7 +94,7 @@ _PIECES = (
 )
 
 
-@family(keeps_results=True)
+@family(full_size=False)
 def repeated_text(rng):
     """A few tokens over and over, wherever text is parsed."""
     start, piece = rng.choice(["", "${", "{{", *_PIECES]), "".join(rng.choices(_PIECES, k=rng.randint(1, 2)))
@@ -168,14 +170,15 @@ def with_parts(names, count):
     return request(input=step, spec=spec, observed=maps["observed"], desired=maps["desired"])
 
 
-@family(keeps_results=False)
+@family(full_size=True)
 def many_parts(rng):
     """What is quadratic is mostly two lists, one of which is read for each item of the other."""
-    names = rng.sample(sorted(PARTS), 3)
-    return ", ".join(names), with_parts(names, 1000)
+    names = rng.sample(sorted(PARTS), 4)
+    resources = sum(PARTS[name](0)[0] == "resources" for name in {*names, *map(_NEEDS.get, names)} - {None})
+    return ", ".join(names), with_parts(names, 4900 // max(1, resources))
 
 
-@family(keeps_results=False)
+@family(full_size=True)
 def other_steps(rng):
     """Many resources, for the steps that have no templates, and from a Go template."""
     count, kind = 2000, rng.choice(["auto-ready", "references", "selectors", "documents"])
@@ -195,4 +198,4 @@ def other_steps(rng):
     return kind, request(input=step, observed=live, desired=live, env=_MAPS["keys"])
 
 
-FAMILIES = [*[cel_calls, go_calls, go_calls, repeated_text, many_parts] * 8, other_steps]
+FAMILIES = [*[cel_calls, go_calls, repeated_text] * 8, many_parts, many_parts, other_steps]

@@ -1,5 +1,6 @@
 """What the server's tests share: a client, a steady load, a scraper, and a server with faults."""
 
+import json
 import sys
 import threading
 from contextlib import contextmanager
@@ -31,10 +32,10 @@ def tagged(tag, original=SIMPLE):
     return copy
 
 
-def faulty_program(folder):
-    """`patchwork`, with the faults of faults.py."""
-    program = folder / "patchwork"
-    program.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{Path(__file__).with_name("faults.py")}" "$@"\n')
+def faulty_program(folder, **lanes):
+    """`patchwork`, with the faults of faults.py, and with these limits for its lanes."""
+    program, script = folder / "patchwork", Path(__file__).with_name("faults.py")
+    program.write_text(f"""#!/bin/sh\nLANES='{json.dumps(lanes)}' exec "{sys.executable}" "{script}" "$@"\n""")
     program.chmod(0o755)
     return program
 

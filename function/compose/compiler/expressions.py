@@ -19,6 +19,7 @@ from function.expressions.model import CompileError, Program, Reference
 from function.step.notices import Place
 from function.values.fieldpath import Segment
 from function.values.hints import printable, quote, suggest
+from function.values.work import spend
 
 _VARIABLES = ("xr", "environment", "context", "variables", "resources", "required", "connections")
 # Those of function-conditional-patch-and-transform, a fork of function-patch-and-transform.
@@ -51,6 +52,7 @@ def compile_expression(compiler: Compiler, place: Place, source: str, *extra: st
         if (source, variables) not in compiler.programs:
             compiler.programs[source, variables] = compile_program(source, variables)
         program = compiler.programs[source, variables]
+        spend(1 + 2 * len(program.references))
         reads = Reads.NOTHING
         for reference in program.references:
             reads |= _reads(compiler, reference)

@@ -10,6 +10,7 @@ from function.step.notices import Place
 from function.values import Json
 from function.values.go.fmt import plain_text
 from function.values.hints import describe_type
+from function.values.work import spend, spend_on_text
 
 IF = "$if"
 
@@ -18,12 +19,14 @@ _OPENING = re.compile(r"\$\$\{|\$\{")
 _TOKEN = re.compile(
     r"""(?<![\w])(?:[bB]?[rR]|[rR][bB])(?P<raw>'''|\"\"\"|'|").*?(?P=raw)"""
     r"""|(?P<quote>'''|\"\"\"|'|")(?:\\.|[^\\])*?(?P=quote)"""
-    r"""|//[^\n]*\n|(?P<mark>[{}'"])""",
+    r"""|//[^\n]*\n|(?P<mark>[{}'"]|//)""",
     re.DOTALL,
 )
 
 
 def compile_node(compiler: Compiler, place: Place, value: Json) -> Node:
+    # Each value has a copy of the place above it.
+    spend(1 + len(place) // 8)
     if type(value) is str:
         return _string(compiler, place, value)
     if type(value) is list:
@@ -81,6 +84,7 @@ def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
     parts: list[str | Expression] = []
     position = 0
     while opening := _OPENING.search(written, position):
+        spend(1)
         parts.append(written[position : opening.start()])
         if opening[0] == "$${":
             parts.append("${")
@@ -101,8 +105,11 @@ def _text(compiler: Compiler, place: Place, written: str) -> str | Text:
 def _closing_brace(text: str, start: int) -> int | None:
     depth = 1
     for token in _TOKEN.finditer(text, start):
+        spend(1)
         if token["mark"] in ("'", '"'):
             return None
+        if token["mark"] == "//":
+            spend_on_text(len(text) - token.end())  # It is no comment, which took the rest of the text to tell.
         depth += {"{": 1, "}": -1}.get(token["mark"], 0)
         if not depth:
             return token.start()

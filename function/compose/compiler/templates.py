@@ -24,6 +24,8 @@ from function.values.document import Document
 from function.values.hints import describe_type, quote
 from function.values.work import spend
 
+_TEMPLATE_WORK = 15
+
 _LOOP_VARIABLES = ("item", "index")
 _RENDERING_WORK, _CHECK_WORK = 20, 10
 
@@ -54,6 +56,7 @@ def compile_templates(compiler: Compiler, specs: list[Resource], sets: PatchSets
 
 
 def _template(compiler: Compiler, place: Place, spec: Resource, sets: PatchSets) -> Template:
+    spend(_TEMPLATE_WORK)
     for_each = _for_each(compiler, (*place, "forEach"), spec)
     if for_each:
         compiler = replace(compiler, loop_variables=_LOOP_VARIABLES)

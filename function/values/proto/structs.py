@@ -13,6 +13,8 @@ SetAllowOversizeProtos(True)
 
 # Parsing comes before the values can be counted, and a few bytes may become a value.
 _LARGE_BYTES, _BYTES_PER_UNIT = 64 * 1024, 16
+# Below that, it is the copy of the text that counts.
+_SMALL_BYTES, _TEXT_BYTES_PER_UNIT = 4096, 128
 
 
 def to_struct(mapping: dict[str, Json]) -> Struct:
@@ -26,15 +28,19 @@ def from_struct(struct: Struct, *, ints: bool = False) -> dict[str, Json]:
 
 
 def decode_map(wire: bytes) -> dict[str, Json]:
-    if len(wire) > _LARGE_BYTES:
-        spend(len(wire) // _BYTES_PER_UNIT)
+    if len(wire) > _SMALL_BYTES:
+        _spend_on_parsing(wire)
     return _unpack_map(Struct.FromString(wire), 1) if wire else {}
 
 
 def decode_list(wire: bytes) -> list[Json]:
-    if len(wire) > _LARGE_BYTES:
-        spend(len(wire) // _BYTES_PER_UNIT)
+    if len(wire) > _SMALL_BYTES:
+        _spend_on_parsing(wire)
     return _unpack_list(ListValue.FromString(wire), 1)
+
+
+def _spend_on_parsing(wire: bytes) -> None:
+    spend(len(wire) // (_BYTES_PER_UNIT if len(wire) > _LARGE_BYTES else _TEXT_BYTES_PER_UNIT))
 
 
 def unpack(value: Value, depth: int = 0) -> Json:

@@ -59,13 +59,14 @@ def track(value: Json, path: Path, origin: Origin = FINAL) -> Json:
 
 
 class TrackedMap(LazyMap):
-    __slots__ = ("_entries", "_origin", "_path", "_read")
+    __slots__ = ("_entries", "_origin", "_path", "_read", "_whole")
 
     def __init__(self, entries: Mapping[str, Json], path: Path, origin: Origin) -> None:
         self._entries = entries
         self._path = path
         self._origin = origin
         self._read: dict[str, Json] = {}
+        self._whole: dict[str, Json] | None = None
 
     def get(self, key: str) -> Json:
         if key not in self._read:
@@ -82,9 +83,11 @@ class TrackedMap(LazyMap):
         return sorted(self._entries)
 
     def plain(self) -> dict[str, Json]:
-        entries = self._entries
-        whole: dict[str, Json] = whole_as_int(entries.whole() if isinstance(entries, WireMap) else entries)
-        return whole
+        # Decoding it again would copy all of its text.
+        if self._whole is None:
+            entries = self._entries
+            self._whole = whole_as_int(entries.whole() if isinstance(entries, WireMap) else entries)
+        return self._whole
 
     def missing(self, *path: Segment, computed: bool = False) -> MissingError:
         error = self._origin.missing(self._path, *path, computed=computed)

@@ -197,15 +197,18 @@ def _patch(
             continue
         elif not _lacks_required(run, patch, composed, absent, kept_fields):
             return False
-    if replaced:
-        kept_fields = [kept for index, kept in enumerate(kept_fields) if not kept.is_replaced(index, replaced)]
-    # Again, since a patch that appends would otherwise add to the live list on every call.
+    if kept_fields:
+        _keep_again(run, template, composed, [each for at, each in enumerate(kept_fields) if each.stands(at, replaced)])
+    return True
+
+
+def _keep_again(run: Run, template: Template, composed: Composed, kept_fields: list[KeptField]) -> None:
+    """A patch that appends would otherwise add to the live list on every call."""
     for kept in kept_fields:
-        kept.apply(run, name, desired)
-        kept.remember(run, name)
+        kept.apply(run, composed.name, composed.desired)
+        kept.remember(run, composed.name)
     if kept_fields:
         keep_if_version_changes(run, composed, template)
-    return True
 
 
 def _spare_kept_lists(

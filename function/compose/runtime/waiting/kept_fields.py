@@ -63,14 +63,14 @@ class KeptField:
         if self.path is not ROOT:
             run.kept.setdefault(name, Kept()).paths[self.path.key] = self.path
 
-    def is_replaced(self, index: int, replaced: dict[str, int]) -> bool:
-        """`replaced` tells, by the key of each path that a patch wrote, how many fields had been kept by then."""
+    def stands(self, index: int, replaced: dict[str, int]) -> bool:
+        """Whether no later patch wrote over it. `replaced` has, by a written path's key, how many were kept before."""
         path = self.path
         while replaced.get(path.key, 0) <= index:
             if path is ROOT:
-                return False
+                return True
             path = path.parent
-        return True
+        return False
 
 
 def keep_xr_field(run: Run, place: Place, path: FieldPath, resource: str = "") -> None:

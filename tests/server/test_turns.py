@@ -1,0 +1,22 @@
+from collections import namedtuple
+
+from function.server.turns import Turns, input_key
+from tests.bench.workloads import requests
+
+Call = namedtuple("Call", "key size number")
+
+
+def test_one_input_has_one_key_whatever_the_order_of_its_maps():
+    stream = requests(2, 3, inputs=5)
+    keys = [input_key(next(stream)) for _ in range(30)]
+    assert len(set(keys)) == 5 and keys == keys[:5] * 6
+
+
+def test_inputs_alternate_and_each_keeps_its_order():
+    turns = Turns()
+    for number, key in enumerate("aaaabbc"):
+        turns.add(Call(key, 10, number))
+    turns.discard(Call("a", 10, 1))
+    assert (turns.count, turns.size) == (6, 60)
+    assert [turns.take().number for _ in range(6)] == [0, 4, 6, 2, 5, 3]
+    assert (turns.count, turns.size, turns.by_input) == (0, 0, {})
