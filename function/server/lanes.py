@@ -11,7 +11,7 @@ from functools import partial
 
 from function.server.calls import Call, CallQueue
 from function.server.interrupts import Interrupted, Interrupter
-from function.server.memory import resident_bytes
+from function.server.memory import Garbage, resident_bytes
 from function.server.metrics import Metrics
 from function.server.service import Service
 from function.server.turns import Turns, input_key
@@ -19,7 +19,7 @@ from function.values.limits import MIB
 
 QUICK_SECONDS = 0.025
 BACKSTOP_SECONDS = 8
-BACKSTOP_BYTES = 256 * MIB
+BACKSTOP_BYTES = 160 * MIB
 QUEUE_BYTES = 64 * MIB
 # A full queue is left to drain for this long. Then it is read on, since other inputs may be among the unread.
 FULL_SECONDS = 1.0
@@ -37,6 +37,7 @@ class Lanes:
         self._calls, self._service = calls, service
         self._metrics: Metrics = service.metrics
         self._interrupter = Interrupter()
+        self._garbage = Garbage()
         self._quick: Turns[Call] = Turns()
         self._slow: Turns[Call] = Turns()
         self._slow_call: Call | None = None
@@ -129,8 +130,10 @@ class Lanes:
             self._calls.reply(call, answer.wire)
         finally:
             if self._slow_call is call:
-                self._slow_call = None
+                self._slow_call, self._garbage.is_due = None, True
                 self._slow.end_turn(call.key)
+            if self._garbage.is_due:
+                self._garbage.collect(run_is_paused=self._slow_call is not None)
         self._metrics.waiting.observe(waited)
 
     def _make_slow(self, call: Call) -> None:
@@ -140,6 +143,7 @@ class Lanes:
         self._memory_bound = resident_bytes() + max(BACKSTOP_BYTES, _COPIES_OF_REQUEST * call.size)
 
     def _on_tick(self, call: Call, seconds: float) -> None:
+        self._garbage.is_due = True
         if call is not self._slow_call:
             if seconds < QUICK_SECONDS:
                 return

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from function.values.sizes import held_bytes
 from function.values.work import uninterrupted
@@ -26,6 +26,9 @@ class Cache(Generic[T]):
     """Crossplane goes round its Compositions in turn. If they do not all fit, dropping the oldest would drop each just
     before its next use. So a value displaces only those that went unused between two look-ups of it.
     """
+
+    dropped_bytes: ClassVar[int] = 0
+    """The size of all that any cache has dropped, which only a full garbage collection is sure to free."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
@@ -64,5 +67,7 @@ class Cache(Generic[T]):
         while self._entries and self.size + size > self._capacity >= size:
             if next(iter(self._entries.values())).last_used > idle_since:
                 break
-            self.size -= self._entries.popitem(last=False)[1].size
+            dropped = self._entries.popitem(last=False)[1].size
+            self.size -= dropped
+            Cache.dropped_bytes += dropped
         return self.size + size <= self._capacity

@@ -51,20 +51,39 @@ def requests(resources, patches, *, inputs=1):
     return _stream(step_input(*templates), inputs)
 
 
-def templated_requests():
+def templated_requests(*, inputs=1):
     """The typical workload with `${}` in place of every patch. It composes the same."""
     numbers = range(SIZES["typical"][0])
     endpoints = {f"db{n}": f"${{resources['db-{n}'].status.atProvider.endpoint}}" for n in numbers}
     templates = [{"name": f"db-{n}", "template": _template(n)} for n in numbers]
-    return _stream(step_input(*templates) | {"status": {"endpoints": endpoints}}, 1)
+    return _stream(step_input(*templates) | {"status": {"endpoints": endpoints}}, inputs)
 
 
-def go_template_requests():
+def go_template_requests(*, inputs=1):
     """The typical number of resources, from one Go template."""
     header = {"apiVersion": "gotemplating.fn.crossplane.io/v1beta1", "kind": "GoTemplate", "source": "Inline"}
     base, count = _base(0), SIZES["typical"][0]
     template = _GO_TEMPLATE % (count, base["apiVersion"], base["kind"])
-    return _stream(header | {"inline": {"template": template}}, 1, count)
+    return _stream(header | {"metadata": {"name": _INPUT}, "inline": {"template": template}}, inputs, count)
+
+
+def auto_ready_requests(*, inputs=1):
+    return _after_a_step({"apiVersion": "autoready.fn.crossplane.io/v1beta1", "metadata": {"name": _INPUT}}, inputs)
+
+
+def environment_configs_requests(*, inputs=1):
+    spec = {"defaultData": {"team": _INPUT}, "environmentConfigs": [{"ref": {"name": "shared"}}]}
+    return _after_a_step({"apiVersion": "environmentconfigs.fn.crossplane.io/v1beta1", "spec": spec}, inputs)
+
+
+def _after_a_step(given, inputs):
+    """With the typical resources desired already."""
+    count = SIZES["typical"][0]
+    resources = (
+        _field(2, _field(1, b"db-%d" % n), _field(2, _field(1, Encoder().struct(_base(n))))) for n in range(count)
+    )
+    desired = _field(3, *resources)
+    return (wire + desired for wire in _stream(given | {"kind": "Input"}, inputs, count))
 
 
 def _stream(given, inputs, resources=None):

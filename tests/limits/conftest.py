@@ -22,7 +22,7 @@ class CappedServer:
     def __init__(self, function):
         self._function = function
 
-    def ask(self, message):
+    def ask(self, message, times=1):
         """The Outcome of a request or of its bytes, once the server has shown that it still answers."""
         if self._function.process.poll() is not None:
             self._function.start()
@@ -30,7 +30,8 @@ class CappedServer:
         # The channel takes 4 MiB, as Crossplane's does.
         with grpc.insecure_channel(self._function.address, [("grpc.enable_http_proxy", 0)]) as channel:
             call = channel.unary_unary(METHOD, response_deserializer=fnv1.RunFunctionResponse.FromString)
-            outcome = Outcome(call(message if type(message) is bytes else message.SerializeToString(), timeout=300))
+            for _ in range(times):
+                outcome = Outcome(call(message if type(message) is bytes else message.SerializeToString(), timeout=300))
         assert "internal error" not in (outcome.fatal or ""), self._function.log_tail()
         assert Outcome(self._function.run(request(template(patch("spec.a")), spec={"a": 1}))).spec == {"a": 1}
         return outcome
