@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.compose.harness import OURS, request
+from tests.compose.harness import OURS, obj, request
 from tests.fuzz.scaling import EMOJI, go_template, thing, with_parts
 from tests.limits.shapes import nested
 
@@ -33,6 +33,24 @@ def in_go_loop(call, times):
 )
 def test_long_lists_that_meet_are_answered(ask, parts, count):
     assert ask(with_parts(parts, count)).fatal is None
+
+
+def answered_with_nothing(ask, message):
+    for key in ask(message).response.requirements.extra_resources:
+        message.extra_resources[key].SetInParent()
+    return ask(message)
+
+
+def test_thousands_of_required_resources_may_be_missing(ask):
+    outcome = answered_with_nothing(ask, with_parts(["fields from required"], 4500))
+    assert outcome.fatal is None and "is not found" in outcome.warnings[0]
+
+
+def test_thousands_of_live_resources_may_wait_for_one_that_is_missing(ask):
+    names, required = [f"r{n}" for n in range(2000)], [{"name": "q", **obj(), "matchName": "a"}]
+    things = [thing(name, {"a": "${required.q.spec}"}) for name in names]
+    message = request(*things, header=OURS, required=required, observed=dict.fromkeys(names, obj()))
+    assert len(answered_with_nothing(ask, message).response.desired.resources) == 2000
 
 
 def test_a_failure_beside_thousands_of_secrets_is_told(ask):

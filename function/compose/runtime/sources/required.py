@@ -30,6 +30,7 @@ class Requirements(Fetcher):
         """None for one that its condition switches off."""
         self._resolving: set[str] = set()
         self._pending: dict[str, PendingError] = {}
+        self._shown: dict[str, str] = {}
 
     def required(self, name: str) -> list[WireDocument] | None:
         """None if it is switched off. PendingError if its selector waits."""
@@ -59,8 +60,11 @@ class Requirements(Fetcher):
         selector = self._selector(name)
         if selector is None:
             return "its condition switches it off. Read it with .?"
-        derived = bool(self._run.plan.required[name].reads)
-        return f"{self._run.secrets().show(str(selector), derived=derived, text=str)} is not found"
+        # Every resource may ask, and looking for secrets reads every resource.
+        if name not in self._shown:
+            derived = bool(self._run.plan.required[name].reads)
+            self._shown[name] = self._run.secrets().show(str(selector), derived=derived, text=str)
+        return f"{self._shown[name]} is not found"
 
     def ask_for_required(self, *, environment_ready: bool) -> None:
         for name, requirement in self._run.plan.required.items():
