@@ -3,6 +3,7 @@
 import json
 import re
 from functools import partial
+from math import isfinite
 from typing import TypeVar, cast
 
 from function.values import Json
@@ -61,6 +62,10 @@ class DefinitionError(Exception):
 def canonical(value: Json) -> str:
     """The same text for the same JSON, in which 1 is 1.0 and is not true."""
     return json.dumps(whole_as_int(value), sort_keys=True)
+
+
+def is_finite(number: float) -> bool:
+    return isinstance(number, int) or isfinite(number)
 
 
 def unescaped(name: str) -> str:

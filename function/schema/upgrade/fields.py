@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from function.schema.keywords import EMBEDDED, IMPLICIT, INT_OR_STRING, OPEN, RULES, Schema, canonical
+from function.schema.upgrade.alternatives import KEYWORDS, TooManyCasesError, newly_refused
 from function.schema.upgrade.cel import compare_rules
 from function.schema.upgrade.rules import Change, Site, field_path, from_to
 from function.schema.upgrade.values import compare_values
@@ -20,6 +21,7 @@ _PROSE = ("description", "title", "example", "externalDocs")
 _NEW_VERSION = "Revert it, or make the change in a new version."
 _IMPLICIT_FIELDS = {name: {"type": "string"} for name in IMPLICIT} | {"metadata": {"type": "object", OPEN: True}}
 _NODE_WORK = 20
+_SHOWN_FACTS = 6
 
 
 def compare_schemas(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
@@ -193,26 +195,44 @@ def _demanded(schema: Schema) -> set[str]:
 
 
 def _alternatives(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
-    for keyword in ("allOf", "anyOf", "oneOf"):
-        before, after = _branches(old, keyword), _branches(new, keyword)
-        if (
-            not after
-            or before.keys() == after.keys()
-            or (keyword == "anyOf" and before and before.keys() <= after.keys())
-        ):
+    for keyword in KEYWORDS:
+        if keyword not in new or _is_plainly_safe(old, new, keyword):
             continue
-        if keyword != "allOf":
+        try:
+            facts = newly_refused(old, new, keyword, is_root=not site.path)
+        except TooManyCasesError:
             yield _unclassified(old, new, site, keyword)
-        elif added := [branch for key, branch in after.items() if key not in before]:
-            yield _unclassified(old, new, site, keyword)
-            # With an earlier allOf, a new branch may only loosen an old one.
-            for branch in [] if before else added:
-                spend(_NODE_WORK + len(old.get("enum", ())) + len(old.get("required", ())))
-                yield from compare_values(old, old | branch, site)
-                yield from _required(old, {**branch, "properties": new.get("properties", {})}, site)
-    for keyword in ("not", *_UNSUPPORTED):
+            continue
+        if facts is None:
+            continue
+        if keyword == "allOf" and keyword not in old and (plain := list(_demands_of_all(old, new, site))):
+            yield from plain
+            continue
+        shown = [*facts[:_SHOWN_FACTS], *["so on"] * (len(facts) > _SHOWN_FACTS)]
+        refused = f"a value where {' and '.join(shown)}" if facts else "every existing value"
+        message = f"{keyword} {from_to(old.get(keyword), new[keyword])} It refuses {refused}. {_NEW_VERSION}"
+        yield site.change("alternatives-tightened", message, keyword)
+    for keyword in _UNSUPPORTED:
         if keyword in new and old.get(keyword) != new[keyword]:
             yield _unclassified(old, new, site, keyword)
+
+
+def _is_plainly_safe(old: Schema, new: Schema, keyword: str) -> bool:
+    if keyword == "not":
+        return old.get(keyword) == new[keyword]
+    before, after = _branches(old, keyword).keys(), _branches(new, keyword).keys()
+    if keyword == "oneOf":
+        # A repeated branch can never be the only one that fits.
+        return before == after and len(old.get(keyword, ())) == len(new[keyword]) == len(after)
+    return after <= before if keyword == "allOf" else not after or (bool(before) and before <= after)
+
+
+def _demands_of_all(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
+    """What a new allOf asks of the value itself has the same rule as it would outside."""
+    for branch in _branches(new, "allOf").values():
+        spend(_NODE_WORK + len(old.get("enum", ())) + len(old.get("required", ())))
+        yield from (each for each in compare_values(old, old | branch, site) if each.severity == "breaking")
+        yield from _required(old, {**branch, "properties": new.get("properties", {})}, site)
 
 
 def _branches(schema: Schema, keyword: str) -> dict[str, Schema]:

@@ -28,6 +28,7 @@ _BREAKING = {
     "preserve-unknown-fields-removed": "Unknown fields are no longer kept.",
     "list-type-tightened": "A list's items must be unique in a new way.",
     "validation-added": "A new CEL rule reads an existing field, or refuses every existing object.",
+    "alternatives-tightened": "A new or changed allOf, anyOf, oneOf or not refuses values that were valid.",
     "immutable-field-changed": "An immutable field of an XRD changed.",
     "claim-names-removed": "An XRD no longer offers a claim.",
     "referenceable-version": "An XRD has not exactly one referenceable version.",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import ceil, floor, isfinite
+from math import ceil, floor
 
-from function.schema.keywords import LIST_KEYS, LIST_TYPE, Schema, canonical
+from function.schema.keywords import LIST_KEYS, LIST_TYPE, Schema, canonical, is_finite
 from function.schema.upgrade.rules import Change, Site, from_to
 from function.values import Json
 from function.values.formats import CHECKED_FORMATS
@@ -65,20 +65,16 @@ def _bounds(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
 
 def _tightness(schema: Schema, keyword: str, flag: str) -> tuple[float, bool]:
     bound, exclusive = schema[keyword] * (1 if keyword == "minimum" else -1), flag in schema
-    if schema.get("type") == "integer" and _is_finite(bound):
+    if schema.get("type") == "integer" and is_finite(bound):
         return (floor(bound) + 1 if exclusive else ceil(bound)), False
     return bound, exclusive
-
-
-def _is_finite(number: float) -> bool:
-    return isinstance(number, int) or isfinite(number)
 
 
 def _steps(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
     before, after = old.get("multipleOf", 1 if old.get("type") == "integer" else None), new.get("multipleOf")
     if not after or before == after:
         return
-    if not (before and _is_finite(before) and _is_finite(after)) or Fraction(str(before)) % Fraction(str(after)):
+    if not (before and is_finite(before) and is_finite(after)) or Fraction(str(before)) % Fraction(str(after)):
         yield _tightened(site, "multipleOf", old.get("multipleOf"), after)
 
 
