@@ -22,8 +22,12 @@ RUN /installer/bin/pip --python /opt/patchwork/bin/python install --no-compile -
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /opt/patchwork /opt/patchwork
-# Fails if the bases do not match. It also compiles the standard modules in use, which slim images ship as source alone.
-RUN ["/opt/patchwork/bin/patchwork", "serve", "--help"]
+# Fails if the bases do not match, or if there are no time zones. It also compiles the standard modules in use, which slim
+# images ship as source alone. Serving loads most of its modules on first use, so this imports all but the tools.
+RUN ["/opt/patchwork/bin/python", "-c", "import function, pkgutil, zoneinfo; \
+    [__import__(module.name) for module in pkgutil.walk_packages(function.__path__, 'function.') \
+        if module.name == 'function.cli.serve' or not module.name.startswith(('function.cli.', 'function.tools.'))]; \
+    import encodings.idna; zoneinfo.ZoneInfo('Europe/Paris')"]
 ENV PATH=/opt/patchwork/bin:$PATH
 # The uid that Crossplane runs functions as. Kubernetes can verify runAsNonRoot only for a numeric user.
 USER 2000:2000
