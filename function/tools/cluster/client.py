@@ -2,10 +2,10 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from function.tools.cluster.login import Login
@@ -17,11 +17,14 @@ FIELD_MANAGER = "patchwork"
 CONNECT_SECONDS = 10
 READ_SECONDS = 30
 _PAGE = 250
-_ATTEMPTS_WHEN_BUSY = 4
+_ATTEMPTS_WHEN_BUSY = 10
+_SECONDS_WHEN_BUSY = 60
+_ATTEMPTS_AT_A_LIST = 3
 _LONGEST_REASON = 600
 
 Object = dict[str, Any]
 Query = str | int
+_T = TypeVar("_T")
 
 
 class ClusterError(UnusableError):
@@ -55,15 +58,26 @@ class Cluster:
                 raise
             return None
 
-    def pages(self, path: str, **query: Query) -> Iterator[Object]:
+    def pages(self, path: str, **query: Query) -> list[Object]:
         """The items of a list call, fetched a page at a time."""
-        for page in self._pages(path, query):
-            yield from page["items"] or ()
+        return self.gather(path, lambda item: [item], **query)[0]
 
-    def snapshot(self, path: str, **query: Query) -> Iterator[tuple[list[Object], str]]:
-        """Each page's items, with the resource version from which a watch goes on."""
-        for page in self._pages(path, query):
-            yield page["items"] or [], page["metadata"].get("resourceVersion", "")
+    def gather(self, path: str, take: Callable[[Object], Iterable[_T]], **query: Query) -> tuple[list[_T], str]:
+        """What `take` gives for the items of a list call, and the resource version from which a watch goes on.
+
+        A list that expires between two pages starts again, and what was taken from it is dropped.
+        """
+        attempts = 0
+        while True:
+            attempts += 1
+            taken: list[_T] = []
+            try:
+                for page in self._pages(path, query):
+                    taken += (each for item in page["items"] or () for each in take(item))
+                return taken, page["metadata"].get("resourceVersion", "")
+            except ClusterError as error:
+                if error.status != HTTPStatus.GONE or attempts == _ATTEMPTS_AT_A_LIST:
+                    raise
 
     def apply(self, path: str, body: Object, *, dry_run: bool = False) -> Object:
         """Forced server-side apply."""
@@ -124,6 +138,7 @@ class Cluster:
             headers["Accept-Encoding"] = "gzip"
         if authorization := self._login.authorization():
             headers["Authorization"] = authorization
+        waited = 0.0
         try:
             for attempts_left in reversed(range(_ATTEMPTS_WHEN_BUSY)):
                 response = self._login.pool.request(
@@ -138,8 +153,11 @@ class Cluster:
                 )
                 if response.status != HTTPStatus.TOO_MANY_REQUESTS or not attempts_left:
                     break
+                pause = _pause_asked(response)
+                if (waited := waited + pause) > _SECONDS_WHEN_BUSY:
+                    break
                 response.drain_conn()
-                time.sleep(1)
+                time.sleep(pause)
             with response:
                 if response.status >= HTTPStatus.MULTIPLE_CHOICES:
                     raise self._refusal(method, path, response.status, _object_in(response.data) or {})
@@ -166,10 +184,23 @@ class Cluster:
         reason = str(answer.get("message") or f"HTTP {status} for {method} {path}")
         if token := self._login.authorization().partition(" ")[2]:
             reason = reason.replace(token, "[credential]")
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            reason = f"it is too busy. {reason}"
         if len(reason) > _LONGEST_REASON:
             # A refused schema is quoted whole, and what is wrong with it comes last.
             reason = f"{reason[: _LONGEST_REASON // 2]} ... {reason[-_LONGEST_REASON // 2 :]}"
         return ClusterError(f"{self._name} refused the call: {reason}", status)
+
+
+def _pause_asked(response: Any) -> float:
+    """The seconds of Retry-After, or one if it has none that can be read."""
+    import urllib3
+
+    try:
+        seconds = urllib3.Retry().get_retry_after(response)
+    except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+        seconds = None
+    return 1 if seconds is None else seconds
 
 
 def _write_options(dry_run: bool) -> dict[str, Query]:

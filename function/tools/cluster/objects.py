@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 from function.schema.keywords import Schema
 from function.schema.upgrade.definition import Definition, Version, is_newly_served, read_definition
@@ -70,19 +70,23 @@ def _find(cluster: Cluster, old: Definition, new: Definition) -> Found:
         pruners = _new_pruners(old, new) if is_first else []
         if not (same or pruners or (is_first and removed)):
             continue
-        for live in cluster.pages(f"/apis/{old.group}/{version.name}/{old.names['plural']}"):
-            faults = [
-                (name, Fault(_STALE_MANAGER, "metadata.managedFields", f"names {name}")) for name in _managed(live)
-            ]
-            faults = [each for each in faults if each[0] not in new.versions]
-            if same:
-                faults += [(same.name, fault) for fault in _new_faults(live, old, version, new, same)]
-            for other in pruners:
-                harm = _new_faults(live, old, version, new, other)
-                faults += [(other.name, fault) for fault in harm if _costs_data(fault, other)]
-            for key in faults:
-                found[key]["/".join(filter(None, map(live["metadata"].get, ("namespace", "name"))))] = None
+        path = f"/apis/{old.group}/{version.name}/{old.names['plural']}"
+        for key, name in cluster.gather(path, partial(_harm, old, version, new, same, pruners))[0]:
+            found[key][name] = None
     return found
+
+
+def _harm(
+    old: Definition, was: Version, new: Definition, same: Version | None, pruners: list[Version], live: dict[str, Json]
+) -> list[tuple[tuple[str, Fault], str]]:
+    """One object's entries for `Found`."""
+    stale = [name for name in _managed(live) if name not in new.versions]
+    faults = [(name, Fault(_STALE_MANAGER, "metadata.managedFields", f"names {name}")) for name in stale]
+    if same:
+        faults += [(same.name, fault) for fault in _new_faults(live, old, was, new, same)]
+    for other in pruners:
+        faults += [(other.name, each) for each in _new_faults(live, old, was, new, other) if _costs_data(each, other)]
+    return [(key, "/".join(filter(None, map(live["metadata"].get, ("namespace", "name"))))) for key in faults]
 
 
 def _new_pruners(old: Definition, new: Definition) -> list[Version]:

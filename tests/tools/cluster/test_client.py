@@ -38,8 +38,10 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             stub.seen.append((self.path, self.headers["Authorization"]))
-            status, body = stub.answers.pop(0)
+            status, body, *pause = stub.answers.pop(0)
             self.send_response(status)
+            for each in pause:
+                self.send_header("Retry-After", each)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
             self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
@@ -73,6 +75,43 @@ def test_pages_are_followed_and_a_busy_server_is_asked_again(server, kubeconfig,
     ]
     assert list(Cluster("prod", kubeconfig(server.url)).pages("/things", limit=1)) == [{"n": 1}, {"n": 2}]
     assert server.seen[-1] == ("/things?limit=1&continue=a+b", f"Bearer {TOKEN}")
+
+
+@pytest.mark.parametrize(
+    ("asked", "slept", "succeeds"),
+    [
+        (["7", "0", "soon", "-3"], [7, 0, 1, 1], True),
+        (["Thu, 01 Jan 1970 00:00:00 GMT"], [0], True),
+        (["40", "40"], [40], False),
+        (["86400"], [], False),
+        (["1"] * 10, [1] * 9, False),
+    ],
+)
+def test_retry_after_is_obeyed_within_bounds(server, kubeconfig, monkeypatch, asked, slept, succeeds):
+    pauses = []
+    monkeypatch.setattr(cluster.time, "sleep", pauses.append)
+    server.answers += [*((429, {}, each) for each in asked), (200, {"n": 1})]
+    client = Cluster("prod", kubeconfig(server.url))
+    if succeeds:
+        assert client.get("/thing") == {"n": 1}
+    else:
+        assert "too busy" in refusal(lambda: client.get("/thing"))
+    assert pauses == slept
+
+
+EXPIRING = [(200, {"metadata": {"continue": "a", "resourceVersion": "1"}, "items": [{"n": 0}]}), (410, {})]
+
+
+def test_an_expired_list_starts_again_and_forgets_its_first_pages(server, kubeconfig):
+    server.answers += [*EXPIRING, (200, {"metadata": {"resourceVersion": "9"}, "items": [{"n": 1}]})]
+    assert Cluster("prod", kubeconfig(server.url)).gather("/things", dict.values, limit=1) == ([1], "9")
+    assert [path for path, _ in server.seen] == ["/things?limit=1", "/things?limit=1&continue=a", "/things?limit=1"]
+
+
+def test_a_list_that_keeps_expiring_fails(server, kubeconfig):
+    server.answers += EXPIRING * 3
+    assert "HTTP 410" in refusal(lambda: Cluster("prod", kubeconfig(server.url)).pages("/things"))
+    assert not server.answers
 
 
 def test_a_missing_object_is_none(server, kubeconfig, monkeypatch):
@@ -141,4 +180,4 @@ def test_a_credential_plugin_that_fails_or_hangs(server, kubeconfig, monkeypatch
 
 def test_a_missing_package_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "kubernetes.client", None)
-    assert "pip install 'function-patchwork[cluster]'" in refusal(lambda: Cluster("prod", None))
+    assert "pipx install --force '.[cluster]'" in refusal(lambda: Cluster("prod", None))

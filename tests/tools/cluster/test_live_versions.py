@@ -11,7 +11,7 @@ from tests.schema.upgrades import INT, TEXT, crd, listing, struct, with_spec
 
 
 def harm(spec, old, new):
-    cluster = SimpleNamespace(pages=lambda _: [{"metadata": {"name": "one"}, "spec": spec}])
+    cluster = SimpleNamespace(gather=lambda _, take: (take({"metadata": {"name": "one"}, "spec": spec}), "1"))
     entries = (Entry.of(Document(each, Source("test", ""), ())) for each in (old, new))
     return [(each.rule, each.version, each.path) for each in check_objects(cluster, *entries)]
 

@@ -91,9 +91,11 @@ def read_crds(cluster: Cluster, selection: Selection) -> tuple[dict[str, Object]
     found: dict[str, Object] = {}
     since = ""
     for query in queries:
-        for items, version in cluster.snapshot(CRDS, **query):
-            since = since or version
-            found |= {name: crd for crd in items if selection.takes(name := crd["metadata"]["name"])}
+        crds, version = cluster.gather(
+            CRDS, lambda crd: [crd] if selection.takes(crd["metadata"]["name"]) else [], **query
+        )
+        since = since or version
+        found |= {crd["metadata"]["name"]: crd for crd in crds}
     return found, since
 
 
