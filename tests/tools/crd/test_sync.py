@@ -98,7 +98,7 @@ def test_objects_that_cannot_be_read_are_not_taken_as_safe():
     for version in moved["spec"]["versions"]:
         version["storage"] = not version["storage"]
 
-    decision = decide(Original.of(moved), crd(), SimpleNamespace(context="eu", pages=forbidden), force=False)
+    decision = decide(Original.of(moved), crd(), SimpleNamespace(context="eu", gather=forbidden), force=False)
 
     assert decision.refusal
     assert "its objects cannot be checked" in decision.problems[-1].message
