@@ -16,7 +16,7 @@ from function.values.fieldpath import FieldPath
 from function.values.proto.wire import WireMap
 from function.values.work import spend
 
-_MANAGER = "apiextensions.crossplane.io/composed/"
+_MANAGER = "apiextensions.crossplane.io/composed"
 _AUTHORED_METADATA = ("name", "generateName", "namespace", "labels", "annotations", "ownerReferences")
 # Writing back an old one of these can make a provider think that a creation never finished.
 _CREATION_TIMES = [
@@ -94,15 +94,15 @@ def last_applied(wire: bytes) -> LastApplied:
 
 
 def _field_sets(entries: Json) -> tuple[list[Fields], list[Fields]]:
-    ours: list[Fields] = []
-    others: list[Fields] = []
-    for entry in entries if type(entries) is list else ():
-        if isinstance(entry, Mapping) and isinstance(fields := entry.get("fieldsV1"), Mapping):
-            if str(entry.get("manager")).startswith(_MANAGER) and not entry.get("subresource"):
-                ours.append(plain(fields))
-            else:
-                others.append(fields)
-    return ours, others
+    managed = [
+        ("" if entry.get("subresource") else str(entry.get("manager")), fields)
+        for entry in (entries if type(entries) is list else ())
+        if isinstance(entry, Mapping) and isinstance(fields := entry.get("fieldsV1"), Mapping)
+    ]
+    # From 1.15, the name ends in a hash of the XR. The entry of 1.14 outlives an upgrade, and is stale from then on.
+    names = {name for name, _ in managed if name.startswith(f"{_MANAGER}/")} or {_MANAGER}
+    ours = [plain(fields) for name, fields in managed if name in names]
+    return ours, [fields for name, fields in managed if name not in names]
 
 
 def _guess(live: Fields, metadata: Fields) -> dict[str, Json]:

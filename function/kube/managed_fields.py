@@ -43,34 +43,41 @@ def _cut(value: Json, ours: Sequence[Fields], others: Sequence[Fields], at: tupl
     if not keys and not _is_shared(others, at):
         return plain(value)
     if isinstance(value, list):
-        return [_cut(item, below(ours, key), others, (*at, key)) for key, item in _owned_items(value, keys)]
+        items = _owned_items(value, keys, _members_at(others, at))
+        return [_cut(item, below(ours, key), others, (*at, key)) for key, item in items]
     owned = (key for key in keys if key.startswith("f:") and key[2:] in value)
     return {key[2:]: _cut(value[key[2:]], below(ours, key), others, (*at, key)) for key in owned}
 
 
 def _is_shared(others: Sequence[Fields], at: tuple[str, ...]) -> bool:
     """A leaf is an atomic value, unless someone owns a part of it. Then it was applied empty."""
-    spend(len(others) * len(at))
+    return bool(_members_at(others, at)) or not at or at in _SHARED
+
+
+def _members_at(sets: Sequence[Fields], at: tuple[str, ...]) -> list[str]:
+    spend(len(sets) * len(at))
     for key in at:
-        others = below(others, key)
-    return not at or at in _SHARED or bool(members(others))
+        sets = below(sets, key)
+    return members(sets)
 
 
-def _owned_items(items: list[Json], keys: list[str]) -> Iterator[tuple[str, Json]]:
-    """In the live list's order."""
+def _owned_items(items: list[Json], keys: list[str], theirs: list[str]) -> Iterator[tuple[str, Json]]:
+    """In the live list's order. A key leaves out the key fields that its item lacks, so the longest match wins."""
     by_fields: dict[tuple[str, ...], dict[str, str]] = {}
-    for key in keys:
+    spend(len(theirs))
+    for key in (*theirs, *keys):
         if key.startswith("k:") and isinstance(named := _parsed(key), dict):
             names = tuple(sorted(named))
             by_fields.setdefault(names, {})[_identity([named[name] for name in names])] = key
+    by_fields = dict(sorted(by_fields.items(), key=lambda each: -len(each[0])))
     by_value = {_identity(_parsed(key)): key for key in keys if key.startswith("v:")}
-    indexes = set(keys)
+    ours = set(keys)
     spend(len(items) * (2 + len(by_fields)))
     for index, item in enumerate(map(plain, items)):
-        found = [f"i:{index}" if f"i:{index}" in indexes else None, by_value.get(_identity(item)) if by_value else None]
+        found = [f"i:{index}" if f"i:{index}" in ours else None, by_value.get(_identity(item)) if by_value else None]
         if isinstance(item, dict):
             found += [owned.get(_identity([item.get(name) for name in names])) for names, owned in by_fields.items()]
-        if owner := next(filter(None, found), None):
+        if (owner := next(filter(None, found), "")) in ours:
             yield owner, item
 
 

@@ -44,6 +44,20 @@ def test_only_what_crossplane_owns_is_kept(live, ours, others, expected):
     assert kept(obj(spec=live, status={"a": 1}), {"f:spec": ours}, {"f:spec": others}) == obj(spec=expected)
 
 
+def test_an_item_that_lacks_a_key_field_is_not_taken_for_one_that_has_it():
+    live = obj(spec={"a": [{"ip": "x"}, {"ip": "x", "port": 1}]})
+    short, long = {'k:{"ip":"x"}': {"f:ip": {}}}, {'k:{"ip":"x","port":1}': {"f:ip": {}, "f:port": {}}}
+    assert kept(live, {"f:spec": {"f:a": short}}, {"f:spec": {"f:a": long}}) == obj(spec={"a": [{"ip": "x"}]})
+    assert kept(live, {"f:spec": {"f:a": short | long}}) == live
+
+
+def test_the_manager_of_crossplane_1_14_counts_until_a_later_one_applies():
+    entries = [{"manager": "apiextensions.crossplane.io/composed", "fieldsV1": {"f:spec": {"f:a": {}}}}]
+    for more, spec in (([], {"a": 1}), ([{"manager": MANAGER, "fieldsV1": {"f:spec": {"f:b": {}}}}], {"b": 2})):
+        live = obj(metadata={"managedFields": entries + more}, spec={"a": 1, "b": 2, "late": 3})
+        assert last_applied(to_struct(live).SerializeToString()).data == obj(spec=spec)
+
+
 def test_the_name_is_kept_and_the_servers_metadata_never_is():
     live = obj(metadata={"name": "a", "namespace": "b", "generation": 2})
     assert kept(live, {"f:metadata": {}}) == obj(metadata={"name": "a", "namespace": "b"})
