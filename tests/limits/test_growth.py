@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.compose.harness import OURS, obj, request
+from tests.compose.harness import OURS, obj, request, step_input
 from tests.fuzz.scaling import EMOJI, go_template, thing, with_parts
 from tests.limits.shapes import nested
 
@@ -49,7 +49,7 @@ def test_thousands_of_required_resources_may_be_missing(ask):
 def test_thousands_of_live_resources_may_wait_for_one_that_is_missing(ask):
     names, required = [f"r{n}" for n in range(2000)], [{"name": "q", **obj(), "matchName": "a"}]
     things = [thing(name, {"a": "${required.q.spec}"}) for name in names]
-    message = request(*things, header=OURS, required=required, observed=dict.fromkeys(names, obj()))
+    message = request(input=step_input(*things, header=OURS, required=required), observed=dict.fromkeys(names, obj()))
     assert len(answered_with_nothing(ask, message).response.desired.resources) == 2000
 
 
