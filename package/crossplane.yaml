@@ -9,5 +9,8 @@ metadata:
       Patchwork composes resources from templates, patches and transforms. It takes the input of
       function-patch-and-transform as it is: to switch, point a step's `functionRef` at Patchwork.
 spec:
+  crossplane:
+    # The "-0" admits builds whose version has a suffix, such as v1.20.1-up.1.
+    version: ">=v1.14.0-0"
   capabilities:
     - composition

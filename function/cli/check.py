@@ -33,11 +33,18 @@ class _Command(click.Command):
 @click.option(_SCHEMAS, multiple=True, metavar="PATH...", help="CRDs, XRDs, OpenAPI v3 or cluster:CONTEXT. Repeatable.")
 @click.option("--kubeconfig", metavar="FILE", help="For cluster:CONTEXT. As kubectl's.")
 @click.option("--xrd", multiple=True, metavar="PATH", help="The same, as the other commands name it.")
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Files or folders to leave out. Repeatable.")
 @click.option(
     "--format", "form", type=click.Choice(reports.FORMATS), default="text", show_default=True, help="Of the findings."
 )
 def command(
-    paths: tuple[str, ...], schemas: tuple[str, ...], xrd: tuple[str, ...], form: str, kubeconfig: str | None
+    *,
+    paths: tuple[str, ...],
+    schemas: tuple[str, ...],
+    xrd: tuple[str, ...],
+    exclude: tuple[str, ...],
+    form: str,
+    kubeconfig: str | None,
 ) -> None:
     """Find the mistakes in Compositions, without an XR or a cluster.
 
@@ -48,9 +55,10 @@ def command(
     Example:
       patchwork check apis/ --schemas crds/
 
-    Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file.
+    Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file. One that was
+    found in a folder, and has no Composition or XRD, is only noted.
     """
-    outcome = check_files(paths, schemas + xrd, progress.track, kubeconfig)
+    outcome = check_files(paths, schemas + xrd, progress.track, kubeconfig, exclude)
     match form:
         case "json":
             terminal.print_result(reports.to_json(outcome.findings))

@@ -17,7 +17,8 @@ from function.tools.migrate.files import migrate
     is_flag=True,
     help="Also switch the steps of function-go-templating, function-auto-ready and function-environment-configs.",
 )
-def command(paths: tuple[str, ...], in_place: bool, all_functions: bool) -> None:
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Files or folders to leave out. Repeatable.")
+def command(paths: tuple[str, ...], exclude: tuple[str, ...], in_place: bool, all_functions: bool) -> None:
     """Turn legacy Compositions into pipelines.
 
     A Composition with mode: Resources, which Crossplane 2 refuses, gets one Patchwork step. In a pipeline, the steps
@@ -34,9 +35,10 @@ def command(paths: tuple[str, ...], in_place: bool, all_functions: bool) -> None
     """
     if in_place and STDIN in paths:
         raise click.UsageError("--in-place cannot replace standard input. Name a file instead of -.")
-    report = migrate(paths, in_place=in_place, all_functions=all_functions, track=progress.track)
+    report = migrate(paths, in_place=in_place, all_functions=all_functions, track=progress.track, exclude=exclude)
     if not in_place:
         terminal.print_result(report.text)
     terminal.print_problems(report.problems)
-    terminal.print_note(report.summary)
+    for note in (*report.notes, report.summary):
+        terminal.print_note(note)
     sys.exit(report.status)

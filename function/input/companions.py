@@ -12,7 +12,9 @@ class _Input(Model):
 
 
 class AutoReadyInput(_Input):
-    ttl: str = field("How long Crossplane may cache the response.", "")
+    ttl: str = field(
+        "The longest time until the next reconcile, such as `5m`, and how long Crossplane may cache the response.", ""
+    )
     cel_health_check_customization: dict[str, str | None] | None = field("Has no effect.")
     cel_health_check_customization_from: str | None = field("Has no effect.")
 

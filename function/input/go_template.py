@@ -42,5 +42,7 @@ class GoTemplate(Model):
     environment: Environment = field("For the source Environment.", Environment())
     delims: Delimiters | None = field("What opens and closes an action.")
     options: list[str | None] | None = field("Such as `missingkey=error`. They replace the server's defaults.")
-    ttl: str = field("How long Crossplane may keep the response, such as `5m`.", "")
+    ttl: str = field(
+        "The longest time until the next reconcile, such as `5m`, and how long Crossplane may cache the response.", ""
+    )
     guards: Guards = field("What to do about a change that would lose a live object.", Guards())

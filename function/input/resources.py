@@ -117,7 +117,10 @@ class Resources(Model):
     kind: str = field("`Resources`.", "", choices=(KIND,))
     metadata: dict[str, Json] | None = field("Not used.")
     condition: Cel | None = field("An expression for the whole step. When it is false, nothing else runs.")
-    ttl: str | None = field("How long Crossplane may reuse the response, such as `5m`. One minute, unless given.")
+    ttl: str | None = field(
+        "The longest time until the next reconcile, such as `5m`, and how long Crossplane may cache the response. "
+        "One minute, unless given."
+    )
     required: list[RequiredResource] = items("Objects to read from the cluster.")
     variables: list[Variable] = items("Named expressions.")
     validations: list[Validation] = items("Rules that the XR must meet. A step needs no other field.")

@@ -1,5 +1,6 @@
 """Checking one Composition: each of our steps is compiled as the server would, and its Plan is walked."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from function.auto_ready.step import KIND as AUTO_READY
@@ -9,22 +10,27 @@ from function.compose.step import KIND as RESOURCES
 from function.environment_configs.compile import Plan as ConfigsPlan
 from function.fn import kind_of
 from function.kube.objects import group_of
+from function.schema.keywords import OPEN
 from function.schema.machinery import FORMER_FIELDS
 from function.schema.validation.fields import of_object
 from function.step.kind import Compiled, StepKind
 from function.step.notices import Mistake, placed
 from function.templating.plan import Plan as TemplatePlan
 from function.tools.analysis import rules
+from function.tools.analysis.access import is_out_of_scope, needs_role
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
+from function.tools.analysis.functions import check_function
+from function.tools.analysis.own_fields import check_own_fields
+from function.tools.analysis.repository import Repository
 from function.tools.analysis.step import check_config_labels, check_step
-from function.tools.analysis.templates.step import check_template
+from function.tools.analysis.templates.step import check_template, composed_kinds
 from function.tools.analysis.values import written_object
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions
 from function.tools.report.findings import Finding, Rule
-from function.tools.report.problems import Problem, UnusableError
+from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.shapes import Shape
 from function.values import Json
@@ -35,36 +41,50 @@ from function.values.work import Budget
 
 # Crossplane 1 gave an XR's spec these too.
 _FORMER_FIELDS: Shape = {name: {} for name in FORMER_FIELDS}
+# What is known of a composed kind that has no schema.
+_ANY_OBJECT: Shape = of_object({OPEN: True})
 
 
-def check_composition(document: Document, schemas: Schemas | None = None, *, migrated: bool = False) -> list[Finding]:
+def check_composition(
+    document: Document, schemas: Schemas | None = None, repository: Repository | None = None, *, migrated: bool = False
+) -> list[Finding]:
     """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago."""
     findings: list[Finding] = []
-    legacy = is_legacy(document)
+    legacy, repository = is_legacy(document), repository or Repository()
     try:
         if legacy:
             document, notes = as_pipeline(document)
             findings += [_finding(rules.LEGACY_DIFFERENCE, note, document) for note in notes]
-        _Checker(load_composition(document), schemas or Schemas(), findings, legacy=legacy or migrated).check()
+        composition = load_composition(document)
+        _Checker(composition, schemas or Schemas(), repository, findings, legacy=legacy or migrated).check()
+        if not legacy:
+            findings += [each for step in composition.steps for each in check_function(step, repository)]
     except UnusableError as error:
         findings += [_finding(rules.INVALID_INPUT, problem, document) for problem in error.problems]
     if legacy:
         findings = [each for each in findings if not _is_legacy_write(each)]
+    else:
+        places = {each.location for each in findings if each.rule is rules.INVALID_INPUT}
+        findings += [each for each in check_own_fields(document) if each.location not in places]
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
 
 
-def unread_steps(document: Document) -> list[Step]:
+def unread_steps(document: Document, repository: Repository | None = None) -> list[Step]:
     """The steps that `check_composition` passes over: other functions', and those whose template is elsewhere."""
     try:
         steps = () if is_legacy(document) else load_composition(document).steps
     except UnusableError:
         return []
-    return list(filter(_is_unread, steps))
+    return [step for step in steps if _is_unread(step, repository or Repository())]
 
 
-def _is_unread(step: Step) -> bool:
+def _is_auto_ready(step: Step, repository: Repository) -> bool:
+    return Functions().is_auto_ready(replace(step, function=repository.upstream(step.function) or step.function))
+
+
+def _is_unread(step: Step, repository: Repository) -> bool:
     if _kind_of_step(step) is None:
-        return not Functions().is_auto_ready(step)
+        return not _is_auto_ready(step, repository)
     return step.document.at("input", "source").value in ("FileSystem", "Environment")
 
 
@@ -95,37 +115,79 @@ def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:
 
 
 class _Checker:
-    def __init__(self, composition: Composition, schemas: Schemas, findings: list[Finding], *, legacy: bool) -> None:
+    def __init__(
+        self,
+        composition: Composition,
+        schemas: Schemas,
+        repository: Repository,
+        findings: list[Finding],
+        *,
+        legacy: bool,
+    ) -> None:
         self._legacy = legacy
         self._composition = composition
         self._schemas = schemas
+        self._repository = repository
         self._findings = findings
 
     def check(self) -> None:
-        functions, steps = Functions(), self._composition.steps
+        steps = self._composition.steps
         compiled = [self._compile(step, _kind_of_step(step)) for step in steps]
         plans = [each if isinstance(each, Plan) else None for each in compiled]
         xr = self._xr()
         kinds: dict[str, Kind] = {}
         for position, (step, plan) in enumerate(zip(steps, compiled, strict=True)):
             written = step.document.at("input")
+            later = zip(steps[position + 1 :], compiled[position + 1 :], strict=True)
+            foreign = [each for each, other in later if not isinstance(other, Plan | ConfigsPlan)]
+            auto_ready = [_is_auto_ready(each, self._repository) for each in foreign]
             if isinstance(plan, TemplatePlan):
                 self._findings += check_template(plan, written, xr)
+                for kind, keys, location in composed_kinds(plan, written, xr):
+                    self._check_access(kind, xr, keys, location, is_final=all(auto_ready))
             elif isinstance(plan, ConfigsPlan):
                 configs = [each.configs for each in plan.sources or ()]
                 check_config_labels(InputCheck(written, xr, self._findings), configs)
             elif isinstance(plan, Plan):
                 kinds = kinds | self._kinds(step, plan)
                 required = {name: self._required_kind(step, plan, name) for name in plan.required}
-                later = zip(steps[position:], compiled[position:], strict=True)
-                foreign = [each for each, other in later if not isinstance(other, Plan | ConfigsPlan)]
+                self._check_kinds(step, plan, kinds, xr, is_final=all(auto_ready))
+                for kind in required.values():
+                    self._note_role(kind, xr, composed=False)
                 check_step(
                     StepCheck(written, xr, self._findings, plan, kinds, required, self._legacy),
                     [each for each in plans[:position] if each],
                     [each for each in plans[position:] if each],
-                    all_known=all(map(functions.is_auto_ready, foreign)),
-                    auto_ready=any(map(functions.is_auto_ready, foreign)),
+                    all_known=all(auto_ready),
+                    auto_ready=any(auto_ready),
                 )
+
+    def _check_kinds(self, step: Step, plan: Plan, kinds: dict[str, Kind], xr: Kind, *, is_final: bool) -> None:
+        # Without Crossplane's metadata, the resources are there for a later step to wrap.
+        for template in plan.templates if step.document.at("input", "composedMetadata").value is not False else ():
+            where = step.document.at("input", *template.place, "base" if template.body is None else "template")
+            if template.name in kinds and where.value:
+                spec = where.at("spec").value
+                keys = [*(spec if type(spec) is dict else ())]
+                keys += [str(key) for each in template.patches for key in each.to_path.segments[1:2]]
+                self._check_access(kinds[template.name], xr, keys, where.at("kind"), is_final=is_final)
+
+    def _check_access(
+        self, kind: Kind, xr: Kind, keys: Iterable[str], where: Document | Location, *, is_final: bool
+    ) -> None:
+        """`is_final` says that no later step may wrap the resource in another."""
+        self._note_role(kind, xr, keys, composed=True)
+        if is_final and is_out_of_scope(kind, xr, self._schemas):
+            message = (
+                f"{printable(kind.name)} is cluster-scoped, and Crossplane lets the namespaced {printable(xr.name)} "
+                "compose only namespaced resources. Use a namespaced kind, or an XRD with scope: Cluster."
+            )
+            location = where if isinstance(where, Location) else where.location
+            self._findings.append(Finding(rules.WRONG_SCOPE, location, message))
+
+    def _note_role(self, kind: Kind, xr: Kind, keys: Iterable[str] = (), *, composed: bool) -> None:
+        if needs_role(kind, xr, self._repository, keys, composed=composed):
+            self._repository.ungranted.add((kind.api_version, kind.name))
 
     def _compile(self, step: Step, kind: StepKind | None) -> Compiled | None:
         if kind is None:
@@ -161,9 +223,8 @@ class _Checker:
             if (written := written_object(template)) is not None:
                 where = step.document.at("input", *template.place, "base" if template.body is None else "template")
                 retyped = any(patch.writes_type for patch in template.patches)
-                kinds[template.name] = (
-                    Kind() if retyped else self._kind(written.get("apiVersion"), written.get("kind"), where)
-                )
+                kind = Kind() if retyped else self._kind(written.get("apiVersion"), written.get("kind"), where)
+                kinds[template.name] = replace(kind, shape=kind.shape or _ANY_OBJECT) if kind.name else kind
         return kinds
 
     def _required_kind(self, step: Step, plan: Plan, name: str) -> Kind:

@@ -71,7 +71,7 @@ def _check_effect(check: StepCheck, patch: Patch, later: Sequence[Patch]) -> Non
     if patch.place[0] == "patchSets" or patch.target is Side.ENVIRONMENT or patch.when_absent is not WhenAbsent.SKIP:
         return
     for other in later:
-        if _replaces(other, patch) and _fires_whenever(check, other, patch):
+        if _replaces(other, patch) and fires_whenever(check, other, patch):
             line = check.document.at(*other.place).location.line
             message = f"the patch on line {line} always overwrites {patch.to_path}, so this one has no effect."
             check.report(rules.OVERWRITTEN_PATCH, patch.place, f"{message} Remove it, or let the later one merge.")
@@ -83,7 +83,7 @@ def _replaces(patch: Patch, earlier: Patch) -> bool:
     return plain and patch.target is earlier.target and earlier.to_path.key.startswith(patch.to_path.key)
 
 
-def _fires_whenever(check: StepCheck, patch: Patch, earlier: Patch) -> bool:
+def fires_whenever(check: StepCheck, patch: Patch, earlier: Patch) -> bool:
     shared = {path.key for path in earlier.from_paths} if patch.source is earlier.source else set()
     return all(
         path.key in shared or (patch.source is Side.XR and is_always_set(check.xr.shape, path.segments))

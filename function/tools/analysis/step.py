@@ -14,6 +14,7 @@ from function.tools.analysis.matching import check_default, check_mutation
 from function.tools.analysis.optional_fields import check_optional_fields
 from function.tools.analysis.patches import check_patches
 from function.tools.analysis.readiness import check_readiness, note_built_in_kind
+from function.tools.analysis.replaced_maps import check_replaced_maps
 from function.tools.analysis.resources import check_object, check_observations, check_readiness_paths
 from function.tools.analysis.values import misfits, outline
 from function.values.fieldpath import FieldPath
@@ -37,6 +38,7 @@ def check_step(check: StepCheck, earlier: list[Plan], plans: list[Plan], *, all_
         check_patches(check.under(template.condition), template.patches, kind)
         check_object(check, template, plans if sound else [plan], all_known=all_known and sound)
         check_observations(check, template)
+        check_replaced_maps(check, template)
         if template.body is not None:
             check_types(check.under(template.condition), template.body, kind, ())
         if all_known and sound:

@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from function.tools.analysis.access import role_note
 from function.tools.analysis.composition import check_composition, unread_steps
 from function.tools.analysis.ignoring import without_ignored
+from function.tools.analysis.repository import Repository, is_repository_manifest
 from function.tools.analysis.rules import RULES
 from function.tools.files.documents import Document
+from function.tools.files.finding import raw_text
 from function.tools.files.kinds import is_composition
 from function.tools.report.findings import Finding
 from function.tools.report.problems import Problem, ToolError
@@ -30,12 +33,18 @@ class Outcome:
     checked: int = 0
     unread: Counter[str] = field(default_factory=Counter)
     """How many steps were passed over, by the name of their function."""
+    repository: Repository = field(default_factory=Repository)
+    left_out: list[str] = field(default_factory=list)
+    """Notes on the files that were not read."""
 
     @property
     def status(self) -> int:
         return 2 if self.problems else int(any(finding.rule.severity != "note" for finding in self.findings))
 
     def notes(self) -> Iterator[str]:
+        yield from self.left_out
+        if self.repository.ungranted:
+            yield role_note(self.repository.ungranted)
         if self.lacking:
             yield lacking_note(self.lacking)
         if self.unread:
@@ -61,9 +70,15 @@ def check_files(
     schema_paths: Sequence[str] = (),
     track: Track = lambda files, _: files,
     kubeconfig: str | None = None,
+    exclude: Sequence[str] = (),
 ) -> Outcome:
-    found = gather(paths, is_composition, _RENDER_FIRST, schema_paths, track=track, kubeconfig=kubeconfig)
-    outcome, compositions, schemas = Outcome(problems=found.problems), found.documents, found.schemas
+    found = gather(paths, _is_wanted, _RENDER_FIRST, schema_paths, track=track, kubeconfig=kubeconfig, exclude=exclude)
+    manifests = [each for documents in found.documents.values() for each in documents if not is_composition(each)]
+    unread = [*found.search.passed_over, *(each.location.file for each in found.problems if each.location)]
+    complete = not any(b"pkg.crossplane.io" in (raw_text(file) or b"") for file in unread)
+    outcome = Outcome(problems=found.problems, repository=Repository.of(manifests, complete=complete))
+    outcome.left_out += found.search.notes()
+    compositions, schemas = found.documents, found.schemas
     for file in track(list(compositions), "Checking"):
         outcome.findings += _check(compositions.pop(file), schemas.near(file), outcome)
     outcome.problems = list(dict.fromkeys(outcome.problems + schemas.problems))
@@ -71,15 +86,19 @@ def check_files(
     return outcome
 
 
+def _is_wanted(document: Document) -> bool:
+    return is_composition(document) or is_repository_manifest(document)
+
+
 def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> list[Finding]:
     findings = []
-    for source, documents in groupby(compositions, lambda document: document.source):
+    for source, documents in groupby(filter(is_composition, compositions), lambda document: document.source):
         found = []
         for document in documents:
             with outcome.noting_problems():
-                found += check_composition(document, schemas)
+                found += check_composition(document, schemas, outcome.repository)
                 outcome.checked += 1
-                outcome.unread.update(step.function for step in unread_steps(document))
+                outcome.unread.update(step.function for step in unread_steps(document, outcome.repository))
         with outcome.noting_problems():
             findings += without_ignored(found, source, RULES | SIMULATION_RULES)
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from function.tools.files.strings import Strings
+from function.tools.files.templated import blaming_template
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import describe_type, did_you_mean
@@ -60,7 +61,8 @@ class Source:
         try:
             return Builder(marks).build(self.text)
         except YamlError as error:
-            raise UnusableError(Problem(Location(self.name, error.line, error.column), str(error))) from None
+            problem = Problem(Location(self.name, error.line, error.column), str(error))
+            raise UnusableError(blaming_template(problem, self.text)) from None
 
 
 @dataclass(frozen=True, init=False)

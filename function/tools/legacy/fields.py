@@ -9,51 +9,51 @@ Fields: TypeAlias = dict[str, "Fields | None"]
 """The fields of a map, or of each map in a list. None stands for a value that is not looked into."""
 
 
-def _fields(names: str = "", **nested: Fields) -> Fields:
+def fields_of(names: str = "", **nested: Fields) -> Fields:
     return {**dict.fromkeys(names.split()), **nested}
 
 
-_TRANSFORM = _fields(
+_TRANSFORM = fields_of(
     "type map",
-    convert=_fields("toType format"),
-    match=_fields("fallbackTo fallbackValue", patterns=_fields("type literal regexp result")),
-    math=_fields("type multiply clampMin clampMax"),
-    string=_fields("type fmt convert trim", regexp=_fields("match group"), join=_fields("separator")),
+    convert=fields_of("toType format"),
+    match=fields_of("fallbackTo fallbackValue", patterns=fields_of("type literal regexp result")),
+    math=fields_of("type multiply clampMin clampMax"),
+    string=fields_of("type fmt convert trim", regexp=fields_of("match group"), join=fields_of("separator")),
 )
-_ENVIRONMENT_PATCH = _fields(
+_ENVIRONMENT_PATCH = fields_of(
     "type fromFieldPath toFieldPath",
-    combine=_fields("strategy", variables=_fields("fromFieldPath"), string=_fields("fmt")),
-    policy=_fields("fromFieldPath", mergeOptions=_fields("keepMapValues appendSlice")),
+    combine=fields_of("strategy", variables=fields_of("fromFieldPath"), string=fields_of("fmt")),
+    policy=fields_of("fromFieldPath", mergeOptions=fields_of("keepMapValues appendSlice")),
     transforms=_TRANSFORM,
 )
-_PATCH = _ENVIRONMENT_PATCH | _fields("patchSetName")
-_SELECTOR = _fields(
+_PATCH = _ENVIRONMENT_PATCH | fields_of("patchSetName")
+_SELECTOR = fields_of(
     "mode minMatch maxMatch sortByFieldPath",
-    matchLabels=_fields("type key value valueFromFieldPath fromFieldPathPolicy"),
+    matchLabels=fields_of("type key value valueFromFieldPath fromFieldPathPolicy"),
 )
-_TEMPLATE = _fields(
+_TEMPLATE = fields_of(
     "name base",
     patches=_PATCH,
-    connectionDetails=_fields("name type value fromConnectionSecretKey fromFieldPath"),
-    readinessChecks=_fields("type fieldPath matchString matchInteger", matchCondition=_fields("type status")),
+    connectionDetails=fields_of("name type value fromConnectionSecretKey fromFieldPath"),
+    readinessChecks=fields_of("type fieldPath matchString matchInteger", matchCondition=fields_of("type status")),
 )
 
-COMPOSITION = _fields(
+COMPOSITION = fields_of(
     "apiVersion kind metadata",
-    spec=_fields(
+    spec=fields_of(
         "mode pipeline writeConnectionSecretsToNamespace publishConnectionDetailsWithStoreConfigRef",
-        compositeTypeRef=_fields("apiVersion kind"),
-        environment=_fields(
+        compositeTypeRef=fields_of("apiVersion kind"),
+        environment=fields_of(
             "defaultData",
-            environmentConfigs=_fields("type", ref=_fields("name"), selector=_SELECTOR),
+            environmentConfigs=fields_of("type", ref=fields_of("name"), selector=_SELECTOR),
             patches=_ENVIRONMENT_PATCH,
-            policy=_fields("resolution resolve"),
+            policy=fields_of("resolution resolve"),
         ),
-        patchSets=_fields("name", patches=_PATCH),
+        patchSets=fields_of("name", patches=_PATCH),
         resources=_TEMPLATE,
     ),
 )
-METADATA = _fields(
+METADATA = fields_of(
     "name generateName namespace labels annotations finalizers ownerReferences managedFields uid resourceVersion "
     "generation selfLink creationTimestamp deletionTimestamp deletionGracePeriodSeconds"
 )

@@ -8,13 +8,15 @@ from typing import Literal
 
 from function.tools.analysis.composition import check_composition
 from function.tools.analysis.ignoring import without_ignored
-from function.tools.analysis.rules import RULES, WRITE_OUTSIDE_STATUS
-from function.tools.files.documents import STDIN, Reader, Source, files_at
-from function.tools.files.templated import blaming_template
+from function.tools.analysis.rules import IGNORED_FIELD, RULES, WRITE_OUTSIDE_STATUS
+from function.tools.files.documents import STDIN, Reader, Source
+from function.tools.files.finding import Search
+from function.tools.files.templated import with_helm_advice
 from function.tools.migrate.kustomize import stale_patches
 from function.tools.migrate.rewrite import Rewrite, rewrite
 from function.tools.migrate.saving import save
 from function.tools.migrate.switching import Scope
+from function.tools.migrate.upgrading import upgrade_notes
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
 from function.values.hints import counted
@@ -28,7 +30,9 @@ class Report:
     results: dict[str, Rewrite] = field(default_factory=dict)
     """By file name."""
     problems: list[Problem] = field(default_factory=list)
+    files: int = 0
     failures: int = 0
+    notes: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> int:
@@ -37,7 +41,7 @@ class Report:
     @property
     def text(self) -> str:
         """The one file that was named or, of several, those that hold a Composition."""
-        if len(self.results) + self.failures == 1:
+        if self.files == 1:
             return "".join(result.text for result in self.results.values())
         texts = (result.text for result in self.results.values() if result.has_composition)
         return "".join(map(_as_part_of_stream, texts))
@@ -58,21 +62,21 @@ class Report:
 
 
 def migrate(
-    paths: Sequence[str], *, in_place: bool, all_functions: bool, track: Callable[[Sequence[str], str], Iterable[str]]
+    paths: Sequence[str],
+    *,
+    in_place: bool,
+    all_functions: bool,
+    track: Callable[[Sequence[str], str], Iterable[str]],
+    exclude: Sequence[str] = (),
 ) -> Report:
     """`track(files, description)` yields the files, and may show progress."""
-    report, reader = Report(), Reader()
-    files: list[str] = []
-    for path in paths:
-        try:
-            files += files_at(path, recursive=True)
-        except UnusableError as error:
-            report.fail(error)
+    search, reader = Search(paths, exclude), Reader()
+    report, files = Report(files=len(search.files) + len(search.problems)), list(search.files.values())
     # A pipe can be read only once.
     on_disk = [file for file in files if file != STDIN and Path(file).is_file()]
     schemas, scope = Schemas(paths=on_disk), _all_functions(reader, on_disk) if all_functions else Scope()
     stale: list[Problem] = []
-    for file in track(list(dict.fromkeys(files)), "Migrating"):
+    for file in track(files, "Migrating"):
         try:
             source = reader.source(file)
             stale += stale_patches(source)
@@ -80,13 +84,18 @@ def migrate(
             if in_place and result.changed:
                 save(source, result.text)
         except UnusableError as error:
-            report.fail(error)
+            if not search.passes_over(file, error):
+                report.fail(error)
             continue
         report.results[file] = result
         report.problems += [*result.notes, *_checked(source, result, schemas.near(file))]
     # A pipeline that only changes its function keeps every path.
     if any(result.moved for result in report.results.values()):
         report.problems += stale
+    for problem in search.problems:
+        report.fail(UnusableError(problem))
+    report.notes += search.notes()
+    report.notes += upgrade_notes([each for result in report.results.values() for each in result.changed])
     return report
 
 
@@ -104,7 +113,7 @@ def _rewrite(source: Source, scope: Scope) -> Rewrite:
     try:
         source.documents()
     except UnusableError as error:
-        raise UnusableError(*(blaming_template(each, source, _TEMPLATE_ADVICE) for each in error.problems)) from None
+        raise UnusableError(*(with_helm_advice(each, _TEMPLATE_ADVICE) for each in error.problems)) from None
     result = rewrite(source, scope)
     # A template may happen to be valid YAML, but its `nindent` would no longer fit.
     if result.changed and "{{" in source.text and _is_in_chart(source.name):
@@ -132,7 +141,7 @@ def _checked(source: Source, result: Rewrite, schemas: Schemas) -> list[Problem]
         Problem(each.location, f"{each.message} [{each.rule.name}]", severity)
         for each in findings
         if (severity := _SEVERITIES.get(each.rule.severity))
-        and not (each.rule is WRITE_OUTSIDE_STATUS and each.location in noted)
+        and not (each.rule in (WRITE_OUTSIDE_STATUS, IGNORED_FIELD) and each.location in noted)
     ]
 
 

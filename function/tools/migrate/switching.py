@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from function.fn import PlanCache
 from function.step.notices import FatalError
 from function.templating.plan import Plan as TemplatePlan
+from function.tools.analysis.functions import AUTO_READY, BY_GROUP, GO_TEMPLATING, PATCH_AND_TRANSFORM
+from function.tools.analysis.repository import PUBLISHERS, package_name
 from function.tools.analysis.rules import UNSUPPORTED
 from function.tools.analysis.templates.calls import bad_calls
 from function.tools.files.documents import Document, unlisted
@@ -16,16 +18,7 @@ from function.values.errors import BadValueError, LimitError
 from function.values.hints import quote
 from function.values.proto.encode import Encoder
 
-_PATCH_AND_TRANSFORM = "function-patch-and-transform"
-_GO_TEMPLATING = "function-go-templating"
-_AUTO_READY = "function-auto-ready"
-_BY_GROUP = {
-    "gotemplating.fn.crossplane.io": _GO_TEMPLATING,
-    "autoready.fn.crossplane.io": _AUTO_READY,
-    "environmentconfigs.fn.crossplane.io": "function-environment-configs",
-}
 _AUTO_READY_INPUT = {"apiVersion": "autoready.fn.crossplane.io/v1beta1", "kind": "Input"}
-_PUBLISHERS = ("crossplane-contrib", "upbound")
 
 
 @dataclass(frozen=True)
@@ -66,14 +59,14 @@ def switch(document: Document, scope: Scope) -> Draft:
 
 
 def _is_patch_and_transform(function: str, step_input: Document) -> bool:
-    is_named = step_input.group == "pt.fn.crossplane.io" or function.endswith(_PATCH_AND_TRANSFORM)
+    is_named = step_input.group == "pt.fn.crossplane.io" or function.endswith(PATCH_AND_TRANSFORM)
     return step_input.kind == "Resources" and is_named
 
 
 def _switch_any(draft: Draft, step: Document, manifests: list[Document]) -> None:
     name, step_input = step.at("functionRef", "name"), step.at("input")
     packages = [package for each in manifests if isinstance(package := each.at("spec", "package").value, str)]
-    function = _replaced_function([name.value, *(_repository(each)[1] for each in packages)], step_input)
+    function = _replaced_function([name.value, *(package_name(each)[1] for each in packages)], step_input)
     if function is None:
         return
     if obstacle := _other_package(name, function, packages) or _unfit_input(function, step_input):
@@ -83,13 +76,13 @@ def _switch_any(draft: Draft, step: Document, manifests: list[Document]) -> None
     has_own_flags = any(
         each.at("spec", "runtimeConfigRef", "name").value not in (None, "default") for each in manifests
     )
-    if has_own_flags and function in (_GO_TEMPLATING, _AUTO_READY):
+    if has_own_flags and function in (GO_TEMPLATING, AUTO_READY):
         draft.note(
             name,
             f"the Function {quote(name.value)} has a runtime config, and Patchwork does not get its flags. "
             "Check it for --default-options and --ttl.",
         )
-    if function == _GO_TEMPLATING and step_input.at("source").value == "Environment":
+    if function == GO_TEMPLATING and step_input.at("source").value == "Environment":
         draft.note(
             step_input.at("source"),
             "this template is in the environment, so it was not checked for functions that Patchwork refuses. "
@@ -103,24 +96,18 @@ def _switch_any(draft: Draft, step: Document, manifests: list[Document]) -> None
 def _replaced_function(names: list[str], step_input: Document) -> str | None:
     """The function that the step is written for, if Patchwork replaces it."""
     if step_input.kind == "GoTemplate":
-        return _GO_TEMPLATING
-    if step_input.group in _BY_GROUP:
-        return _BY_GROUP[step_input.group]
+        return GO_TEMPLATING
+    if step_input.group in BY_GROUP:
+        return BY_GROUP[step_input.group]
     if any(_is_patch_and_transform(name, step_input) for name in names):
-        return _PATCH_AND_TRANSFORM
-    return _AUTO_READY if any(name.endswith(_AUTO_READY) for name in names) else None
-
-
-def _repository(package: str) -> tuple[str, str]:
-    """Its publisher and its name."""
-    path, _, name = package.partition("@")[0].rpartition("/")
-    return path.rpartition("/")[2], name.partition(":")[0]
+        return PATCH_AND_TRANSFORM
+    return AUTO_READY if any(name.endswith(AUTO_READY) for name in names) else None
 
 
 def _other_package(name: Document, function: str, packages: list[str]) -> tuple[Document, str] | None:
     for package in packages:
-        publisher, repository = _repository(package)
-        if repository != function or publisher not in _PUBLISHERS:
+        publisher, repository = package_name(package)
+        if repository != function or publisher not in PUBLISHERS:
             advice = "If it is only a copy, migrate this file without that Function's manifest."
             return name, f"its package is {quote(package)}, which may not behave as {function} does. {advice}"
     return None
@@ -128,11 +115,11 @@ def _other_package(name: Document, function: str, packages: list[str]) -> tuple[
 
 def _unfit_input(function: str, step_input: Document) -> tuple[Document, str] | None:
     """What Patchwork would refuse or ignore."""
-    if function == _PATCH_AND_TRANSFORM or not step_input.value:
+    if function == PATCH_AND_TRANSFORM or not step_input.value:
         return None
-    if function == _AUTO_READY and step_input.group not in _BY_GROUP:
+    if function == AUTO_READY and step_input.group not in BY_GROUP:
         return step_input, "Patchwork would not know this input as function-auto-ready's. Remove it, and try again."
-    if function == _GO_TEMPLATING and step_input.at("source").value == "FileSystem":
+    if function == GO_TEMPLATING and step_input.at("source").value == "FileSystem":
         advice = "Mount them in Patchwork's pod, start it with --templates-dir, and switch the step by hand."
         return step_input.at("source"), f"its templates are files in that function's pod. {advice}"
     try:

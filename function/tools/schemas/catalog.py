@@ -33,6 +33,7 @@ _XRD = ("apiextensions.crossplane.io", XRD_KIND)
 class _Definition:
     # A version without a schema has None.
     versions: dict[str, dict[str, Json] | None]
+    scope: Json = None
 
 
 class Schemas:
@@ -100,6 +101,10 @@ class Schemas:
     def versions(self, group: str, kind: str) -> list[str]:
         """Empty unless a CRD or an XRD defines the kind: only they list every version."""
         return list(self._definition(group, kind).versions or self._served_definition(group, kind).versions)
+
+    def scope(self, group: str, kind: str) -> Json:
+        """Namespaced or Cluster. None unless a CRD or an XRD defines the kind."""
+        return self._definition(group, kind).scope or self._served_definition(group, kind).scope
 
     def _add_file(self, reader: Reader, file: str) -> None:
         try:
@@ -207,13 +212,13 @@ def _defined_by(document: Document) -> list[tuple[str, str]]:
 def _load(document: Document, kind: str) -> _Definition:
     try:
         if document.kind == CRD_KIND:
-            return _Definition(dict(_crd_versions(document)))
+            return _Definition(dict(_crd_versions(document)), document.at("spec", "scope").value)
         crds = derive_crds(document.value)
     except DefinitionError as error:
         raise document.at(*error.path).error(str(error)) from None
     crd = next(crd for crd in crds if crd["spec"]["names"]["kind"] == kind)
     versions = {version["name"]: version["schema"]["openAPIV3Schema"] for version in crd["spec"]["versions"]}
-    return _Definition(versions)
+    return _Definition(versions, crd["spec"]["scope"])
 
 
 def _crd_versions(crd: Document) -> Iterator[tuple[str, dict[str, Json] | None]]:

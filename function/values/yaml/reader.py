@@ -1,6 +1,7 @@
 """Builds JSON values from YAML or JSON text, within bounds, and on request notes where each part was written."""
 
 import base64
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -54,6 +55,8 @@ class _Open:
     key: str | None = None
     merging: bool = False
     written: dict[str | int, Any] = field(default_factory=dict)
+    repeated: Any = None
+    """The mark of `key`, if that was written before."""
 
 
 class Builder:
@@ -161,6 +164,8 @@ class Builder:
             if parent.merging:
                 self._merge(parent.value, value, event)
             else:
+                if parent.repeated:
+                    self._check_repeat(parent, parent.key, value)
                 parent.value[parent.key] = value
             parent.key = None
 
@@ -175,10 +180,20 @@ class Builder:
         if parent.merging:
             return
         if key in parent.written and not self._last_key_wins:
-            first = parent.written[key].line + 1
-            raise self._error(mark, f"the key {quote(key)} is already set on line {first}. Remove one of the two.")
-        parent.written[key] = mark
+            parent.repeated = mark
+        else:
+            parent.written[key] = mark
         self._note(parent.value, key, mark)
+
+    def _check_repeat(self, parent: _Open, key: str, value: Json) -> None:
+        """kubectl takes the last value. That is surely what was meant only if both are the same."""
+        # Unlike ==, JSON tells true from 1.
+        before, now = (json.dumps(each, sort_keys=True) for each in (parent.value[key], value))
+        spend(len(now) // _VALUE_BYTES)
+        if before != now:
+            message = f"the key {quote(key)} is already set on line {parent.written[key].line + 1}."
+            raise self._error(parent.repeated, f"{message} Remove one of the two.")
+        parent.repeated = None
 
     def _merge(self, target: dict[str, Json], merged: Json, event: Any) -> None:
         # Unlike the YAML specification, Kubernetes lets a merge overwrite the keys written above it.

@@ -89,8 +89,8 @@ def test_a_lacking_schema_is_said_once(check):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a: [", "invalid YAML"),
-        (b"\xff", "not UTF-8"),
+        (GOOD + "a: [", "invalid YAML"),
+        (GOOD.encode("utf-16"), "not UTF-8"),
         ("{{- if .Values.on }}\n" + GOOD + "{{- end }}\n", "Helm template"),
         (GOOD.replace("name: apps", "name: {{ .Values.name }}"), "Helm template"),
     ],

@@ -117,10 +117,15 @@ def test_a_path_has_a_location(text, path, place):
     ("content", "start"),
     [
         ("a: 1\nb: 2\na: 3", 'f:3:1: error: the key "a" is already set on line 1'),
+        ("a: 1\na: true", 'f:2:1: error: the key "a" is already set on line 1'),
+        ("a: {b: [1]}\na: {b: [1]}\na: {b: [2]}", 'f:3:1: error: the key "a" is already set on line 1'),
+        ("a: |\n  {{ .x }}\n b: 1", "f:3:2: error: invalid YAML"),
+        ('a: "{{ .x | default "y" }}"', "f:1:22: error: this looks like a Helm template"),
+        ("[a]: 1", "f:1:1: error: a key must be a string"),
         ('{"a": 1,\n "a": 3}', 'f:2:2: error: the key "a" is already set on line 1'),
         ("a:\n\tb: 1", "f:2:1: error: invalid YAML"),
         ('{"a": [1, 2}', "f:1:12: error: invalid YAML"),
-        ("a: {{ .Values.name }}", "f:1:5: error: a key must be a string"),
+        ("a: {{ .Values.name }}", "f:1:5: error: this looks like a Helm template"),
         ("a: *nowhere", "f:1:4: error: *nowhere needs an anchor"),
         ("a: &a [*a]", "f:1:8: error: *a needs an anchor"),
         ("<<: 1", "f:1:5: error: << takes a map"),
@@ -157,3 +162,8 @@ def test_any_text_is_read_or_refused_with_a_place(text):
     except UnusableError as error:
         locations = [problem.location for problem in error.problems]
     assert all(location.line >= 1 for location in locations)
+
+
+def test_a_key_may_be_written_twice_with_one_value():
+    (document,) = Source("f", "a: x\nb: {c: 1, d: 2}\na: 'x'\nb: {d: 2, c: 1}\n").documents()
+    assert document.value == {"a": "x", "b": {"c": 1, "d": 2}}

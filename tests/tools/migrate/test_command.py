@@ -140,3 +140,20 @@ def test_render_migrates_in_memory():
     assert result.exit_code == 0
     assert "size: 80Gi" in result.stdout and "ignored" not in result.stdout
     assert "warning: removed metadata.name" in result.stderr
+
+
+def test_other_files_are_passed_over_and_excluded_ones_stay():
+    write("chart/templates/service.yaml", "{{- if .Values.on }}\nkind: Service\n")
+    draft, good = write("draft.yaml"), write("z.yaml")
+    result = run("--in-place", ".", "--exclude", "draft*")
+    assert (result.exit_code, draft.read_text(), "mode: Pipeline" in good.read_text()) == (0, PLAIN, True)
+    assert "service.yaml: line 1" in result.stderr
+    assert run("chart/templates/service.yaml").exit_code == 2
+
+
+def test_environment_configs_need_an_upgrade_first():
+    write("plain.yaml")
+    write("configs.yaml", PLAIN + "  environment: {environmentConfigs: [{ref: {name: shared}}]}\n")
+    result = run("configs.yaml")
+    assert (result.exit_code, "upgrade to Crossplane 1.18" in result.stderr) == (0, True)
+    assert "upgrade" not in run("plain.yaml").stderr

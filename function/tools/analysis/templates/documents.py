@@ -1,4 +1,4 @@
-"""Finds the documents of a template that cannot get a resource name, from a sketch of its output."""
+"""What a sketch of a template's output shows of its documents: their names, kinds, labels and annotations."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from function.gotemplate.library.crossplane import RESOURCE_NAME
 from function.gotemplate.syntax.tree import MAIN, Action, Block, Control, Invoke, Name, Text, Tree, walk
 from function.templating import meta
+from function.values.hints import describe_type, quote
+from function.values.yaml.scalars import read_plain
 
 # What stands in a sketch for what an action prints: a value, or what may be whole lines.
 _VALUE, _LINES = "\0", "\1"
@@ -15,6 +17,8 @@ _SEPARATOR = re.compile(r"^---", re.MULTILINE)
 _ENTRY = re.compile(r"""( *)["']?([^\s"':#\0\1]+)["']?:(?:\s+|$|(?=\x01))(.*)""")
 _WORD = re.compile(r"""["']?([\w./-]+)["']?\s*(?:#.*)?""")
 _MOST_ARMS = 4
+_HEADER = ("apiVersion", "kind")
+_TEXT_MAPS = (["metadata", "labels"], ["metadata", "annotations"])
 
 
 @dataclass(frozen=True)
@@ -36,14 +40,39 @@ class _Line:
 
 def unnamed_documents(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[int, str]]:
     """Each with the offset of its kind, and a message."""
-    found = set()
-    for arm in range(_MOST_ARMS):
-        for lines in _documents(list(_sketch(tree.get(MAIN, ()), source, arm))):
-            if (kind := _resource_kind(lines, xr_kind)) and not _may_be_named(lines):
-                found.add(kind.offset)
+    found = {kind.offset for kind, lines in _resources(tree, source, xr_kind) if not _may_be_named(lines)}
     for offset in sorted(found):
         advice = 'Add {{ setResourceNameAnnotation "NAME" }} to its metadata.annotations.'
         yield offset, f"this document has no resource name, which is fatal. {advice}"
+
+
+def written_kinds(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Of each resource whose type is written out: the offset of its kind, its apiVersion and kind, and its keys."""
+    for kind, lines in _resources(tree, source, xr_kind):
+        header = [line.entry for line in lines if line.indent == kind.indent and line.entry[0] in _HEADER]
+        words = {key: word[1] for key, value in header if (word := _WORD.fullmatch(value))}
+        if len(header) == len(words) == len(_HEADER):
+            yield kind.offset, words["apiVersion"], words["kind"], [line.entry[0] for line in lines]
+
+
+def non_string_metadata(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[int, str]]:
+    """Each label or annotation that is written as a number or a boolean, with a message."""
+    for _, lines in _resources(tree, source, xr_kind):
+        above: list[_Line] = []
+        for line in (each for each in lines if each.entry[0]):
+            above = [*(each for each in above if each.indent < line.indent), line]
+            keys, written = [each.entry[0] for each in above], line.entry[1].partition(" #")[0].strip()
+            if keys[:-1] in _TEXT_MAPS and isinstance(value := read_plain(written), int | float):
+                message = f"{quote(keys[-1])} is {describe_type(value)}, so Crossplane drops all the {keys[1]}."
+                yield line.offset, f"{message} Put it in quotes."
+
+
+def _resources(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[_Line, list[_Line]]]:
+    """The line of its kind, and all its lines. A document may come more than once."""
+    for arm in range(_MOST_ARMS):
+        for lines in _documents(list(_sketch(tree.get(MAIN, ()), source, arm))):
+            if kind := _resource_kind(lines, xr_kind):
+                yield kind, lines
 
 
 def _sketch(block: Block, source: str, arm: int) -> Iterator[Text]:
