@@ -1502,8 +1502,8 @@ spec:
               type: object
             type: array
           ttl:
-            description: How long Crossplane may reuse the response, such as `5m`.
-              One minute, unless given.
+            description: The longest time until the next reconcile, such as `5m`,
+              and how long Crossplane may cache the response. One minute, unless given.
             type: string
           usages:
             default: false

@@ -50,6 +50,7 @@ def check_composition(
 ) -> list[Finding]:
     """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago."""
     findings: list[Finding] = []
+    outside: list[Finding] = []
     legacy, repository = is_legacy(document), repository or Repository()
     try:
         if legacy:
@@ -58,14 +59,16 @@ def check_composition(
         composition = load_composition(document)
         _Checker(composition, schemas or Schemas(), repository, findings, legacy=legacy or migrated).check()
         if not legacy:
-            findings += [each for step in composition.steps for each in check_function(step, repository)]
+            outside += [each for step in composition.steps for each in check_function(step, repository)]
     except UnusableError as error:
         findings += [_finding(rules.INVALID_INPUT, problem, document) for problem in error.problems]
     if legacy:
         findings = [each for each in findings if not _is_legacy_write(each)]
     else:
+        outside += check_own_fields(document)
+        # What Patchwork refuses too is reported once.
         places = {each.location for each in findings if each.rule is rules.INVALID_INPUT}
-        findings += [each for each in check_own_fields(document) if each.location not in places]
+        findings += [each for each in outside if each.location not in places]
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
 
 

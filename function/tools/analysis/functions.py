@@ -56,7 +56,7 @@ def check_function(step: Step, repository: Repository) -> Iterator[Finding]:
     else:
         faults = list(_additions(written)) if package == PATCH_AND_TRANSFORM else []
     for part, what in faults:
-        message = f"the Function {quote(step.function)} is {package}, which {what}. Point the step at Patchwork."
+        message = f"this step runs on {package}, which {what}. Point the step at Patchwork."
         yield Finding(rules.WRONG_FUNCTION, part.location, message)
 
 

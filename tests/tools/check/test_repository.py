@@ -139,8 +139,9 @@ def test_a_namespaced_xr_composes_no_cluster_scoped_kind():
     other = xrd(names={"kind": "Thing", "plural": "things"}, claimNames=None) | {
         "metadata": {"name": "things.example.org"}
     }
+    thing = of_kind("example.org/v1", "Thing", spec={})
     namespace, wrong = ours(of_kind("v1", "Namespace")), [("wrong-scope", "kind")]
-    assert found(composition(namespace), NAMESPACED) == found(GOOD, NAMESPACED, other) == wrong
+    assert found(composition(namespace), NAMESPACED) == found(composition(ours(thing)), NAMESPACED, other) == wrong
     assert found(composition(go_template("v1", "Namespace")), NAMESPACED) == wrong
     assert found(composition(namespace), xrd()) == found(GOOD, NAMESPACED) == []
     assert found(composition(namespace, step("function-wrapper")), NAMESPACED) == []
@@ -173,6 +174,7 @@ def test_other_inputs_that_an_upstream_function_does_not_run():
     assert sorted(key for _, key in found(composition(loose), patcher)) == ["apiVersion", "cel", "string"]
     assert found(composition(go_template("v1", "Secret")), installed("templates")) == [("wrong-function", "name")]
     assert found(GOOD, patcher) == []
+    assert found(composition(ours(template("a", bsae={}))), patcher) == [("invalid-input", "bsae")]
 
 
 def test_the_kinds_that_need_a_role_are_noted_until_the_manuals_role_grants_them():
