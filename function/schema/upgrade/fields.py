@@ -219,7 +219,7 @@ def _alternatives(old: Schema, new: Schema, site: Site) -> Iterator[Change]:
 
 def _is_plainly_safe(old: Schema, new: Schema, keyword: str) -> bool:
     if keyword == "not":
-        return old.get(keyword) == new[keyword]
+        return old.get(keyword) == new.get(keyword)
     before, after = _branches(old, keyword).keys(), _branches(new, keyword).keys()
     if keyword == "oneOf":
         # A repeated branch can never be the only one that fits.
