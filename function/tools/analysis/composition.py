@@ -55,7 +55,7 @@ def check_composition(
     try:
         if legacy:
             document, notes = as_pipeline(document)
-            findings += [_finding(rules.LEGACY_DIFFERENCE, note, document) for note in notes]
+            findings += [_finding(rules.LEGACY_DIFFERENCE, _without_command(note), document) for note in notes]
         composition = load_composition(document)
         _Checker(composition, schemas or Schemas(), repository, findings, legacy=legacy or migrated).check()
         if not legacy:
@@ -106,6 +106,12 @@ def _text(mistake: Mistake) -> str:
     # An index says little without its list's name.
     field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
     return placed(field, mistake.message)
+
+
+def _without_command(note: Problem) -> Problem:
+    """A command of a thousand characters for each template would bury the other findings."""
+    text, has_command, _ = note.message.partition(":\n  kubectl ")
+    return replace(note, message=f"{text}: `patchwork migrate` prints the command.") if has_command else note
 
 
 def _is_legacy_write(finding: Finding) -> bool:

@@ -64,11 +64,11 @@ def _additions(written: Document) -> Iterator[tuple[Document, str]]:
     if written.at("apiVersion").value == OUR_HEADER:
         yield written.at("apiVersion"), "ignores Patchwork's header and keeps its own behaviour"
     for part, _ in unknown_fields(written, _INPUT):
-        yield part, f"refuses {quote(part.path[-1])} here"
+        yield part, f"has no field {quote(part.path[-1])} here"
     environment, resources = written.at("environment"), maps(written.at("resources"))
     for patch in maps(environment.at("patches")):
         if patch.at("type").value in ("CombineFromEnvironment", "CombineToEnvironment"):
-            yield patch.at("type"), f"refuses {patch.at('type').value} among the environment's patches"
+            yield patch.at("type"), f"from v0.3 on refuses {patch.at('type').value} in environment.patches"
     for detail in (each for resource in resources for each in maps(resource.at("connectionDetails"))):
         for key in ("name", "type"):
             if not detail.at(key).value:

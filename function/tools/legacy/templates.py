@@ -48,7 +48,7 @@ def name_templates(draft: Draft) -> None:
         else:
             why = (
                 f"this template had no name, and is now {quote(name)}. Its live resources would stop their XRs. "
-                "Before you apply this Composition, and if the cluster has its templates in this order, run"
+                "Before you apply this Composition, and if the cluster has its templates in this order, annotate them"
             )
             # Without --overwrite, kubectl refuses to change a name that a resource already has.
             action = f'kubectl annotate --namespace="$namespace" -- {shlex.quote(_type_name(base))} "$name" '

@@ -187,3 +187,25 @@ def test_the_kinds_that_need_a_role_are_noted_until_the_manuals_role_grants_them
     (role,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/guide/crossplane.md").read_text(), re.DOTALL)
     assert "ClusterRole" not in check({"role.yaml": role}).stderr
     assert "  v1: Namespace\n" in check({"a.yaml": [composition(go_template("v1", "Namespace"))]}).stderr
+
+
+def test_a_template_with_no_name_is_reported_without_its_long_command():
+    spec = {"compositeTypeRef": GOOD["spec"]["compositeTypeRef"], "resources": [{"base": template("a")["base"]}]}
+    (finding,) = json.loads(check({"a.yaml": [GOOD | {"spec": spec}]}).stdout)
+    assert finding["message"].endswith("annotate them: `patchwork migrate` prints the command.")
+
+
+@pytest.mark.parametrize("odd", [None, 1, "a", [], [1, {"path": []}], {"name": [], "kind": [], "dependsOn": [{}, 1]}])
+def test_malformed_manifests_are_no_crash(odd):
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "rules": [{"verbs": odd}, odd]}
+    role["metadata"] = {"labels": {"rbac.crossplane.io/aggregate-to-crossplane": "true"}}
+    package = {"apiVersion": "meta.pkg.crossplane.io/v1", "kind": "Configuration", "spec": odd}
+    others = [installed(odd, odd), installed("function-patchwork"), role, package, {"apiVersion": odd, "kind": odd}]
+    inputs = [ours(template("a", odd), odd, environment=odd), step("function-patchwork", input={"apiVersion": odd})]
+    steps = [*inputs, ours(of_kind("a.io/v1", "A", spec=odd, metadata=odd))]
+    files = {
+        "a.yaml": [composition(each) for each in steps],
+        "b.yaml": others,
+        "kustomization.yaml": [{"patches": odd}],
+    }
+    assert check(files).exit_code == 1
