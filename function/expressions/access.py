@@ -1,6 +1,7 @@
 """Compiles names and the chains of fields and indexes below them: `xr.spec.?zones[0]`, and `has()`."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 from function.expressions.kinds import NONE, NUMBERS, TYPES, Optional, a_kind, kind, stored_key
@@ -56,9 +57,8 @@ def compile_access(scope: Scope, node: Node, *, testing: bool = False) -> Code:
     # A name that a macro binds may stand for anything that the expression reads.
     reads = scope.references if scope.bound else scope.references[first:]
     steps = [_step(scope, step, reads, testing and step is nodes[-1]) for step in nodes]
-    if testing:
-        return lambda frame: _walk(start, steps, frame) is not NONE
-    return lambda frame: _walk(start, steps, frame)
+    walk = _quick_walk(start, steps) if _is_plain(steps) else partial(_full_walk, start, steps)
+    return (lambda frame: walk(frame) is not NONE) if testing else walk
 
 
 def _names_a_type(scope: Scope, node: Node) -> bool:
@@ -95,12 +95,41 @@ def _step(scope: Scope, node: Node, reads: list[Reference], testing: bool) -> _S
     return _Step(key.value, compute, node.optional or testing, node, reads)
 
 
-def _walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
-    remaining = iter(steps)
-    optional = False
-    above = None
+def _is_plain(steps: list[_Step]) -> bool:
+    return all(type(step.key) is str for step in steps)
+
+
+def _quick_walk(start: Code, steps: list[_Step]) -> Code:
+    """Through maps that remember, for as long as it finds values. `_walk` takes over at anything else."""
+    keys = tuple(enumerate(step.key for step in steps))
+    optional = any(step.optional for step in steps)
+
+    def walk(frame: Frame) -> Json:
+        value = start(frame)
+        for done, key in keys:
+            known = getattr(value, "known", None)
+            found = None if known is None else known.get(key) or value.get(key)
+            if found is None or found is ABSENT:
+                return _walk(value, steps[done:], frame, optional and any(step.optional for step in steps[:done]))
+            value = found
+        return Optional(value) if optional else value
+
+    return walk
+
+
+def _full_walk(start: Code, steps: list[_Step], frame: Frame) -> Json:
     try:
         value = start(frame)
+    except PendingError:
+        run_all([step.compute for step in steps if step.compute], frame)
+        raise
+    return _walk(value, steps, frame, False)
+
+
+def _walk(value: Json, steps: list[_Step], frame: Frame, optional: bool) -> Json:
+    remaining = iter(steps)
+    above = None
+    try:
         for step in remaining:
             if type(value) is Optional:
                 if value is NONE:

@@ -43,7 +43,9 @@ def compile_program(source: str, variables: Collection[str]) -> Program:
         spend(weight)
         try:
             value = code([values, *slots])
-            return value if lazily or (type(value) is str and len(value) <= SHORT_TEXT) else to_json(value)
+            if lazily or (type(value) is str and len(value) <= SHORT_TEXT) or type(value) in (int, bool):
+                return value
+            return to_json(value)
         except RecursionError:
             raise LimitError("an expression, with the variables and values that it reads, nests too deeply") from None
 
@@ -60,8 +62,22 @@ def _compile(scope: Scope, node: Node) -> Code:
     if node.form in ("list", "map"):
         parts = [scope.compile(part) for part in node.parts]
         build = _list if node.form == "list" else _map
+        if _is_constant(node):
+            constant: Json = build([part.value for part in node.parts], node.marked)
+            return lambda _: constant.copy()
         return lambda frame: build(run_all(parts, frame), node.marked)
     return _call(scope, as_called(node, scope.bound, scope.variables))
+
+
+def _is_constant(node: Node) -> bool:
+    """Whether a list or map is of literals alone, and building it can neither fail nor count as work."""
+    keys = [part.value for part in node.parts[::2]] if node.form == "map" else []
+    return (
+        not node.marked
+        and all(part.form == "literal" for part in node.parts)
+        and all(type(key) is str and len(key) <= SHORT_TEXT for key in keys)
+        and len(set(keys)) == len(keys)
+    )
 
 
 def as_called(node: Node, bound: Collection[str], variables: Collection[str]) -> Node:

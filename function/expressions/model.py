@@ -42,6 +42,9 @@ class LazyMap(ABC):
 
     __slots__ = ()
 
+    known: Mapping[str, Json] | None = None
+    """What `get` has given, in a map that always gives the same again and counts no work for that."""
+
     @abstractmethod
     def get(self, key: str) -> Json:
         """The value, or ABSENT. It may raise an EvaluationError."""

@@ -48,6 +48,12 @@ def _items(items: Json, depth: int) -> list[Json]:
 
 def _map(entries: dict[Json, Json], depth: int) -> dict[str, Json]:
     enter(depth, len(entries) + 5)
+    for key, item in entries.items():
+        if type(key) is not str or type(item) is not str or len(item) > SHORT_TEXT:
+            break
+    else:
+        spend_on_text(sum(map(len, entries)))
+        return dict(entries)
     keys = [key if type(key) is str else key_text(key) for key in entries]
     spend_on_text(sum(map(len, keys)))
     if len(set(keys)) < len(keys):

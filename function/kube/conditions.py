@@ -35,7 +35,9 @@ def condition_status(resource: WireDocument, wanted_type: str) -> str:
 
 
 def find_condition(resource: WireDocument, wanted_type: str) -> dict[str, Json] | None:
-    conditions = resource.peek(_CONDITIONS) if wanted_type.encode() in resource.wire else None
+    if wanted_type.encode() not in resource.wire:
+        return None
+    conditions = resource.peek(_CONDITIONS)
     listed = conditions if type(conditions) is list else ()
     return next((each for each in listed if type(each) is dict and each.get("type") == wanted_type), None)
 

@@ -50,8 +50,12 @@ _ALWAYS = ConditionResult()
 def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
     run = Run(plan, request, host)
     wire = _run_stages(run)
-    # The tools evaluate a finished run's expressions again, which must not add to its trace.
-    run.scope.pop(IN_SCOPE, None)
+    if run.trace:
+        # The tools evaluate a finished run's expressions again, which must not add to its trace.
+        del run.scope[IN_SCOPE]
+    else:
+        # Its variables refer to the run, so all that the run holds would wait for the garbage collector.
+        run.scope.clear()
     return Answer(wire, run.notices, mutated=run.mutated, run=run if run.trace else None)
 
 

@@ -66,8 +66,9 @@ class Encoder:
         """TooLargeError if it would pass the limit."""
         entries, parts = self.entries, []
         for key, value in mapping.items():
-            if entry := entries.get((key, id(value))):
-                parts.append(entry)
+            identity = key, id(value)
+            if identity in entries:
+                parts.append(entries[identity])
                 continue
             if type(value) is str:
                 kind, content = _STRING, value.encode()
@@ -77,7 +78,7 @@ class Encoder:
                 kind, content = self._content(value, depth)
             size = len(content)
             if size < _SMALL and len(key) <= SHORT_TEXT:
-                entry = entries[key, id(value)] = _common_lead(key, kind, size) + content
+                entry = entries[identity] = _common_lead(key, kind, size) + content
             else:
                 entry = _lead(key, kind, size) + content
                 self._count(len(entry))

@@ -5,7 +5,6 @@ Struct on the wire, but hold each inner map and list as bytes.
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, struct_pb2
@@ -86,6 +85,9 @@ class WireDocument(Readable):
     def whole(self) -> dict[str, Json]:
         return decode_map(self.wire)
 
+    def as_map(self) -> "WireMap":
+        return WireMap(self.wire, self._maps[""])
+
     def exists(self, path: FieldPath) -> bool:
         return path is ROOT or self._find(path) is not None
 
@@ -124,36 +126,50 @@ class WireDocument(Readable):
 class WireMap(Mapping[str, Json]):
     """The bytes of a Struct as a mapping, whose own maps are WireMaps in turn. It is parsed when first read."""
 
-    def __init__(self, wire: bytes) -> None:
-        self._wire = wire
+    __slots__ = ("_parsed", "_wire")
 
-    @cached_property
+    def __init__(self, wire: bytes, parsed: Any = None) -> None:
+        self._wire = wire
+        self._parsed = parsed
+
     def _fields(self) -> Any:
-        spend_on_text(len(self._wire) if len(self._wire) > _LARGE else len(self._wire) // 8)
-        return parse_shallow(self._wire).fields
+        if self._parsed is None:
+            size = len(self._wire)
+            spend_on_text(size if size > _LARGE else size // 8)
+            self._parsed = parse_shallow(self._wire).fields
+        return self._parsed
+
+    def get(self, key: str, default: Json = None) -> Json:
+        fields = self._fields()
+        if key not in fields:
+            return default
+        value = fields[key]
+        return value.string_value or _open(value, 1)
 
     def __getitem__(self, key: str) -> Json:
-        if key not in self._fields:
+        if (value := self.get(key, ABSENT)) is ABSENT:
             raise KeyError(key)
-        return _open(self._fields[key], 1)
+        return value
 
     def __iter__(self) -> Iterator[str]:
-        yield from self._fields
+        yield from self._fields()
 
     def __len__(self) -> int:
-        return len(self._fields)
+        return len(self._fields())
 
     def whole(self) -> dict[str, Json]:
         return decode_map(self._wire)
 
 
 def _open(value: Any, depth: int) -> Json:
+    if wire := value.struct_value:
+        return WireMap(wire)
     kind = value.WhichOneof("kind")
     if kind == "list_value":
         items = parse_shallow_list(_list_bytes(value)).values
         enter(depth, len(items))
-        return [_open(item, depth + 1) for item in items]
-    return WireMap(value.struct_value) if kind == "struct_value" else unpack(value)
+        return [item.string_value or _open(item, depth + 1) for item in items]
+    return WireMap(b"") if kind == "struct_value" else unpack(value)
 
 
 def _list_bytes(value: Any) -> bytes:

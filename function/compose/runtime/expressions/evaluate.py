@@ -19,13 +19,13 @@ def evaluate(expression: Expression, scope: Scope, owner: str = "") -> Json:
     try:
         result = expression.program.evaluate(scope)
     except PendingError as error:
-        result = error
+        if IN_SCOPE in scope:
+            scope[IN_SCOPE].evaluations.append(Evaluation(expression, owner, error))
+        raise
     except (EvaluationError, LimitError) as error:
         raise failure(expression, owner, str(error)) from None
     if IN_SCOPE in scope:
         scope[IN_SCOPE].evaluations.append(Evaluation(expression, owner, result))
-    if isinstance(result, PendingError):
-        raise result
     return result
 
 

@@ -8,7 +8,7 @@ from function.values.document import ABSENT
 from function.values.errors import LimitError
 from function.values.go.fmt import plain_text
 from function.values.go.strings import Builder
-from function.values.work import spend
+from function.values.work import SHORT_TEXT, built, spend, spend_on_text
 
 Keys = tuple[str, ...]
 
@@ -41,7 +41,7 @@ class Filler:
         values, pending = [], None
         for node in nodes:
             try:
-                values.append(self.fill(node))
+                values.append(evaluate(node, self._scope, self._owner) if type(node) is Expression else self.fill(node))
             except PendingError as error:
                 pending = pending or error
         if pending:
@@ -63,7 +63,12 @@ class Filler:
                     if written_keys is None:
                         written_keys = {each for each, _ in node.fields if isinstance(each, str)}
                     key = self._key(written, written_keys, filled)
-                value = self.fill(child, None if at is None else (*at, key))
+                if type(child) is Expression:
+                    value = evaluate(child, self._scope, self._owner)
+                elif type(child) is MapOf:
+                    value = self._map(child, None if at is None else (*at, key))
+                else:
+                    value = self.fill(child)
             except PendingError as error:
                 if at is None or key is None:
                     pending = pending or error
@@ -83,9 +88,11 @@ class Filler:
         return key
 
     def _text(self, node: Text) -> str:
-        values = iter(self._each(node.expressions))
-        text = Builder()
+        results = self._each(node.expressions)
         try:
+            if (short := _short_text(node, results)) is not None:
+                return short
+            values, text = iter(results), Builder()
             for part in node.parts:
                 text.write(part if isinstance(part, str) else self._as_text(part, next(values)))
             return text.text()
@@ -98,3 +105,15 @@ class Filler:
         advice = " Give it a default, with .orValue()." if value is ABSENT else " Use toJson(), or join() for a list."
         message = f"text can hold a string, number or boolean, and this is {describe_result(value)}.{advice}"
         raise failure(expression, self._owner, message)
+
+
+def _short_text(node: Text, results: list[Json]) -> str | None:
+    """The usual text, of short ASCII strings, which needs none of a Builder's checks. None for any other."""
+    values, text = iter(results), ""
+    for part in node.parts:
+        piece = part if type(part) is str else next(values)
+        if type(piece) is not str or len(text) + len(piece) > SHORT_TEXT or not piece.isascii():
+            return None
+        text += piece
+    spend_on_text(len(text))
+    return built(text)

@@ -27,7 +27,7 @@ def open_scope(run: Run, lister: InstanceLister, requirements: Requirements) -> 
     """Fill in `run.scope`. Nothing is read until an expression asks for it."""
     run.scope[WAIT_IN_RESULT] = partial(wait_in_result, run)
     run.scope.update(
-        xr=track(WireMap(run.xr.wire), ("xr",), XR_ORIGIN),
+        xr=track(run.xr.as_map(), ("xr",), XR_ORIGIN),
         environment=_Environment(run),
         context=track(WireMap(run.request.context), ("context",)),
         variables=_Variables(run),
@@ -45,7 +45,7 @@ class _Names(LazyMap):
     def __init__(self, path: tuple[str, ...], names: Collection[str]) -> None:
         self._path = path
         self._names = names
-        self._found: dict[str, Json] = {}
+        self.known: dict[str, Json] = {}
 
     @abstractmethod
     def _find(self, name: str) -> Json: ...
@@ -55,9 +55,9 @@ class _Names(LazyMap):
         return MissingError(f"{format_path((*self._path, name))} is absent.")
 
     def get(self, key: str) -> Json:
-        if key not in self._found:
-            self._found[key] = self._find(key) if key in self._names else ABSENT
-        return self._found[key]
+        if key not in self.known:
+            self.known[key] = self._find(key) if key in self._names else ABSENT
+        return self.known[key]
 
     def keys(self) -> list[str]:
         return sorted(self._names)
@@ -166,12 +166,13 @@ class _Family(_Names):
 
 
 def _live(run: Run, name: str, path: tuple[str, ...]) -> Json:
-    if name not in run.live:
+    if (observed := run.observed(name)) is None:
         return ABSENT
-    live, origin = run.live[name], Origin(AWAITED.awaits, name)
+    origin = Origin(AWAITED.awaits, name)
     if path[0] == "resources":
-        return track(WireMap(live.resource), path, origin)
-    return track(as_texts(live.connection_details), path, origin) if live.connection_details else ABSENT
+        return track(observed.as_map(), path, origin)
+    details = run.live[name].connection_details
+    return track(as_texts(details), path, origin) if details else ABSENT
 
 
 class _Required(_Names):

@@ -29,7 +29,7 @@ class WaitError(PendingError):
         """Why waiting may not help."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Origin:
     """Where an object comes from, which decides what an absent field means."""
 
@@ -59,20 +59,24 @@ def track(value: Json, path: Path, origin: Origin = FINAL) -> Json:
 
 
 class TrackedMap(LazyMap):
-    __slots__ = ("_entries", "_origin", "_path", "_read", "_whole")
+    __slots__ = ("_entries", "_origin", "_path", "_whole", "known")
 
     def __init__(self, entries: Mapping[str, Json], path: Path, origin: Origin) -> None:
         self._entries = entries
         self._path = path
         self._origin = origin
-        self._read: dict[str, Json] = {}
+        self.known: dict[str, Json] = {}
         self._whole: dict[str, Json] | None = None
 
     def get(self, key: str) -> Json:
-        if key not in self._read:
-            spend(4)
-            self._read[key] = track(self._entries.get(key, ABSENT), (*self._path, key), self._origin)
-        return self._read[key]
+        if key in self.known:
+            return self.known[key]
+        spend(4)
+        value = self._entries.get(key, ABSENT)
+        if type(value) is not str:
+            value = track(value, (*self._path, key), self._origin)
+        self.known[key] = value
+        return value
 
     def origin(self) -> Origin:
         """That of a copy of it under another name."""

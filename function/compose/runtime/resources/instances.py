@@ -111,6 +111,9 @@ class InstanceLister:
         return instances.desired
 
     def _list(self, template: Template) -> Instances:
+        step = self.step
+        if not (template.condition or template.for_each or template.resource_name or step.false or step.pending):
+            return Instances([Instance(template.name, self._run.scope)], transient=template.transient_names)
         own = [template.condition] if template.condition else []
         each_item = [condition for condition in own if condition.reads & Reads.ITEM]
         result = check_conditions([] if each_item or self.step.final else own, self._run.scope, template, self.step)

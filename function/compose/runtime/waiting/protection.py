@@ -25,8 +25,8 @@ _GLOB_WORK = 200
 
 def keep_protected(run: Run) -> None:
     """Call once the step has rendered all that it will. A later step that defines one of them wins."""
-    desired, globs = run.response.desired.resources, None
-    for name in sorted(name for name in run.live if name not in run.composed and name not in desired):
+    globs = None
+    for name in sorted([name for name in run.live if name not in run.composed and not run.is_desired(name)]):
         observed = run.observed(name)
         assert observed is not None
         unwrapped = observed.text(_INNER_PROTECTED) == "true"

@@ -40,16 +40,8 @@ def report_waiting(run: Run) -> None:
     own = _own_waits(run) if run.waits else []
     if run.waits:
         _warn_of_hopeless_waits(run)
-    protected = sorted(name for name, kept in run.kept.items() if kept.because is KeptBecause.PROTECTED)
-    told_before = WAITING_KEY in run.context.fields or KEPT_KEY in run.context.fields
-    if not (
-        run.plan.can_wait
-        or own
-        or protected
-        or _in_use(run)
-        or (told_before and _earlier_may_have_said(run))
-        or _is_stale(run)
-    ):
+    protected, in_use = (_protected(run), _in_use(run)) if run.kept else ([], [])
+    if not (run.plan.can_wait or own or protected or in_use or _earlier_may_have_said(run) or _is_stale(run)):
         return
     steps = _earlier(run)
     if own:
@@ -59,9 +51,7 @@ def report_waiting(run: Run) -> None:
     elif WAITING_KEY in run.context.fields:
         del run.context.fields[WAITING_KEY]
     waits = [wait for _, each in sorted(steps.items()) for wait in each]
-    waits += [
-        {"resource": name, "for": "its dependants and Usages to go, before it is deleted"} for name in _in_use(run)
-    ]
+    waits += [{"resource": name, "for": "its dependants and Usages to go, before it is deleted"} for name in in_use]
     if any(wait.get("held") for wait in waits):
         run.response.desired.composite.ready = fnv1.READY_FALSE
     condition = run.response.conditions.add(type=COMPOSED_CONDITION, target=fnv1.TARGET_COMPOSITE_AND_CLAIM)
@@ -73,6 +63,10 @@ def report_waiting(run: Run) -> None:
     waiting = "; ".join(told + [f"and {untold} more"] * (untold > 0))
     condition.status, condition.reason = fnv1.STATUS_CONDITION_FALSE, "Protected" if protected else "Waiting"
     condition.message = f"{_describe_protected(protected)} {waiting}".strip()
+
+
+def _protected(run: Run) -> list[str]:
+    return sorted(name for name, kept in run.kept.items() if kept.because is KeptBecause.PROTECTED)
 
 
 def _in_use(run: Run) -> list[str]:
@@ -103,7 +97,9 @@ def _describe_protected(names: list[str]) -> str:
 def _earlier_may_have_said(run: Run) -> bool:
     """An earlier step may have reported as protected a resource that this one defines."""
     fields = run.context.fields
-    return WAITING_KEY in fields or KeptBecause.PROTECTED.value.encode() in fields[KEPT_KEY].struct_value
+    if WAITING_KEY in fields:
+        return True
+    return KEPT_KEY in fields and KeptBecause.PROTECTED.value.encode() in fields[KEPT_KEY].struct_value
 
 
 def _is_stale(run: Run) -> bool:
