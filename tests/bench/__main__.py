@@ -43,6 +43,7 @@ def parse_arguments():
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--peer", type=peer, metavar="PID@ADDRESS", help="a running function without TLS, to compare")
     parser.add_argument("--peer-name", default="peer", metavar="NAME", help="what tables and the chart call it")
+    parser.add_argument("--go-templating", type=peer, metavar="PID@ADDRESS", help="the same for function-go-templating")
     parser.add_argument("--svg", type=Path, metavar="FILE", help="chart the CPU of the section `requests`")
     parser.add_argument("--seconds", type=positive(float), default=2, help="the length of a round (default: 2)")
     parser.add_argument("--rounds", type=positive(int), default=3, help="figures are medians of these (default: 3)")
@@ -59,8 +60,8 @@ def parse_arguments():
 def main():
     arguments = parse_arguments()
     seconds, rounds = (0.05, 1) if arguments.quick else (arguments.seconds, arguments.rounds)
-    peers = [Server(arguments.peer_name, *arguments.peer)] if arguments.peer else []
-    bench = Bench(seconds, rounds, arguments.quick, peers)
+    peers = (arguments.peer_name, arguments.peer), ("function-go-templating", arguments.go_templating)
+    bench = Bench(seconds, rounds, arguments.quick, *(where and Server(name, *where) for name, where in peers))
     for name in arguments.sections:
         print(f"## {name}\n\n{SECTIONS[name].__doc__}\n", flush=True)
         for table in SECTIONS[name].run(bench):

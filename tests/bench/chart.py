@@ -4,30 +4,29 @@ from html import escape
 
 from tests.bench.section import ratio, shown
 
-_WIDTH, _MARGIN, _LEFT, _LONGEST = 720, 24, 170, 410
+_WIDTH, _MARGIN, _LEFT, _LONGEST = 800, 24, 220, 310
 _BAR, _PITCH, _GAP = 20, 24, 22
 _COLOURS = ("#0f766e", "#a8b1bd")
 _INK, _FAINT = "#1f2933", "#616e7c"
 
 
 def bar_chart(title, groups):
-    """`groups` holds milliseconds by group and by server. Beside a peer, each group has a scale of its own."""
-    servers = list(next(iter(groups.values())))
-    note = "Shorter is better." + " Each workload has its own scale." * (len(servers) > 1)
+    """`groups` holds milliseconds by group and by server, ours first. Beside a peer, each group has its own scale."""
+    compares = any(len(bars) > 1 for bars in groups.values())
+    note = "Shorter is better." + " Each workload has its own scale." * compares
     parts = [_text(_MARGIN, 34, title, size=17, weight="bold"), _text(_MARGIN, 54, note, colour=_FAINT)]
-    for row, (server, colour) in enumerate(zip(servers, _COLOURS, strict=False)):
-        parts += [_box(500, 23 + 20 * row, 12, 12, colour), _text(518, 34 + 20 * row, server)]
     y, overall = 80, max(max(bars.values()) for bars in groups.values())
     for group, bars in groups.items():
         ours, *others = bars.values()
-        longest = max(bars.values()) if others else overall
-        parts.append(_text(_MARGIN, y + 15, group, weight="bold"))
+        longest = max(bars.values()) if compares else overall
+        parts.append(_text(_MARGIN, y + 15, group.replace("`", ""), weight="bold"))
         parts += [
             _text(_MARGIN, y + 15 + _PITCH, f"ratio {ratio(each, ours):.1f} : 1", colour=_FAINT) for each in others
         ]
-        for value, colour in zip(bars.values(), _COLOURS, strict=False):
+        for (server, value), colour in zip(bars.items(), _COLOURS, strict=False):
             length = max(1, round(_LONGEST * value / (longest or 1)))
-            parts += [_box(_LEFT, y, length, _BAR, colour), _text(_LEFT + length + 8, y + 15, f"{shown(value)} ms")]
+            parts.append(_box(_LEFT, y, length, _BAR, colour))
+            parts.append(_text(_LEFT + length + 8, y + 15, f"{shown(value)} ms, {server}"))
             y += _PITCH
         y += _GAP
     opening = (

@@ -11,7 +11,10 @@ class Bench:
     seconds: float
     rounds: int
     quick: bool
-    peers: list[Server]
+    peer: Server | None
+    """It takes patches."""
+    template_peer: Server | None
+    """It takes Go templates."""
 
     def race(self, *entries):
         """The median Cost of each (server, requests). They take turns, so that a busy spell slows them all."""

@@ -59,10 +59,16 @@ def templated_requests(*, inputs=1):
     return _stream(step_input(*templates) | {"status": {"endpoints": endpoints}}, inputs)
 
 
-def go_template_requests(*, inputs=1):
-    """The typical number of resources, from one Go template."""
+def loop_requests(items):
+    """That many resources from one `forEach`."""
+    loop = {"name": "db", "forEach": {"items": list(range(items))}, "template": _template("${item}")}
+    return _stream(step_input(loop), 1, items)
+
+
+def go_template_requests(count=SIZES["typical"][0], *, inputs=1):
+    """That many resources from one Go template."""
     header = {"apiVersion": "gotemplating.fn.crossplane.io/v1beta1", "kind": "GoTemplate", "source": "Inline"}
-    base, count = _base(0), SIZES["typical"][0]
+    base = _base(0)
     template = _GO_TEMPLATE % (count, base["apiVersion"], base["kind"])
     return _stream(header | {"metadata": {"name": _INPUT}, "inline": {"template": template}}, inputs, count)
 

@@ -9,12 +9,13 @@ NEVER_REPEATING = 10**8
 
 def run(bench):
     table = Table(["workload", "hit (ms)", "miss (ms)"])
-    for peer in bench.peers:
+    peers = [bench.peer] if bench.peer else []
+    for peer in peers:
         table.columns += [f"{peer.name} (ms)", f"miss / {peer.name}"]
     with patchwork() as ours:
         for name, size in SIZES.items():
             known, new = requests(*size), requests(*size, inputs=NEVER_REPEATING)
-            hit, miss, *peers = bench.race((ours, known), (ours, new), *((peer, known) for peer in bench.peers))
-            beside = [figure for peer in peers for figure in (peer.cpu_ms, ratio(miss.cpu_ms, peer.cpu_ms))]
+            hit, miss, *theirs = bench.race((ours, known), (ours, new), *((peer, known) for peer in peers))
+            beside = [figure for cost in theirs for figure in (cost.cpu_ms, ratio(miss.cpu_ms, cost.cpu_ms))]
             table.rows.append([label(name), hit.cpu_ms, miss.cpu_ms, *beside])
     yield table

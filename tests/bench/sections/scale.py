@@ -1,23 +1,28 @@
-"""How cost grows with the resources of one request, and with the distinct inputs in rotation."""
+"""How cost grows with a request's resources, loop items and Go template output, and with the inputs in rotation."""
 
 from tests.bench.section import Table, ratio
 from tests.bench.servers import MIB, patchwork
-from tests.bench.workloads import SIZES, requests
+from tests.bench.workloads import SIZES, go_template_requests, loop_requests, requests
+
+GROWING = {
+    "resources, of 10 patches each": lambda count: requests(count, 10),
+    "items of a `forEach`": loop_requests,
+    "resources that a Go template writes": go_template_requests,
+}
 
 
 def run(bench):
-    yield _by_resources(bench)
+    yield _by_size(bench)
     yield _by_inputs(bench)
 
 
-def _by_resources(bench):
-    table = Table(["resources", "CPU (ms)", "CPU per resource (ms)", "peak over idle (MiB)", "per resource (KiB)"])
-    for resources in (2, 20) if bench.quick else (60, 600):
+def _by_size(bench):
+    few = 2 if bench.quick else 60
+    table = Table(["what grows", f"CPU with {few} (ms)", f"CPU with {10 * few} (ms)", "ratio", "peak memory (MiB)"])
+    for name, stream_of in GROWING.items():
         with patchwork() as server:
-            idle = server.resident_mib()
-            [cost] = bench.race((server, requests(resources, 10)))
-            grown = server.peak_mib() - idle
-        table.rows.append([resources, cost.cpu_ms, cost.cpu_ms / resources, grown, 1024 * grown / resources])
+            small, large = bench.race((server, stream_of(few)), (server, stream_of(10 * few)))
+            table.rows.append([name, small.cpu_ms, large.cpu_ms, ratio(large.cpu_ms, small.cpu_ms), server.peak_mib()])
     return table
 
 
