@@ -19,7 +19,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Validation:
-    """`--schemas` and `--kubeconfig`. Without paths there are only the built-in schemas, and what they refuse is a note."""
+    """`--schemas` and `--kubeconfig`. Without paths, only the built-in schemas judge, and only in notes."""
 
     paths: Sequence[str] = ()
     kubeconfig: str | None = None
