@@ -8,7 +8,7 @@ it. TLS, connections, health, reflection and shutdown all stay with the ordinary
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -130,8 +130,10 @@ class CallQueue:
             call.core.start_server_batch((cygrpc.ReceiveMessageOperation(_NO_FLAGS),), call)
 
     def _ask_for_call(self, method: str) -> None:
-        with suppress(ValueError):  # The server is stopping.
+        try:
             self._core.request_registered_call(self._queue, self._queue, method, method)
+        except ValueError:
+            return  # The server is stopping.
 
     def watch(self, call: Call) -> None:
         """Ask to hear if its caller gives up. That costs an event, which a call that is answered at once is spared."""

@@ -20,7 +20,7 @@ from function.values.work import UNINTERRUPTED
 T = TypeVar("T")
 
 TICK = signal.SIGVTALRM
-_TICK_SECONDS = 0.005
+_TICK_SECONDS = 0.01
 # These build, once, what every later run uses.
 _SETTING_UP = ("importlib._bootstrap", "_frozen_importlib", "pydantic._internal._mock_val_ser")
 

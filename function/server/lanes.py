@@ -29,7 +29,8 @@ _CALL_BYTES = 32 * 1024
 # A parsed request takes several times its size, and the limit on that size can be raised.
 _COPIES_OF_REQUEST = 8
 # What quick calls may use before the slow one goes on for a tick.
-_SHARE_SECONDS = 0.015
+_SHARE_SECONDS = 0.02
+_TICKS_PER_COLLECTION = 3
 
 
 class Lanes:
@@ -38,6 +39,8 @@ class Lanes:
         self._metrics: Metrics = service.metrics
         self._interrupter = Interrupter()
         self._garbage = Garbage()
+        self._ticks = 0
+        """Since garbage was collected."""
         self._quick: Turns[Call] = Turns()
         self._slow: Turns[Call] = Turns()
         self._slow_call: Call | None = None
@@ -130,9 +133,10 @@ class Lanes:
             self._calls.reply(call, answer.wire)
         finally:
             if self._slow_call is call:
-                self._slow_call, self._garbage.is_due = None, True
+                self._slow_call, self._ticks = None, _TICKS_PER_COLLECTION
                 self._slow.end_turn(call.key)
-            if self._garbage.is_due:
+            if self._ticks >= _TICKS_PER_COLLECTION:
+                self._ticks = 0
                 self._garbage.collect(run_is_paused=self._slow_call is not None)
         self._metrics.waiting.observe(waited)
 
@@ -143,7 +147,7 @@ class Lanes:
         self._memory_bound = resident_bytes() + max(BACKSTOP_BYTES, _COPIES_OF_REQUEST * call.size)
 
     def _on_tick(self, call: Call, seconds: float) -> None:
-        self._garbage.is_due = True
+        self._ticks += 1
         if call is not self._slow_call:
             if seconds < QUICK_SECONDS:
                 return

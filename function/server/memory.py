@@ -35,11 +35,9 @@ class Garbage:
     """
 
     def __init__(self) -> None:
-        self.is_due = False
         self._dropped_bytes = self._partial = 0
 
     def collect(self, *, run_is_paused: bool) -> None:
-        self.is_due = False
         if run_is_paused:
             # Its objects must stay young enough to be collected when it ends.
             gc.collect(0)
