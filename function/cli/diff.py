@@ -8,13 +8,15 @@ from typing import Any
 import click
 
 from function.cli import terminal
-from function.cli.pipeline_options import pipeline_flags
+from function.cli.pipeline_options import pipeline_flags, settle_options
 from function.cli.progress import track
 from function.tools.diff.output.markdown import as_markdown
 from function.tools.diff.output.text import as_text
 from function.tools.diff.run import compare
 from function.tools.pipeline.inputs import Inputs
 from function.tools.report.problems import ToolError
+from function.tools.schemas.catalog import Schemas
+from function.tools.settling.running import Settling
 
 _WIDTH_OF_A_PIPE = 120
 # A fleet's documents live to the end, and by default the collector goes through them again and again.
@@ -36,8 +38,18 @@ _ALLOCATIONS_PER_COLLECTION = 200_000
 @click.option("--show-secrets", is_flag=True, help="Show the values of secrets.")
 @click.option("--functions", metavar="PATH", help="The Functions that are not built in, as for render.")
 @pipeline_flags
+@settle_options
 def command(
-    old: str, new: str, xrs: tuple[str, ...], fail_on: str, form: str, show_secrets: bool, **flags: Any
+    old: str,
+    new: str,
+    xrs: tuple[str, ...],
+    fail_on: str,
+    form: str,
+    show_secrets: bool,
+    settling: Settling,
+    schema_paths: tuple[str, ...],
+    kubeconfig: str | None,
+    **flags: Any,
 ) -> None:
     """Show what changing a Composition does to each XR.
 
@@ -53,7 +65,15 @@ def command(
     """
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
-        report = compare(old, Inputs(xrs[0], new, **flags), xrs, show_secrets=show_secrets, track=track)
+        report = compare(
+            old,
+            Inputs(xrs[0], new, **flags),
+            xrs,
+            settling,
+            Schemas(paths=schema_paths, kubeconfig=kubeconfig),
+            show_secrets=show_secrets,
+            track=track,
+        )
     except ToolError as error:
         sys.exit(terminal.report(error))
     terminal.print_problems(report.warnings)

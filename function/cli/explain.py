@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from function.cli import terminal
-from function.cli.pipeline_options import pipeline_options
+from function.cli.pipeline_options import pipeline_options, settle_options
 from function.tools.explain.as_graph import as_graph
 from function.tools.explain.as_json import as_json
 from function.tools.explain.as_text import Style, as_text
@@ -16,7 +16,9 @@ from function.tools.explain.question import explain
 from function.tools.pipeline.inputs import FailedRunError, Inputs
 from function.tools.provenance.model import Path, Subject
 from function.tools.provenance.redaction import Redactor
-from function.tools.report.problems import FatalError, ToolError
+from function.tools.report.problems import FatalError, ToolError, UnusableError
+from function.tools.schemas.catalog import Schemas
+from function.tools.settling.running import Settling, run
 from function.values.errors import BadSyntaxError
 from function.values.fieldpath import parse_path
 
@@ -55,8 +57,18 @@ def _path(_: click.Context, __: click.Parameter, given: str | None) -> Path:
 @click.option("--graph", is_flag=True, help="Draw the data flow between the XR and the resources, as Mermaid.")
 @click.option("--show-secrets", is_flag=True, help="Print the data of Secrets, and connection details.")
 @pipeline_options
+@settle_options
 def command(
-    inputs: Inputs, resource: str | None, field: Path, everything: bool, form: str, graph: bool, show_secrets: bool
+    inputs: Inputs,
+    settling: Settling,
+    schema_paths: tuple[str, ...],
+    kubeconfig: str | None,
+    resource: str | None,
+    field: Path,
+    everything: bool,
+    form: str,
+    graph: bool,
+    show_secrets: bool,
 ) -> None:
     """Say why a field has its value, or why it is missing.
 
@@ -67,12 +79,17 @@ def command(
     Example:
       patchwork explain xr.yaml composition.yaml --resource bucket --field spec.forProvider.region
 
-    Exits with 1 for a fatal result, and with 2 for a wrong call or an unreadable file.
+    Exits with 1 for a fatal result or, with --settle, as render does. Exits with 2 for a wrong call or an
+    unreadable file.
     """
     if graph and form == "json":
         raise click.UsageError("--graph prints Mermaid, so it cannot go with --format json. Leave one out.")
+    schemas = Schemas(paths=schema_paths, kubeconfig=kubeconfig)
     try:
-        outcome = inputs.run(tracing=True)
+        ending = run(inputs, settling, schemas)
+        if schemas.problems:
+            raise UnusableError(*schemas.problems)
+        outcome = ending.outcome
         redactor = Redactor([outcome], show=show_secrets)
         subjects = explain(outcome, redactor, resource=resource, field=field)
     except FailedRunError as error:
@@ -84,7 +101,9 @@ def command(
         terminal.print_result(as_graph(subjects) if graph else as_json(subjects))
     else:
         _print_text(subjects, everything=everything or bool(field))
-    terminal.print_problems(redactor.problems(outcome.warnings))
+    terminal.print_asides(map(redactor.text, ending.story))
+    terminal.print_problems(redactor.problems([*outcome.warnings, *ending.troubles]))
+    sys.exit(int(bool(ending.troubles)))
 
 
 def _print_text(subjects: list[Subject], *, everything: bool) -> None:

@@ -13,6 +13,7 @@ import click
 from function.cli import terminal
 from function.tools.pipeline.inputs import Inputs
 from function.tools.pipeline.remote.containers import Containers
+from function.tools.settling.running import Settling
 from function.values.errors import BadValueError
 from function.values.go.duration import SECOND, parse_duration
 
@@ -127,6 +128,31 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
 def pipeline_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the flags alone, for a command with arguments of its own. Each is named after a field of `Inputs`."""
     return _with(container_options(command), _FLAGS)
+
+
+def settle_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --settle, --recursive, --schemas and --kubeconfig. The command gets the first two as `settling`."""
+
+    @click.option("--settle", is_flag=True, help="Reconcile until nothing changes, with a stand-in for the providers.")
+    @click.option(
+        "--recursive",
+        metavar="PATH",
+        multiple=True,
+        help="Settle nested XRs too, with the Compositions and XRDs found here. Repeatable.",
+    )
+    @click.option(
+        "--schemas",
+        "schema_paths",
+        multiple=True,
+        metavar="PATH",
+        help="The resources' CRDs, XRDs, OpenAPI v3 files or cluster:CONTEXT. Repeatable.",
+    )
+    @click.option("--kubeconfig", metavar="FILE", help="For cluster:CONTEXT. As kubectl's.")
+    @functools.wraps(command)
+    def gathered(*inputs: Inputs, settle: bool, recursive: tuple[str, ...], **given: Any) -> None:
+        command(*inputs, settling=Settling(settle, recursive), **given)
+
+    return gathered
 
 
 def container_options(command: Callable[..., None]) -> Callable[..., None]:

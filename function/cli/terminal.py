@@ -34,6 +34,11 @@ def print_note(message: str) -> None:
     _print_aside(_line(None, "note", message))
 
 
+def print_asides(lines: Iterable[str]) -> None:
+    for line in lines:
+        _print_aside(line)
+
+
 def report(error: ToolError) -> int:
     """Prints why a tool gave up, and returns the exit status."""
     print_problems(error.problems)

@@ -43,6 +43,16 @@ class Template:
             Run(self._traced_routines(), world, missing_key, tracer).call(MAIN, data, tracer.write)
         return joined_output(output), tracer.recording
 
+    def trace_until_error(self, data: Value, world: World, missing_key: str = "default") -> tuple[Tracer, int | None]:
+        """For a run that fails: what it did until then, and the error's offset."""
+        tracer = Tracer(data, [])
+        try:
+            with _deep_stack():
+                Run(self._traced_routines(), world, missing_key, tracer).call(MAIN, data, tracer.write)
+        except TemplateError as error:
+            return tracer, error.offset
+        return tracer, None
+
     def _traced_routines(self) -> dict[str, Routine]:
         # Not kept, since a cached template must not grow after it has been measured.
         with Budget():

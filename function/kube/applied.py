@@ -16,7 +16,7 @@ from function.values.fieldpath import FieldPath
 from function.values.proto.wire import WireMap
 from function.values.work import spend
 
-_MANAGER = "apiextensions.crossplane.io/composed"
+MANAGER = "apiextensions.crossplane.io/composed"
 _AUTHORED_METADATA = ("name", "generateName", "namespace", "labels", "annotations", "ownerReferences")
 # Writing back an old one of these can make a provider think that a creation never finished.
 _CREATION_TIMES = [
@@ -100,7 +100,7 @@ def _field_sets(entries: Json) -> tuple[list[Fields], list[Fields]]:
         if isinstance(entry, Mapping) and isinstance(fields := entry.get("fieldsV1"), Mapping)
     ]
     # From 1.15, the name ends in a hash of the XR. The entry of 1.14 outlives an upgrade, and is stale from then on.
-    names = {name for name, _ in managed if name.startswith(f"{_MANAGER}/")} or {_MANAGER}
+    names = {name for name, _ in managed if name.startswith(f"{MANAGER}/")} or {MANAGER}
     ours = [plain(fields) for name, fields in managed if name in names]
     return ours, [fields for name, fields in managed if name not in names]
 

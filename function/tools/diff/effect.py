@@ -9,7 +9,7 @@ from function.compose.runtime.state import KeptBecause
 from function.kube.objects import TEMPLATE_ANNOTATION
 from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
-from function.tools.diff.later import later_outcomes
+from function.tools.diff.later import later_outcomes, settled_outcome
 from function.tools.diff.model import Action, Change, Effect
 from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes, type_change
 from function.tools.diff.side import Live, Side, own_conditions, own_status
@@ -20,6 +20,8 @@ from function.tools.provenance.hiding import redactor_of
 from function.tools.provenance.model import XR
 from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import FatalError, Location, Problem, ToolError
+from function.tools.settling.settler import Settlement
+from function.tools.settling.stand_in.given import Given
 
 _SHOWN_AS_CHANGES = (Code.KIND_CHANGE, Code.GROUP_CHANGE, Code.EXTERNAL_NAME_CHANGE)
 _LATER = "in a later reconcile, once NEW reads what it wrote"
@@ -35,13 +37,22 @@ class Comparison:
     def effect_on(self, xr: Document, given: Live) -> Effect:
         effect = Effect()
         old_errors: list[Problem] = []
+        rest: Settlement | None = None
         try:
-            before, live = self._old.settle(xr, given)
+            if self._old.settler:
+                rest = self._old.settler.settle(xr, Given(list(given.values())))
+                before, xr, live = rest.last.outcome(), rest.last.state.xr, rest.last.state.observed
+                given = live
+            else:
+                before, live = self._old.fill_in(xr, given)
         except ToolError as error:
             before, live = None, given
             old_errors = _errors(error)
         # In the same reconcile, both draw the same random values and see the same time.
-        after = self._run_new(xr, live, before.reconcile if before else 1, effect)
+        if self._new.settler:
+            after = settled_outcome(self._new.settler, xr, given, rest if before else None, effect)
+        else:
+            after = self._run_new(xr, live, before.reconcile if before else 1, effect)
         effect.warnings = _old_failure(old_errors, effect.errors)
         outcomes = [each for each in (before, after) if each]
         redactor = redactor_of(outcomes, given=[each.value for each in given.values()], shared=self._redactor)
@@ -50,7 +61,13 @@ class Comparison:
             effect.changes = [self._retyped(each, live, after) for each in effect.changes]
             effect.changes += self._created_later(before, after)
             effect.changes += _status(before, after, redactor) if before else ()
-        if after and (effect.changes or not before) and self._new.may_react and not effect.errors:
+        if (
+            after
+            and (effect.changes or not before)
+            and self._new.may_react
+            and not self._new.settler
+            and not effect.errors
+        ):
             later = {each.name: each for each in self._later_changes(xr, live, before, after, effect)}
             effect.changes = [each for each in effect.changes if each.name not in later] + [*later.values()]
         if after and before:

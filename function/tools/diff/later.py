@@ -3,12 +3,36 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from function.tools.diff.model import Effect
 from function.tools.diff.side import MAX_RECONCILES, Live, Side, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.field_changes import same
-from function.values import Json
+from function.tools.report.problems import ToolError
+from function.tools.settling.settler import Settlement, Settler
+from function.tools.settling.stand_in.given import Given
+from function.tools.settling.stand_in.storing import reapplied
+from function.tools.settling.story import troubles
+
+
+def settled_outcome(new: Settler, xr: Document, given: Live, old: Settlement | None, effect: Effect) -> Outcome | None:
+    """NEW's end state, from where OLD came to rest. What it deletes on the way is deleted, even if it returns."""
+    try:
+        end = (
+            new.settle(xr, Given(list(given.values())))
+            if old is None
+            else old.trial.handed_to(new).settle(old.world, old.last.outcome().reconcile)
+        )
+        outcome = end.last.outcome()
+    except ToolError as error:
+        effect.errors = [each for each in error.problems if each.severity == "error"]
+        return None
+    known = {each.message for each in troubles(old)} if old else set()
+    effect.errors = [each for each in troubles(end) if each.message not in known]
+    deleted = sorted({name for each in end.outcomes for name in each.deleted if name in given})
+    resources = {name: each for name, each in outcome.resources.items() if name not in deleted}
+    return replace(outcome, resources=resources, deleted=deleted)
 
 
 def later_outcomes(new: Side, xr: Document, live: Live, before: Outcome | None, after: Outcome) -> Iterator[Outcome]:
@@ -18,9 +42,9 @@ def later_outcomes(new: Side, xr: Document, live: Live, before: Outcome | None, 
         nonlocal before
         stored, observed, outcome = last.state.xr, last.state.observed, last.outcome()
         written = before.resources if before else {}
-        following = _applied(stored.value, own_status(before) if before else {}, own_status(outcome))
+        following = reapplied(stored.value, own_status(before) if before else {}, own_status(outcome))
         resources = {
-            name: _applied(observed[name].value, written.get(name, {}), each) if name in observed else each
+            name: reapplied(observed[name].value, written.get(name, {}), each) if name in observed else each
             for name, each in outcome.resources.items()
         }
         if same(following, stored.value) and same(resources, {name: each.value for name, each in observed.items()}):
@@ -35,19 +59,3 @@ def later_outcomes(new: Side, xr: Document, live: Live, before: Outcome | None, 
     for each in reconciles(run, ClusterState(xr, live), apply, limit=1 + MAX_RECONCILES, first=after):
         if each.number > 1:
             yield each.outcome()
-
-
-def _applied(stored: Json, old: dict[str, Json], new: dict[str, Json]) -> dict[str, Json]:
-    """An object once `new` is applied in place of `old`: as in server-side apply, what only `old` wrote is removed.
-
-    What both write alike stays as it is stored, since they may have written it from less than a cluster knows.
-    """
-    result = dict(stored) if isinstance(stored, dict) else {}
-    for key in old.keys() | new.keys():
-        if key in old and key in new and same(old[key], new[key]):
-            continue
-        was, now = old.get(key, {}), new.get(key, {})
-        result[key] = _applied(result.get(key), was, now) if isinstance(was, dict) and isinstance(now, dict) else now
-        if key not in new and not result[key]:
-            del result[key]
-    return result

@@ -9,7 +9,6 @@ from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.model import Effect, Group, Report
 from function.tools.diff.output.grouping import grouped
 from function.tools.diff.side import Side
-from function.tools.diff.workers import Job, run_all
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
 from function.tools.files.kinds import is_composition
@@ -17,19 +16,36 @@ from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, load_composition
 from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline
+from function.tools.pipeline.workers import run_all
 from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import Location, Problem, UnusableError
+from function.tools.schemas.catalog import Schemas
+from function.tools.settling.nesting import with_nested
+from function.tools.settling.running import Settling
+from function.tools.settling.settler import Settler
 from function.values.hints import counted, quote
 
+Job = Callable[[], Effect]
 Track = Callable[[Sequence[Member], str], Iterable[Member]]
+
+_XRS_PER_BATCH = 10
 
 
 def compare(
-    old: str, inputs: Inputs, xrs: Sequence[str], *, show_secrets: bool = False, track: Track = lambda items, _: items
+    old: str,
+    inputs: Inputs,
+    xrs: Sequence[str],
+    settling: Settling,
+    schemas: Schemas,
+    *,
+    show_secrets: bool = False,
+    track: Track = lambda items, _: items,
 ) -> Report:
     """`inputs.composition` is NEW."""
-    files = _Files(inputs)
+    if schemas.problems:
+        raise UnusableError(*schemas.problems)
+    files = _Files(inputs, settling, schemas)
     olds, news = files.compositions(old), files.compositions(inputs.composition)
     types = {_type_of(each) for each in olds}
     documents = files.read(*xrs)
@@ -61,7 +77,9 @@ def compare(
     ]
     if not compared:
         raise UnusableError(Problem(Location(xrs[0]), " ".join(["no XR is left to compare.", *report.notes])))
-    if not inputs.observed:
+    if settling:
+        report.notes.append("Both were settled. What -o does not give of a status was made up.")
+    elif not inputs.observed:
         report.notes.append("Without -o, what OLD renders is taken to exist, with no status.")
     elif bare := sum(not member.live for member, _ in compared):
         report.notes.append(f"-o has no resource of {counted(bare, 'XR')}: what OLD renders is taken to exist.")
@@ -71,7 +89,7 @@ def compare(
 def _groups(
     comparisons: "_Comparisons", compared: list[tuple[Member, Composition]], track: Track, *, may_fork: bool
 ) -> list[Group]:
-    running = run_all([comparisons.job(*each) for each in compared], may_fork=may_fork)
+    running = run_all([comparisons.job(*each) for each in compared], may_fork=may_fork, batch=_XRS_PER_BATCH)
     labels = (member.label for member in track([member for member, _ in compared], "Comparing XRs"))
     effects = list(zip(labels, running, strict=True))
     groups = grouped(effects)
@@ -79,7 +97,7 @@ def _groups(
     origins = {id(effect): each for (_, effect), each in zip(effects, compared, strict=True)}
     with_secrets = [group for group in groups if group.effect.near_secrets]
     traced = [comparisons.job(*origins[id(group.effect)], tracing=True) for group in with_secrets]
-    for group, effect in zip(with_secrets, run_all(traced, may_fork=may_fork), strict=True):
+    for group, effect in zip(with_secrets, run_all(traced, may_fork=may_fork, batch=_XRS_PER_BATCH), strict=True):
         group.effect = effect
     return groups
 
@@ -87,7 +105,8 @@ def _groups(
 class _Files:
     """What both Compositions run with."""
 
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: Inputs, settling: Settling, schemas: Schemas) -> None:
+        self._settling, self._schemas = settling, schemas
         self._inputs, self._reader = inputs, Reader()
         defining = self.read(inputs.xrd)
         self.xrds = [load_xrd(document) for document in defining if is_xrd(document)]
@@ -116,7 +135,7 @@ class _Files:
         self.cluster = self.cluster.beneath(each for each in observed if (each.group, each.kind) == ("", "Secret"))
 
     def side(self, composition: Composition, other: Composition, *, tracing: bool) -> Side:
-        functions = self._functions(tracing=tracing)
+        functions = self._functions(tracing=tracing or bool(self._settling))
         xrd = next((each for each in self.xrds if (each.group, each.kind) == _type_of(composition)), None)
         # A step to skip may be one that the change adds or removes.
         theirs = {step.name for step in other.steps} - {step.name for step in composition.steps}
@@ -125,7 +144,10 @@ class _Files:
         def build(steps: Composition) -> Pipeline:
             return Pipeline(steps, xrd=xrd, functions=functions, cluster=self.cluster, skip=skip)
 
-        return Side(composition, functions, build, self._context)
+        def settler(pipeline: Pipeline) -> Settler:
+            return with_nested(Settler(pipeline, self._schemas, self._context), self._settling.recursive)
+
+        return Side(composition, functions, build, self._context, settler if self._settling else None)
 
 
 class _Comparisons:

@@ -19,6 +19,7 @@ from function.tools.pipeline.functions import ForeignAnswer, Functions, builtin_
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.waiting import held_back
+from function.tools.settling.settler import Settler
 from function.values import Json
 from function.values.proto.structs import to_struct
 
@@ -36,6 +37,7 @@ class Side:
         functions: Functions,
         build: Callable[[Composition], Pipeline],
         context: Mapping[str, Json],
+        settler: Callable[[Pipeline], Settler] | None = None,
     ) -> None:
         self.composition = composition
         steps = composition.steps
@@ -46,6 +48,8 @@ class Side:
         self._build = build
         self._guarded = build(composition)
         self.context = context
+        self.settler = settler(self._guarded) if settler else None
+        """With --settle."""
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
@@ -66,7 +70,7 @@ class Side:
     def run(self, xr: Document, live: Live, reconcile: int, *, guarded: bool = True) -> Outcome:
         return (self._guarded if guarded else self._unguarded).run(xr, live.values(), self.context, reconcile)
 
-    def settle(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
+    def fill_in(self, xr: Document, given: Live) -> tuple[Outcome, Live]:
         """What it desires once all that it renders or holds back exists, and those resources beside the given ones."""
         stand_ins: set[str] = set()
 

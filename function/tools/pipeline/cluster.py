@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -83,6 +83,8 @@ class Cluster:
     objects: dict[Identity, Document]
     # OpenAPI v3 documents, as `kubectl get --raw /openapi/v3/...` gives them.
     openapi: tuple[Document, ...] = ()
+    unmatched: list[fnv1.ResourceSelector] = field(default_factory=list, compare=False)
+    """What a step asked for, and nothing matched."""
 
     @classmethod
     def of(cls, objects: Iterable[Document] = (), openapi: Iterable[Document] = ()) -> "Cluster":
@@ -93,7 +95,9 @@ class Cluster:
         return Cluster(Cluster.of(objects).objects | self.objects, self.openapi)
 
     def select(self, selector: fnv1.ResourceSelector) -> fnv1.Resources:
-        return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(each)) for each in self.find(selector)])
+        if not (found := self.find(selector)):
+            self.unmatched.append(selector)
+        return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(each)) for each in found])
 
     def find(self, selector: fnv1.ResourceSelector) -> list[Document]:
         found = sorted(

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
 from function.tools.pipeline.composite import Composite
+from function.tools.pipeline.placeholders import without_placeholders
 from function.values import Json
 from function.values.hints import quote
 
@@ -98,6 +99,7 @@ def _own(metadata: dict[str, Json], xr: Composite) -> None:
 
 def _check_name(name: str, api_version: str, named_after: Document) -> None:
     checked = name.replace(":", "") if api_version.startswith("rbac.authorization.k8s.io/") else name
+    checked = without_placeholders(checked)
     if len(checked) > _NAME_LENGTH or not _DNS_SUBDOMAIN.fullmatch(checked):
         origin = named_after.at("metadata", "name")
         inherited = name.startswith(origin.text()) and not _DNS_SUBDOMAIN.fullmatch(origin.text())

@@ -11,8 +11,9 @@ from function.fn import STEP_KINDS, SYSTEM, FunctionRunner, PlanCache
 from function.input.resources import HEADERS
 from function.server.templates_dir import TemplatesDir
 from function.step.kind import Compiled
-from function.step.notices import FatalError, Notice
+from function.step.notices import Code, FatalError, Notice
 from function.step.state import StepRun
+from function.templating.plan import Plan as TemplatePlan
 from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.advice import FLAGS, Advice
@@ -20,6 +21,7 @@ from function.tools.pipeline.composition import Step
 from function.tools.pipeline.misprints import may_have_misprints, misprints
 from function.tools.pipeline.remote.containers import Containers, StartError
 from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
+from function.tools.pipeline.template_failure import FailedTemplate
 from function.values.errors import BadValueError
 from function.values.hints import did_you_mean, quote
 
@@ -80,7 +82,7 @@ class Functions:
         self._advice = advice
         self._containers = containers
         self._no_builtin = no_builtin
-        host = replace(SYSTEM, read_templates=partial(_read_templates, templates_dir))
+        host = self._host = replace(SYSTEM, read_templates=partial(_read_templates, templates_dir))
         self._tracer = FunctionRunner(host, tracing=True)
         self._engine = self._tracer if tracing else FunctionRunner(host)
 
@@ -126,11 +128,18 @@ class Functions:
         # So that each step draws random values of its own.
         request.meta.tag = step.name
         answer = self._engine.answer(request, reconcile)
+        if fnv1.SEVERITY_FATAL in answer.severities() and builtin_kind(step) == TEMPLATING:
+            plan = None if answer.notices[0].code is Code.INVALID_INPUT else self._plan(step)
+            if isinstance(plan, TemplatePlan):
+                return FailedTemplate(answer.response, answer.notices, plan, request, self._host, reconcile)
         if may_have_misprints(answer.wire) and builtin_kind(step) == TEMPLATING:
             run = answer.run or self._tracer.answer(request, reconcile).run
             if isinstance(run, TemplateRun):
                 return replace(answer, notices=[*answer.notices, *misprints(run)])
         return answer
+
+    def _plan(self, step: Step) -> Compiled | None:
+        return self._engine.cache.plan_for(step.input.SerializeToString()) if step.input else None
 
     def _as_auto_ready(self, step: Step, request: fnv1.RunFunctionRequest, reconcile: int) -> Answer:
         """function-auto-ready needs no input, but the engine knows a step only by its input's header."""

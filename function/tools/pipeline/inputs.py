@@ -21,9 +21,22 @@ from function.values.hints import quote
 class FailedRunError(FatalError):
     """A fatal result leaves no outcome, so `given` has the objects whose secrets its messages may quote."""
 
-    def __init__(self, *problems: Problem, given: list[Json]) -> None:
+    def __init__(self, *problems: Problem, given: list[Json], story: Sequence[str] = ()) -> None:
         super().__init__(*problems)
         self.given = given
+        self.story = story
+        """The reconciles that led to it, if the XR was settled."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    pipeline: Pipeline
+    xr: Document
+    observed: list[Document]
+    others: list[Document]
+    """What steps may ask for."""
+    context: dict[str, Json]
+    warnings: list[Problem]
 
 
 @dataclass(frozen=True)
@@ -63,7 +76,12 @@ class Inputs:
         return [*filter(None, single), *self.required, *self.context_files.values()]
 
     def run(self, *, tracing: bool = False) -> Outcome:
-        """Reads every file afresh, and reconciles the XR."""
+        """Reconciles the XR once."""
+        it = self.load(tracing=tracing)
+        return it.pipeline.run(it.xr, it.observed, it.context, 1 + reconciles_before(it.observed))
+
+    def load(self, *, tracing: bool) -> Loaded:
+        """Reads every file afresh."""
         reader = Reader()
 
         def read(*paths: str | None) -> list[Document]:
@@ -85,14 +103,7 @@ class Inputs:
             cluster=Cluster.of(others, openapi=reader.read(self.schemas, recursive=True) if self.schemas else ()),
             skip=self.skip,
         )
-        observed = read(self.observed)
-        try:
-            outcome = pipeline.run(xr, observed, self.read_context(reader), 1 + reconciles_before(observed))
-        except FatalError as error:
-            given = [each.value for each in (*others, *observed)]
-            raise FailedRunError(*warnings, *error.problems, given=given) from None
-        outcome.warnings[:0] = warnings
-        return outcome
+        return Loaded(pipeline, xr, read(self.observed), others, self.read_context(reader), warnings)
 
     def pick_pair(
         self, xrs: list[Document], others: list[Document], xrds: list[Xrd], advice: Advice = FLAGS
@@ -150,9 +161,25 @@ def _selected(xr: Document, compositions: list[Document]) -> list[Document]:
     return [each for each in allowed if each.at("metadata", "name").value == name] or allowed
 
 
+def compositions_for(xr: Document, compositions: list[Document], xrds: list[Xrd]) -> list[Document]:
+    """Those that Crossplane could choose for the XR or claim, the likeliest first."""
+    fitting = [each for each in compositions if _composes(each, xr, xrds)]
+    named = [
+        xrd.document.at("spec", f"{which}CompositionRef", "name").value
+        for which in ("enforced", "default")
+        for xrd in xrds
+        if xrd.defines(xr)
+    ]
+    return (
+        sorted(_selected(xr, fitting), key=lambda each: each.at("metadata", "name").value not in named)
+        if fitting
+        else []
+    )
+
+
 def xrd_of(xr: Document, xrds: list[Xrd]) -> Xrd | None:
     for xrd in xrds:
-        if xrd.defines_claim(xr) or (xrd.group, xrd.kind) == (xr.group, xr.kind):
+        if xrd.defines(xr):
             return xrd
     if xrds:
         kind = xrds[0].document.at("spec", "names", "kind")

@@ -46,13 +46,14 @@ def reconciles(
     *,
     limit: int | None = None,
     first: Outcome | None = None,
+    after: int | None = None,
 ) -> Iterator[Reconcile]:
     """Yields each reconcile, until `between` gives no next state or there have been `limit` of them.
 
     A fatal result does not end the loop, since Crossplane tries again too. `first` is the outcome for `state`, if the
-    caller already has it. `run` gets the number for `Pipeline.run`.
+    caller already has it. `run` gets the number for `Pipeline.run`, which counts on from `after`.
     """
-    earlier = first.reconcile - 1 if first else reconciles_before(state.observed)
+    earlier = first.reconcile - 1 if first else reconciles_before(state.observed) if after is None else after
     for number in count(1):
         try:
             reconcile = Reconcile(number, state, first if first and number == 1 else run(state, earlier + number))

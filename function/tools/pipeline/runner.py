@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
+from function.compose.plan.plan import Plan
 from function.tools.files.documents import Document
 from function.tools.pipeline import composed, conditions
 from function.tools.pipeline.cluster import Cluster, Identity, Reused
 from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
-from function.tools.pipeline.functions import Answer, Functions
-from function.tools.pipeline.steps import FailedStepError, is_fatal, problems_of, run_step
+from function.tools.pipeline.functions import Answer, Functions, plan_of
+from function.tools.pipeline.steps import is_fatal, problems_of, run_step
 from function.tools.pipeline.xrd import Xrd
 from function.tools.report.problems import FatalError, Problem
 from function.values import Json
@@ -57,6 +58,22 @@ class Outcome:
     xrd: Xrd | None = None
 
 
+class FailedReconcileError(FatalError):
+    """A fatal result. `outcome` is as far as the reconcile got. If a step failed, that is the last of its steps."""
+
+    def __init__(self, *problems: Problem, outcome: Outcome) -> None:
+        super().__init__(*problems)
+        self.outcome = outcome
+
+
+class FailedStepError(FailedReconcileError):
+    """A step's fatal result."""
+
+    def __init__(self, *problems: Problem, outcome: Outcome) -> None:
+        super().__init__(*problems, outcome=outcome)
+        self.step, self.answer = outcome.steps[-1]
+
+
 class Pipeline:
     """A Composition with a function for each step. Build it once, and run it for any number of XRs."""
 
@@ -76,9 +93,25 @@ class Pipeline:
                 raise composition.document.at("spec", "pipeline").error(f"no step is called {quote(name)}.{hint}")
         functions = functions or Functions()
         self._steps = [(step, functions.for_step(step)) for step in composition.steps if step.name not in skip]
-        self._composition = composition
+        self.composition = composition
         self._xrd = xrd
-        self._cluster = cluster or Cluster.of()
+        self.cluster = cluster or Cluster.of()
+        self.functions = functions
+        self.skipped = tuple(skip)
+
+    @cached_property
+    def plans(self) -> list[tuple[Step, Plan]]:
+        """Those of its `Resources` steps."""
+        plans = ((step, plan_of(step)) for step, _ in self._steps if self.functions.is_resources_step(step))
+        return [(step, plan) for step, plan in plans if isinstance(plan, Plan)]
+
+    def composite(self, document: Document) -> Composite:
+        """The XR of an XR or a claim, with its defaults."""
+        if self._xrd and self._xrd.defines_claim(document):
+            document = self._xrd.composite_for(document)
+        if self._xrd:
+            document = self._xrd.with_defaults(document)
+        return Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
 
     def run(
         self,
@@ -86,41 +119,49 @@ class Pipeline:
         observed: Iterable[Document] = (),
         context: Mapping[str, Json] | None = None,
         reconcile: int = 1,
+        others: Iterable[Document] = (),
     ) -> Outcome:
-        """Reconciles an XR or a claim. Raises FatalError where Crossplane would apply nothing."""
-        if self._xrd and self._xrd.defines_claim(document):
-            document = self._xrd.composite_for(document)
-        if self._xrd:
-            document = self._xrd.with_defaults(document)
-        xr = Composite.of(document, legacy=bool(self._xrd and self._xrd.legacy))
-        outcome = Outcome(document.value, reconcile, xrd=self._xrd)
+        """Reconciles an XR or a claim. Raises FatalError where Crossplane would apply nothing.
+
+        `others` are in the cluster too, such as connection Secrets. One that the Pipeline was built with wins.
+        """
+        xr = self.composite(document)
+        outcome = Outcome(xr.document.value, reconcile, xrd=self._xrd)
         if _skips_pipeline(xr, outcome):
             return outcome
         try:
-            self._reconcile(xr, xr.own_resources(observed), dict(context or {}), outcome)
+            self._reconcile(xr, xr.own_resources(observed), others, dict(context or {}), outcome)
         except FailedStepError:
             raise
         except FatalError as error:
-            raise FatalError(*outcome.warnings, *error.problems) from None
+            raise FailedReconcileError(*outcome.warnings, *error.problems, outcome=outcome) from None
         except LimitError as error:
-            raise FatalError(*outcome.warnings, Problem(self._composition.document.location, str(error))) from None
+            problem = Problem(self.composition.document.location, str(error))
+            raise FailedReconcileError(*outcome.warnings, problem, outcome=outcome) from None
         return outcome
 
-    def _reconcile(self, xr: Composite, live: dict[str, Document], context: dict[str, Json], outcome: Outcome) -> None:
-        name = self._composition.name
+    def _reconcile(
+        self,
+        xr: Composite,
+        live: dict[str, Document],
+        others: Iterable[Document],
+        context: dict[str, Json],
+        outcome: Outcome,
+    ) -> None:
+        name = self.composition.name
         if xr.machinery.at("compositionRef").value != {"name": name}:
             outcome.events.append(Event("Normal", "SelectComposition", f"Successfully selected composition: {name}"))
         outcome.warnings += [warning for each in live.values() for warning in conditions.unreadable(each)]
-        cluster = outcome.cluster = self._cluster.beneath([xr.document, *live.values()])
-        observed = xr.observe(self._composition, live, cluster)
+        cluster = outcome.cluster = self.cluster.beneath([xr.document, *live.values(), *others])
+        observed = xr.observe(self.composition, live, cluster)
         response = fnv1.RunFunctionResponse(context=to_struct(context))
         custom: list[fnv1.Condition] = []
         for step, function in self._steps:
             answer = run_step(step, function, cluster, observed, response, outcome.reconcile)
-            if is_fatal(answer):
-                raise FailedStepError(*outcome.warnings, *problems_of(step, answer), step=step, answer=answer)
-            response = answer.response
             outcome.steps.append((step, answer))
+            if is_fatal(answer):
+                raise FailedStepError(*outcome.warnings, *problems_of(step, answer), outcome=outcome)
+            response = answer.response
             outcome.warnings += problems_of(step, answer)
             outcome.events += [_event(step, result) for result in response.results]
             custom += [each for each in response.conditions if each.type not in conditions.SYSTEM_TYPES]
@@ -137,8 +178,8 @@ class Pipeline:
         outcome.context = from_struct(response.context, ints=True)
         outcome.composite = _written(xr, response.desired.composite, custom, outcome)
         is_settled = conditions.is_unchanged(xr.document.at("status").value, outcome.composite["status"])
-        if is_settled and not xr.is_configured(self._composition):
-            outcome.updated = xr.reconciling(self._composition, live).value
+        if is_settled and not xr.is_configured(self.composition):
+            outcome.updated = xr.reconciling(self.composition, live).value
 
     def _finished(
         self, name: str, desired: fnv1.Resource, xr: Composite, live: Document | None, outcome: Outcome
@@ -174,7 +215,7 @@ class Pipeline:
             for template in templates.items() if isinstance(templates.value, list) else ():
                 if template.at("name").value == name:
                     return template
-        return self._composition.document.at("spec", "pipeline")
+        return self.composition.document.at("spec", "pipeline")
 
 
 def _skips_pipeline(xr: Composite, outcome: Outcome) -> bool:

@@ -23,14 +23,6 @@ _CAPABILITIES = (
 )
 
 
-class FailedStepError(FatalError):
-    """A step's fatal result."""
-
-    def __init__(self, *problems: Problem, step: Step, answer: Answer) -> None:
-        super().__init__(*problems)
-        self.step, self.answer = step, answer
-
-
 def run_step(
     step: Step,
     function: Function,
@@ -70,7 +62,7 @@ def is_fatal(answer: Answer) -> bool:
 def problems_of(step: Step, answer: Answer) -> list[Problem]:
     """A step's warnings and errors, each at its place in the Composition."""
     if answer.notices:
-        said = [(each.severity, step.locate(each.place, each.offset), _without_line(each)) for each in answer.notices]
+        said = [(each.severity, step.locate(each.place, each.offset), without_line(each)) for each in answer.notices]
     else:
         prefix = f"step {quote(step.name)}: "
         said = [(each.severity, step.document.location, prefix + each.message) for each in answer.response.results]
@@ -82,7 +74,7 @@ def problems_of(step: Step, answer: Answer) -> list[Problem]:
     return sorted(problems, key=lambda problem: (problem.location and problem.location.line) or 0)
 
 
-def _without_line(notice: Notice) -> str:
+def without_line(notice: Notice) -> str:
     """A line within a template would be a second, different number beside the file's."""
     if notice.offset is None:
         return notice.message

@@ -37,6 +37,10 @@ class Xrd:
     # A legacy XR has Crossplane's own fields in spec, the others in spec.crossplane.
     legacy: bool
 
+    def defines(self, document: Document) -> bool:
+        """Whether it is one of its XRs or claims."""
+        return self.defines_claim(document) or (document.group, document.kind) == (self.group, self.kind)
+
     def defines_claim(self, document: Document) -> bool:
         return bool(self.claim_kind) and (document.group, document.kind) == (self.group, self.claim_kind)
 

@@ -33,7 +33,7 @@ def faults_of(
         return []
     subjects = {None if each.node == XR else each.name: each for each in account_for(outcome) if each.kind}
     return [
-        PlacedFault(name, fault, _writer_of(subjects[name], fault.path))
+        PlacedFault(name, fault, writer_of(subjects[name], fault.path))
         for name, faults in found.items()
         # What is kept was applied once, and may be only a sketch that `-o` gave.
         if subjects[name].state != "kept"
@@ -41,7 +41,7 @@ def faults_of(
     ]
 
 
-def _writer_of(subject: Subject, path: Path) -> Location | None:
+def writer_of(subject: Subject, path: Path) -> Location | None:
     """For a map, or a field that is absent, the first line that wrote anything there."""
     for depth in reversed(range(len(path) + 1)):
         places = [each.origin.location for each in subject.fields if each.path[:depth] == path[:depth]]

@@ -14,9 +14,9 @@ from function.values.document import Document
 from function.values.go.strings import decode_base64_partly
 
 
-def without_generated(documents: list[Json], outcome: Outcome) -> list[Json]:
+def without_generated(documents: list[Json], outcomes: list[Outcome]) -> list[Json]:
     """What takes their place is not base64, so an API server refuses the Secret."""
-    made = set(_made(outcome))
+    made = {value for each in outcomes for value in _made(each)}
     if not made:
         return documents
     redactor = Redactor(())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from function.tools.pipeline.placeholders import has_placeholder
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.faults import faults_of
 from function.tools.report.problems import Problem, Severity
@@ -24,10 +25,14 @@ class Validation:
     paths: Sequence[str] = ()
     kubeconfig: str | None = None
 
-    def of(self, outcome: Outcome) -> Verdict:
-        """Reads the schemas afresh. The outcome must be traced."""
-        schemas, verdict = Schemas(paths=self.paths, kubeconfig=self.kubeconfig), Verdict()
-        for each in faults_of(outcome, schemas):
+    def schemas(self) -> Schemas:
+        """Read afresh."""
+        return Schemas(paths=self.paths, kubeconfig=self.kubeconfig)
+
+    def of(self, outcomes: list[Outcome], schemas: Schemas) -> Verdict:
+        """The outcomes must be traced."""
+        verdict = Verdict()
+        for each in (fault for outcome in outcomes for fault in faults_of(outcome, schemas, has_placeholder)):
             subject = "the XR's status" if each.resource is None else f"resource {quote(each.resource)}"
             is_error = bool(self.paths) and each.fault.is_certain and each.resource is not None
             message = f"{subject}: {each.fault.message}"

@@ -43,6 +43,8 @@ def to_sarif(findings: Sequence[Finding], problems: Sequence[Problem] = ()) -> s
     from importlib.metadata import version
 
     rules = {finding.rule.name: finding.rule for finding in findings}
+    # A finding that is in doubt is a note, whatever its rule.
+    rules |= {finding.rule.name: finding.rule for finding in findings if finding.rule.severity != "note"}
     driver = {
         "name": "patchwork",
         "version": version("function-patchwork"),

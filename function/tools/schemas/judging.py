@@ -19,7 +19,7 @@ from function.values.errors import BadSyntaxError, LimitError, ShapeError
 from function.values.fieldpath import FieldPath, format_path, parse_path
 from function.values.hints import describe_type, name_some, printable, quote
 
-_WRAPPERS = ("kubernetes.crossplane.io", "kubernetes.m.crossplane.io")
+WRAPPERS = ("kubernetes.crossplane.io", "kubernetes.m.crossplane.io")
 _ABOUT_THE_WHOLE = ("required", RULES, "oneOf", "minProperties")
 
 
@@ -31,6 +31,8 @@ class Fault:
     """A sentence that starts with the kind."""
     is_certain: bool = True
     """False if a newer Kubernetes may take it, or if a rule could not be run."""
+    is_dropped: bool = False
+    """Whether the schema lacks the field, whatever its value."""
 
 
 def judge(resource: Json, schemas: Schemas, is_invented: Callable[[Json], bool] | None = None) -> list[Fault]:
@@ -91,7 +93,7 @@ def _judged(resource: Json, schemas: Schemas, *, is_whole: bool) -> Iterator[Fau
     document = Document({key: each for key, each in resource.items() if key != "status"})
     if document.peek(NAME) is ABSENT:
         _set_unknown(document, NAME)
-    inner = list(_wrapped_faults(resource, schemas)) if kind == "Object" and group_of(api_version) in _WRAPPERS else []
+    inner = list(_wrapped_faults(resource, schemas)) if kind == "Object" and group_of(api_version) in WRAPPERS else []
     told = {fault.path for fault in inner} | {("status",)}
     if schema := schemas.of(api_version, kind):
         yield from (each for each in faults_under(schema, document.data, is_whole=is_whole) if each.path not in told)
@@ -129,9 +131,9 @@ def _fault(kind: str, finding: Finding) -> Fault:
         return Fault(finding.path, f"{kind} refuses this: {field} {reason_for(finding)}.")
     lack = child(finding.schema | {"type": "object"}, finding.path[-1], parent)
     if isinstance(lack, Lack):
-        return Fault(finding.path, f"{kind} would drop {field}: {lack.reason}")
+        return Fault(finding.path, f"{kind} would drop {field}: {lack.reason}", is_dropped=True)
     if RELEASE not in finding.schema:
-        return Fault(finding.path, f"{kind} would drop {field}.")
+        return Fault(finding.path, f"{kind} would drop {field}.", is_dropped=True)
     advice = "If your cluster is newer, pass --schemas cluster:CONTEXT."
     message = f"{kind} has no {field} in Kubernetes {finding.schema[RELEASE]}. {advice}"
     return Fault(finding.path, message, is_certain=False)

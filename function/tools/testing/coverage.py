@@ -16,8 +16,7 @@ from function.step.notices import Code, Place
 from function.step.trace import Cause
 from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
-from function.tools.pipeline.runner import Outcome
-from function.tools.pipeline.steps import FailedStepError
+from function.tools.pipeline.runner import FailedStepError, Outcome
 from function.tools.report.problems import FatalError, Location
 from function.tools.testing.subject import Compiled
 from function.tools.testing.template_coverage import branches

@@ -1,16 +1,21 @@
-"""Reconciles a test's XR again and again, until every resource that the test observes has come to exist."""
+"""Reconciles a test's XR again and again: until all that the test observes exists or, with `settle`, until it rests."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from function.kube.crossplane import ENVIRONMENT_KEY, RESOURCE_NAME
+from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Cluster
-from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
+from function.tools.pipeline.reconciling import ClusterState
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.problems import FatalError
+from function.tools.settling.judging.flaws import Flaw
+from function.tools.settling.judging.unrest import is_refusal, unrest
+from function.tools.settling.judging.verdict import flaws_of
+from function.tools.settling.settler import Settler
 from function.tools.testing.subject import Compiled, Subject
-from function.tools.testing.suite import Case, merged
-from function.values import Json
+from function.tools.testing.suite import Case
+from function.values.hints import quote, suggest
 
 
 @dataclass(frozen=True)
@@ -19,75 +24,36 @@ class LastReconcile:
     state: ClusterState
     unmet: dict[str, Document]
     """What the test observes, and no reconcile rendered."""
+    flaws: list[Flaw] = field(default_factory=list)
+    """Those that fail the test."""
+    is_refusal: bool = False
+    """Whether it settled in a fatal result that the author asked for."""
 
 
 def reconcile(case: Case, subject: Subject, compiled: Compiled, xr: Document) -> LastReconcile:
-    observed = {each.at("metadata", "annotations", RESOURCE_NAME).text(): each for each in case.live}
-    # The runner skips, or refuses, what has no name in the pipeline.
-    unnamed = [each for each in case.live if not each.at("metadata", "annotations", RESOURCE_NAME).text()]
-    observed.pop("", None)
     context = {ENVIRONMENT_KEY: case.environment} if case.environment else {}
-    pending = dict(case.overlays)
+    if case.settles:
+        pipeline = subject.pipeline(compiled, xr, Cluster.of(case.required))
+        return _settled(case, subject.settler(pipeline, context), xr)
 
-    def run(state: ClusterState, number: int) -> Outcome:
-        pipeline = subject.pipeline(compiled, xr, Cluster.of(state.others))
-        return pipeline.run(xr, [*unnamed, *state.observed.values()], context, number)
+    def run(observed: Iterable[Document], secrets: tuple[Document, ...], number: int) -> Outcome:
+        return subject.pipeline(compiled, xr, Cluster.of((*case.required, *secrets))).run(xr, observed, context, number)
 
-    def observe(state: ClusterState, resources: dict[str, Json]) -> ClusterState:
-        """The cluster once these exist, with the test's fields merged over them."""
-        observed, others = dict(state.observed), list(state.others)
-        for name, resource in resources.items():
-            layers = pending.pop(name)
-            for layer in layers:
-                resource = merged(resource, layer.value)
-            observed[name] = replace(layers[-1], value=resource)
-            if name in case.connection_details.mapping():
-                observed[name], secret = _connected(observed[name], case.connection_details.at(name))
-                others.append(secret)
-        return ClusterState(xr, observed, tuple(others))
-
-    def between(last: Reconcile) -> ClusterState | None:
-        rendered = last.result.resources if isinstance(last.result, Outcome) else {}
-        created = {name: rendered[name] for name in pending if name in rendered}
-        if created and last.number == 1:
-            compiled.first_outcomes[key] = last.outcome()
-        created = created or {
-            name: _left_over(name, xr, last.result) for name, layers in pending.items() if _is_whole(layers[0])
-        }
-        return observe(last.state, created) if created else None
-
-    existing = {name: observed[name].value for name in pending if name in observed}
-    start = observe(ClusterState(xr, observed, tuple(case.required)), existing)
-    key = repr([[each.value for each in part] for part in ([xr], unnamed, start.observed.values(), start.others)])
-    key += repr(context)
-    first = compiled.first_outcomes.get(key)
-    # Another test's outcome points into that test's lines, so it must not be the last one here.
-    first = first if first and pending.keys() & first.resources.keys() else None
-    *_, last = reconciles(run, start, between, first=first)
-    return LastReconcile(last.result, last.state, {name: layers[0] for name, layers in pending.items()})
+    key = repr([context, [each.value for each in case.required]])
+    last, unmet = case.given.observe(xr, run, compiled.first_outcomes, key)
+    return LastReconcile(last.result, last.state, unmet)
 
 
-def _is_whole(resource: Document) -> bool:
-    return bool(resource.kind and resource.at("apiVersion").value)
-
-
-def _left_over(name: str, xr: Document, result: Outcome | FatalError) -> dict[str, Json]:
-    """The metadata of a resource that exists though nothing renders it."""
-    metadata = result.given["metadata"] if isinstance(result, Outcome) else xr.at("metadata").mapping()
-    own = {"name": name.lower(), "namespace": metadata.get("namespace"), "annotations": {RESOURCE_NAME: name}}
-    return {"metadata": merged({}, own)}
-
-
-def _connected(resource: Document, details: Document) -> tuple[Document, Document]:
-    """The resource with a reference to its connection Secret, and that Secret."""
-    metadata, reference = resource.at("metadata"), resource.at("spec", "writeConnectionSecretToRef")
-    name = reference.at("name").text() or f"{metadata.at('name').text()}-connection"
-    namespace = metadata.at("namespace").text() or reference.at("namespace").text()
-    secret = {
-        "apiVersion": "v1",
-        "kind": "Secret",
-        "metadata": {"name": name, "namespace": namespace},
-        "stringData": details.texts(),
-    }
-    value = merged(resource.value, {"spec": {"writeConnectionSecretToRef": {"name": name}}})
-    return replace(resource, value=value), replace(details, value=secret)
+def _settled(case: Case, settler: Settler, xr: Document) -> LastReconcile:
+    end = rest = settler.settle(xr, case.given)
+    unmet = {name: layers[0] for name, layers in case.given.overlays.items() if not rest.trial.has_existed(name)}
+    if case.mishap and rest.is_at_rest and isinstance(rest.last.result, Outcome):
+        if (name := case.mishap.resource) and name not in rest.world.resources:
+            message = f"there is no resource {quote(name)} once the XR is at rest.{suggest(name, rest.world.resources)}"
+            raise case.test.at("mishap").error(message)
+        end = rest.trial.play(case.mishap, rest, traced=True)
+    found = flaws_of(rest, filter(None, [case.mishap])) if case.no_findings else []
+    flaws = [each for each in found if each.rule.name in case.no_findings and not each.doubt]
+    # What never rests has no end state to compare.
+    flaws += [each for each in unrest(end) if each not in flaws] if not end.is_at_rest else []
+    return LastReconcile(end.last.result, end.last.state, unmet, flaws, is_refusal(end.last.result))

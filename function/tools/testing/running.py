@@ -13,7 +13,7 @@ from function.tools.report.problems import FatalError, ToolError
 from function.tools.testing.coverage import Coverage
 from function.tools.testing.expectations import check_fatal, check_names, check_outcome
 from function.tools.testing.observing import reconcile
-from function.tools.testing.results import Result
+from function.tools.testing.results import Failure, Result
 from function.tools.testing.snapshots import Snapshots
 from function.tools.testing.subject import Subject
 from function.tools.testing.suite import Suite, find_files, read_suites
@@ -77,14 +77,17 @@ class Session:
         # Only the last reconcile counts, since nothing is expected of the others.
         self.coverage.add(compiled, outcome)
         outcomes = [outcome] if isinstance(outcome, Outcome) else []
-        given = [each.value for each in (*last.state.others, *last.state.observed.values())]
+        given = [each.value for each in (*case.required, *last.state.others, *last.state.observed.values())]
         # Finding the values computed from secrets is slow, and a test that passes shows no value.
         redactor = cache(partial(redactor_of, outcomes, show=self._show_secrets, given=given))
+        failures = [Failure(each.location, f"{each.message} [{each.rule.name}]") for each in last.flaws]
         if isinstance(outcome, FatalError):
-            failures = list(check_fatal(case, last, outcome))
+            # To refuse an XR is one way to mend what it showed.
+            is_mended = last.is_refusal and list(case.expect.mapping()) == ["noFindings"]
+            failures = failures or ([] if is_mended else list(check_fatal(case, last, outcome)))
         else:
             check_names(case, last, compiled)
-            failures = list(check_outcome(case, last, outcome, redactor))
+            failures += list(check_outcome(case, last, outcome, redactor))
         try:
             if outcomes and (snapshot := case.expect.at("snapshot")).value:
                 failures += self.snapshots.check(

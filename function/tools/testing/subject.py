@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from function.compose.plan.expressions import Constant, Text
 from function.compose.plan.plan import Plan
@@ -17,7 +18,12 @@ from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.xrd import is_xrd, load_xrd
+from function.tools.report.problems import UnusableError
+from function.tools.schemas.catalog import Schemas
+from function.tools.settling.nesting import with_nested
+from function.tools.settling.settler import Settler
 from function.tools.testing.suite import Suite
+from function.values import Json
 from function.values.hints import quote, suggest
 
 _ADVICE = Advice(
@@ -97,6 +103,15 @@ class Subject:
     def pipeline(self, compiled: Compiled, xr: Document, cluster: Cluster) -> Pipeline:
         xrd = xrd_of(xr, self._xrds)
         return Pipeline(compiled.composition, xrd=xrd, functions=self._functions, cluster=cluster, skip=self._skipped)
+
+    def settler(self, pipeline: Pipeline, context: dict[str, Json]) -> Settler:
+        if self._schemas.problems:
+            raise UnusableError(*self._schemas.problems)
+        return with_nested(Settler(pipeline, self._schemas, context), self._suite.paths("recursive"))
+
+    @cached_property
+    def _schemas(self) -> Schemas:
+        return Schemas(paths=self._suite.paths("schemas"))
 
     def _compile(self, document: Document) -> Compiled:
         if id(document) in self._compiled:

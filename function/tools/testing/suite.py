@@ -7,8 +7,12 @@ from pathlib import Path
 from function.compose.compiler.expressions import caret
 from function.expressions.compile import compile_program
 from function.expressions.model import CompileError, Program
+from function.tools.cluster.connecting import names_cluster
 from function.tools.files.documents import Document, Reader, files_at
 from function.tools.report.problems import Location, Problem, UnusableError
+from function.tools.report.simulation_rules import SIMULATION_RULES
+from function.tools.settling.mishaps import Mishap
+from function.tools.settling.stand_in.given import Given, merged
 from function.values import Json
 from function.values.errors import LimitError
 from function.values.hints import describe_type, quote, suggest
@@ -16,9 +20,20 @@ from function.values.work import Budget
 
 SUFFIXES = (".test.yaml", ".test.yml")
 
-_FILE_FIELDS = ("composition", "xrd", "functions", "skipSteps", "tests")
-_TEST_FIELDS = ("name", "xr", "observed", "connectionDetails", "environment", "required", "expect")
-_EXPECTATIONS = ("resources", "absent", "ready", "status", "conditions", "warnings", "assert", "snapshot", "fatal")
+_FILE_FIELDS = ("composition", "xrd", "functions", "skipSteps", "schemas", "recursive", "tests")
+_TEST_FIELDS = ("name", "xr", "observed", "connectionDetails", "environment", "required", "settle", "mishap", "expect")
+_EXPECTATIONS = (
+    "resources",
+    "absent",
+    "ready",
+    "status",
+    "conditions",
+    "warnings",
+    "assert",
+    "snapshot",
+    "fatal",
+    "noFindings",
+)
 _VARIABLES = ("resources", "xr", "unready", "deleted", "kept", "warnings", "context")
 
 
@@ -26,16 +41,20 @@ _VARIABLES = ("resources", "xr", "unready", "deleted", "kept", "warnings", "cont
 class Case:
     """One test, with its files read."""
 
+    test: Document
     xrs: list[Document]
-    live: list[Document]
-    """Whole observed resources, from files."""
-    overlays: dict[str, list[Document]]
-    """By resource, what is merged over it once it exists."""
-    connection_details: Document
+    given: Given
     environment: dict[str, Json]
     required: list[Document]
     expect: Document
     assertions: list[tuple[Document, Program]]
+    mishap: Mishap | None
+    no_findings: list[str]
+    """The rules of `simulate` under which nothing may be found."""
+
+    @property
+    def settles(self) -> bool:
+        return bool(self.test.at("settle").value or self.mishap or self.no_findings)
 
 
 def find_files(paths: Sequence[str]) -> list[str]:
@@ -77,6 +96,12 @@ class Suite:
     def path(self, reference: Document) -> str:
         return str(Path(self.document.source.name).parent / reference.text())
 
+    def paths(self, field: str) -> list[str]:
+        """Those of a field that takes one, or a list of them."""
+        part = self.document.at(field)
+        listed = part.items() if isinstance(part.value, list | None) else [part]
+        return [each.text() if names_cluster(each.text()) else self.path(each) for each in listed]
+
     def read(self, reference: Document) -> list[Document]:
         """The documents of the file or folder that a field names. There are none if the field is not set."""
         if reference.value is None:
@@ -95,24 +120,21 @@ class Suite:
         if first is not test:
             raise test.at("name").error(f"the test at line {first.location.line} has this name too. Rename one.")
         _check_expectations(test.at("expect"))
-        live: list[Document] = []
-        overlays: dict[str, list[Document]] = {}
+        if not isinstance(settle := test.at("settle").value, bool | None):
+            raise test.at("settle").error(f"settle must be true or false, not {describe_type(settle)}")
+        given = Given()
         for layer in _layers(test.at("observed")):
             if isinstance(layer.value, str):
-                live += self.read(layer)
-                continue
-            for name in layer.mapping():
-                _check_object(layer.at(name), "that it exists")
-                overlays.setdefault(name, []).append(layer.at(name))
-        details = test.at("connectionDetails")
-        for name in details.mapping():
-            details.at(name).texts()
-            overlays.setdefault(name, [Document({}, details.source, details.at(name).path)])
+                given.add(self.read(layer))
+            else:
+                given.add_overlays(layer)
+        given.add_connection_details(test.at("connectionDetails"))
         return Case(
             xrs=self._xrs(test.at("xr")),
-            live=live,
-            overlays=overlays,
-            connection_details=details,
+            test=test,
+            given=given,
+            mishap=None if test.at("mishap").value is None else Mishap.read(test.at("mishap")),
+            no_findings=_rules(test.at("expect", "noFindings")),
             environment=test.at("environment").mapping(),
             required=[each for layer in _layers(test.at("required")) for each in self._objects(layer)],
             expect=test.at("expect"),
@@ -132,13 +154,15 @@ class Suite:
         return xrs
 
 
-def merged(under: Json, over: Json) -> Json:
-    """A JSON merge patch: maps are joined, null removes a field, and anything else replaces it."""
-    if not isinstance(over, dict):
-        return over
-    fields = under if isinstance(under, dict) else {}
-    kept = {key: value for key, value in fields.items() if key not in over}
-    return kept | {key: merged(fields.get(key), value) for key, value in over.items() if value is not None}
+def _rules(part: Document) -> list[str]:
+    if part.value is True:
+        return list(SIMULATION_RULES)
+    if not isinstance(part.value, list | None):
+        raise part.error("noFindings must be true, or a list of simulate's rules")
+    for item in part.items():
+        if item.text() not in SIMULATION_RULES:
+            raise item.error(f"simulate has no rule {quote(item.text())}.{suggest(item.text(), SIMULATION_RULES)}")
+    return [item.text() for item in part.items()]
 
 
 def _exists(path: str) -> bool:

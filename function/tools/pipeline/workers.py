@@ -1,4 +1,4 @@
-"""Spreads a large fleet over the machine's cores."""
+"""Spreads many jobs over the machine's cores."""
 
 import gc
 import multiprocessing
@@ -7,23 +7,22 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
 
-from function.tools.diff.model import Effect
+T = TypeVar("T")
 
-Job = Callable[[], Effect]
-
-_JOBS_PER_WORKER, _JOBS_PER_BATCH, _MOST_WORKERS = 50, 10, 8
+_BATCHES_PER_WORKER = 5
 _ALLOCATIONS_PER_COLLECTION = 20_000
 
 # A worker's copy. Forking hands it over, since a pipeline cannot be pickled.
-_jobs: list[Job] = []
+_jobs: list[Callable[[], Any]] = []
 
 
-def run_all(jobs: Sequence[Job], *, may_fork: bool) -> Iterator[Effect]:
-    """In order."""
+def run_all(jobs: Sequence[Callable[[], T]], *, may_fork: bool, batch: int) -> Iterator[T]:
+    """In order. A worker takes `batch` jobs at a time, and none is started for only a few batches."""
     # Elsewhere, forking is unsafe or missing.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and may_fork else 1
-    workers = min(cores, len(jobs) // _JOBS_PER_WORKER, _MOST_WORKERS)
+    workers = min(cores, len(jobs) // (batch * _BATCHES_PER_WORKER))
     if workers < 2:
         yield from (job() for job in jobs)
         return
@@ -31,14 +30,14 @@ def run_all(jobs: Sequence[Job], *, may_fork: bool) -> Iterator[Effect]:
     first = jobs[0]()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start, (jobs,))
     try:
-        rest = pool.map(_run, range(1, len(jobs)), chunksize=_JOBS_PER_BATCH)
+        rest = pool.map(_run, range(1, len(jobs)), chunksize=batch)
         yield first
         yield from rest
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(jobs: Sequence[Job]) -> None:
+def _start(jobs: Sequence[Callable[[], Any]]) -> None:
     # Ctrl-C is the parent's to report.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _jobs[:] = jobs
@@ -47,5 +46,5 @@ def _start(jobs: Sequence[Job]) -> None:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
 
-def _run(index: int) -> Effect:
+def _run(index: int) -> Any:
     return _jobs[index]()

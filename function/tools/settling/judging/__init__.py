@@ -1,0 +1,1 @@
+"""What a settled XR, and the mishaps played on it, show to be wrong with a Composition."""

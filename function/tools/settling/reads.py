@@ -1,0 +1,175 @@
+"""What the steps of a pipeline read: from its Plan for a `Resources` step, and from its trace for a Go template."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from function.compose.plan.expressions import Expression
+from function.compose.plan.plan import Plan
+from function.compose.plan.resources import ReadinessCheck, Template
+from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.state import Run, Wait
+from function.gotemplate.tracing import Read
+from function.kube.objects import TEMPLATE_ANNOTATION
+from function.schema.keywords import Path
+from function.step.trace import Side
+from function.templating.state import TemplateRun
+from function.tools.files.documents import Document
+from function.tools.pipeline.composition import Step
+from function.tools.pipeline.functions import Answer
+from function.tools.pipeline.runner import FailedReconcileError, Outcome
+from function.tools.pipeline.template_failure import FailedTemplate
+from function.tools.pipeline.template_output import in_our_terms
+from function.tools.report.problems import FatalError
+from function.tools.settling.stand_in.guesses import CONNECTION
+from function.tools.settling.stand_in.providers import CONDITIONS
+from function.values import Json
+from function.values.document import ABSENT
+from function.values.fieldpath import WILDCARD
+
+# What follows a computed key, as in resources.subnet[zone].status.atProvider.id, is in no Reference.
+_STATUS_CHAIN = re.compile(r"(?<!\bxr)\.\??(status(?:\.\??\w+\b(?!\()|\[\??\d+\])+)")
+_COMPARISON = re.compile(r"""self\.([\w.?]+)\s*==\s*(?:['"]([^'"]*)['"]|(true|false|\d+)\b)""")
+_ANY_DETAIL = (CONNECTION, "endpoint")
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A step reads this path of a live resource."""
+
+    resource: str
+    path: Path
+    value: Json = ABSENT
+    """What a readiness check needs there."""
+    is_check: bool = False
+
+
+@dataclass
+class TemplateReads:
+    """By path, as an expression would name it."""
+
+    found: set[Path] = field(default_factory=set)
+    absent: set[Path] = field(default_factory=set)
+    last: set[Path] = field(default_factory=set)
+    """Those of the action that failed."""
+
+
+def answers_of(result: Outcome | FatalError) -> list[tuple[Step, Answer]]:
+    """The fatal one too."""
+    outcome = outcome_of(result)
+    return outcome.steps if outcome else []
+
+
+def outcome_of(result: Outcome | FatalError) -> Outcome | None:
+    """For a fatal result, as far as the reconcile got."""
+    if isinstance(result, FailedReconcileError):
+        return result.outcome
+    return result if isinstance(result, Outcome) else None
+
+
+def template_reads(result: Outcome | FatalError) -> TemplateReads:
+    found = TemplateReads()
+    for _, answer in answers_of(result):
+        reads: frozenset[Read] | set[Read] = set()
+        if isinstance(answer, FailedTemplate):
+            reads = answer.failure.reads
+            found.last = {in_our_terms(each.path) for each in answer.failure.last_reads}
+        elif isinstance(answer.run, TemplateRun):
+            reads = answer.run.rendering.recording.reads
+        for each in reads:
+            (found.found if each.found else found.absent).add(in_our_terms(each.path))
+    return found
+
+
+def wish_for(path: Path) -> Wish | None:
+    match path:
+        case ("resources", str(name), *rest) if rest:
+            return Wish(name, tuple(rest))
+        case ("connections", str(name), *rest):
+            return Wish(name, (CONNECTION, rest[0]) if rest else _ANY_DETAIL)
+    return None
+
+
+def unmet_wishes(result: Outcome | FatalError, observed: Mapping[str, Document]) -> list[Wish]:
+    """What a traced reconcile looked for in the live resources, and did not find."""
+    wishes = [wish_for(path) for path in sorted(template_reads(result).absent, key=repr)]
+    for _, answer in answers_of(result):
+        if isinstance(run := answer.run, Run):
+            wishes += [awaited(wait, run) for wait in run.waits]
+    return [each for each in wishes if each and each.resource in observed]
+
+
+def awaited(wait: Wait, run: Run) -> Wish | None:
+    """The field of a resource that is waited for."""
+    if not isinstance(error := wait.error, WaitError) or error.path[:1] not in (("resources",), ("connections",)):
+        return None
+    # A loop's resource is named by its template and its key.
+    template = run.plan.by_name.get(str(error.path[1]))
+    end = 3 if template and template.for_each else 2
+    return wish_for((error.path[0], error.resource or "-".join(map(str, error.path[1:end])), *error.path[end:]))
+
+
+class PlannedReads:
+    """Those that the Plans of a pipeline's `Resources` steps spell out."""
+
+    def __init__(self, plans: list[tuple[Step, Plan]]) -> None:
+        wishes = [wish for step, plan in plans for template in plan.templates for wish in _own(step, template)]
+        wishes += [wish for _, plan in plans for each in plan.expressions for wish in _of_others(plan, each)]
+        self._by_template: dict[str, list[Wish]] = {}
+        for wish in wishes:
+            self._by_template.setdefault(wish.resource, []).append(wish)
+
+    def of(self, name: str, resource: Document) -> list[Wish]:
+        template = resource.at("metadata", "annotations", TEMPLATE_ANNOTATION).text()
+        wishes = (wish for each in dict.fromkeys((name, template)) for wish in self._by_template.get(each, ()))
+        return [
+            Wish(name, tuple(0 if key == WILDCARD else key for key in each.path), each.value, each.is_check)
+            for each in wishes
+        ]
+
+
+def _own(step: Step, template: Template) -> Iterator[Wish]:
+    name, details = template.name, template.connection_details
+    for check in template.readiness_checks:
+        yield from (
+            Wish(name, path, value, is_check=True)
+            for path, value in _needs(step.document.at("input", *check.place), check)
+        )
+    paths = [path for patch in template.patches if patch.source is Side.RESOURCE for path in patch.from_paths]
+    yield from (Wish(name, path.segments) for path in (*paths, *(each.path for each in details if each.path)))
+    yield from (Wish(name, (CONNECTION, each.key)) for each in details if each.key)
+    expressions = [*(each.expression for each in details), *(each.passes for each in template.readiness_checks)]
+    expressions += [each for patch in template.patches for each in patch.expressions]
+    for expression in (each for each in expressions if isinstance(each, Expression)):
+        for reference in expression.program.references:
+            if reference.path and reference.variable in ("self", CONNECTION):
+                yield Wish(name, (CONNECTION,) * (reference.variable == CONNECTION) + reference.path)
+
+
+def _needs(written: Document, check: ReadinessCheck) -> Iterator[tuple[Path, Json]]:
+    kind, wanted = written.at("type").value, written.at("matchCondition")
+    if isinstance(check.passes, Expression):
+        for path, text, other in _COMPARISON.findall(check.passes.program.source):
+            yield tuple(path.replace("?", "").split(".")), json.loads(other) if other else text
+    elif kind == "MatchCondition" and wanted.at("type").value not in (None, "Ready", "Synced"):
+        yield (*CONDITIONS, wanted.at("type").value), wanted.at("status").value or "True"
+    elif check.path:
+        matches = {f"Match{each}": written.at(f"match{each}").value for each in ("String", "Integer")}
+        yield check.path.segments, (matches | {"MatchTrue": True, "MatchFalse": False}).get(kind, ABSENT)
+
+
+def _of_others(plan: Plan, expression: Expression) -> Iterator[Wish]:
+    for reference in expression.program.references:
+        path: Path = (reference.variable, *reference.path)
+        if path[:2] == ("observed", "resources"):
+            path = in_our_terms(path)
+        if path[0] not in ("resources", "connections") or len(path) < 2:
+            continue
+        template = plan.by_name.get(str(path[1]))
+        inside = path[3:] if template and template.for_each else path[2:]
+        if inside and (wish := wish_for((*path[:2], *inside))):
+            yield wish
+        elif path[0] == "resources":
+            for chain in _STATUS_CHAIN.findall(expression.program.source):
+                yield Wish(str(path[1]), tuple(int(k) if k.isdigit() else k for k in re.findall(r"\w+", chain)))

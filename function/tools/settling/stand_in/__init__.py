@@ -1,0 +1,1 @@
+"""Plays the API server and the providers between two reconciles."""

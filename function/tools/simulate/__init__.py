@@ -1,0 +1,1 @@
+"""`patchwork simulate`: tries Compositions on many XRs."""
