@@ -9,7 +9,7 @@ import click
 
 from function.cli.lazy import LazyGroup
 
-COMMANDS = ("check", "crd", "diff", "explain", "migrate", "render", "schema", "serve", "test")
+COMMANDS = ("check", "crd", "diff", "explain", "migrate", "render", "schema", "serve", "simulate", "test")
 
 
 @click.group(

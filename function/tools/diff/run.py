@@ -113,8 +113,8 @@ class _Files:
         if inputs.xrd and not self.xrds:
             raise missing_document(inputs.xrd, "CompositeResourceDefinition", defining)
         self._functions = partial(inputs.functions_in, self.read(inputs.functions))
-        schemas = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
-        self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), schemas)
+        openapi = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
+        self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), openapi)
         self._context = inputs.read_context(self._reader)
 
     def read(self, *paths: str | None) -> list[Document]:

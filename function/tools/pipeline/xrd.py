@@ -20,7 +20,7 @@ from function.tools.schemas.judging import Fault, faults_under, masked
 from function.values import Json
 from function.values.hints import quote
 
-_CLAIM_ONLY_FIELDS = (
+CLAIM_ONLY_FIELDS = (
     "compositeDeletePolicy",
     "resourceRef",
     "writeConnectionSecretToRef",
@@ -56,7 +56,7 @@ class Xrd:
                 "name": spec.at("resourceRef", "name").text() or name,
                 "labels": _propagated(metadata.at("labels")) | {CLAIM_NAME: name, CLAIM_NAMESPACE: namespace},
             },
-            "spec": {key: value for key, value in spec.mapping().items() if key not in _CLAIM_ONLY_FIELDS}
+            "spec": {key: value for key, value in spec.mapping().items() if key not in CLAIM_ONLY_FIELDS}
             | {"claimRef": {"apiVersion": api_version, "kind": self.claim_kind, "name": name, "namespace": namespace}},
         }
         if annotations := _propagated(metadata.at("annotations")):

@@ -30,7 +30,7 @@ _AUTO_READY = "Add a last step of function-auto-ready, or say in the Composition
 
 
 def is_refusal(result: Outcome | FatalError) -> bool:
-    """Whether it is a fatal result that the author asked for, with `validations` or `fail`."""
+    """Whether it is a fatal result that the author asked for, with `validations`, a mutation or `fail`."""
     if not isinstance(result, FailedStepError):
         return False
     answer = result.answer
@@ -39,7 +39,7 @@ def is_refusal(result: Outcome | FatalError) -> bool:
         return any("error calling fail: " in each.message for each in answer.response.results)
     if isinstance(answer, FailedTemplate):
         return answer.failure.is_refusal
-    return any(each.code is Code.VALIDATION for each in answer.notices)
+    return any(each.code in (Code.VALIDATION, Code.CONFLICT) for each in answer.notices)
 
 
 def is_ready(outcome: Outcome) -> bool:

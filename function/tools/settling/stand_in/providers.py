@@ -154,7 +154,7 @@ def _with(value: Json, path: Path, new: Json) -> Json:
         fields = as_schema(value)
         return fields | {key: _with(fields.get(key, ABSENT), path[1:], new)}
     if isinstance(key, int) and 0 <= key <= _LAST_INDEX and (value is ABSENT or isinstance(value, list)):
-        items = [] if value is ABSENT else value
+        items: list[Json] = value if isinstance(value, list) else []
         item = _with(value_at(items, (key,)), path[1:], new)
         return [*items[:key], *[item] * max(key + 1 - len(items), 1), *items[key + 1 :]]
     raise _BlockedError
