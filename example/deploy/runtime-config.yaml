@@ -23,7 +23,7 @@ spec:
               # A process uses about one core at most, so add replicas rather than CPU.
               requests: {cpu: 100m, memory: 256Mi}
               # The process, up to 256 MiB of cached compiled inputs, and room for the calls in flight.
-              limits: {memory: 512Mi}
+              limits: {memory: 640Mi}
             securityContext:
               allowPrivilegeEscalation: false
               readOnlyRootFilesystem: true

@@ -113,7 +113,8 @@ def _nanoseconds(ctx: click.Context, param: click.Parameter, written: str | None
     "--ttl",
     callback=_nanoseconds,
     metavar="DURATION",
-    help="How long Crossplane may cache a Go template or auto-ready step whose input has no ttl.  [default: 1m]",
+    help="For a Go template or auto-ready step whose input has no ttl: how long Crossplane may cache the response. "
+    "On Crossplane 1.20 and later, it is also the longest time until the next reconcile.  [default: 1m]",
 )
 def command(**settings: Any) -> None:
     """Serve the function to Crossplane over gRPC, with mutual TLS.

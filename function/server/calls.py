@@ -40,8 +40,9 @@ class Call:
     is_watched: bool = False
     ended: bool = False
     key: int = 0
+    xr_key: int = 0
     size: int = 0
-    """With `key`, for taking turns. Set once it is watched."""
+    """With the keys, for taking turns. Set once it is watched."""
 
 
 class CallQueue:

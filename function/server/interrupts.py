@@ -29,6 +29,10 @@ class Interrupted(BaseException):
     """Ends a run. It is no Exception, so that the engine cannot make a result of it."""
 
 
+class ServerFault(BaseException):
+    """Carries a fault of the server's own past the run that it had paused."""
+
+
 @dataclass(slots=True)
 class _Run:
     on_tick: Callable[[float], None]
@@ -78,11 +82,19 @@ class Interrupter:
                 run.seconds += self._last_tick - before
                 # A run that starts on top of this one gets as much room as any other.
                 sys.setrecursionlimit(self._usual_frames + _depth())
-                run.on_tick(run.seconds)
+                _aside(run.on_tick, run.seconds)
                 self._last_tick = time.thread_time()
         finally:
             sys.setrecursionlimit(frames)
             self._run = run
+
+
+def _aside(on_tick: Callable[[float], None], seconds: float) -> None:
+    """The paused run must neither pay for what is done meanwhile, such as logging, nor catch its errors."""
+    try:
+        Context().run(on_tick, seconds)
+    except Exception as error:
+        raise ServerFault from error
 
 
 def _interruptible(work: Callable[[bytes], T], wire: bytes) -> T:

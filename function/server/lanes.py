@@ -6,6 +6,7 @@ half done would take twice the memory.
 """
 
 import time
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 
@@ -14,7 +15,7 @@ from function.server.interrupts import Interrupted, Interrupter
 from function.server.memory import Garbage, resident_bytes
 from function.server.metrics import Metrics
 from function.server.service import Service
-from function.server.turns import Turns, input_key
+from function.server.turns import Turns, keys_of
 from function.values.limits import MIB
 
 QUICK_SECONDS = 0.025
@@ -31,6 +32,7 @@ _COPIES_OF_REQUEST = 8
 # What quick calls may use before the slow one goes on for a tick.
 _SHARE_SECONDS = 0.02
 _TICKS_PER_COLLECTION = 3
+_MOST_SLOW_XRS = 4096
 
 
 class Lanes:
@@ -44,6 +46,8 @@ class Lanes:
         self._quick: Turns[Call] = Turns()
         self._slow: Turns[Call] = Turns()
         self._slow_call: Call | None = None
+        self._slow_xrs: OrderedDict[tuple[int, int], None] = OrderedDict()
+        """The keys of the calls that have outlasted the allowance."""
         self._memory_bound = 0
         self._metrics.depths = self._depths
 
@@ -76,7 +80,7 @@ class Lanes:
             if not self._quick.count or self._calls.is_holding or time.thread_time() > end:
                 return
             call = self._quick.take()
-            if self._is_slow(call.key):
+            if self._is_slow(call):
                 self._slow.add(call)
             else:
                 self._run(call)
@@ -104,12 +108,23 @@ class Lanes:
 
     def _watch(self, call: Call) -> None:
         if not call.is_watched:
-            call.key, call.size = input_key(call.wire), len(call.wire) + _CALL_BYTES
+            call.key, call.xr_key = keys_of(call.wire)
+            call.size = len(call.wire) + _CALL_BYTES
             self._calls.watch(call)
 
-    def _is_slow(self, key: int) -> bool:
-        """An input's calls mostly cost alike, so trying this one in the quick lane would be wasted."""
-        return key in self._slow.by_input or (self._slow_call is not None and self._slow_call.key == key)
+    def _is_slow(self, call: Call) -> bool:
+        """Whether trying it in the quick lane would be wasted.
+
+        Its input must be slow now too: this XR may have been slow only once, as the first with that input.
+        """
+        is_running = self._slow_call is not None and self._slow_call.key == call.key
+        return (is_running or call.key in self._slow.by_input) and (call.key, call.xr_key) in self._slow_xrs
+
+    def _remember_slow(self, call: Call) -> None:
+        self._watch(call)
+        self._slow_xrs[call.key, call.xr_key] = None
+        if len(self._slow_xrs) > _MOST_SLOW_XRS:
+            self._slow_xrs.popitem(last=False)
 
     def _run(self, call: Call, *, slow: bool = False) -> None:
         if time.time() > call.deadline:
@@ -125,7 +140,6 @@ class Lanes:
                 self._service.report_stopped(wire, str(interruption))
                 self._calls.refuse(call, f"{interruption}. Nothing was changed. Split the step, and please report it.")
             elif not call.ended:
-                self._watch(call)
                 self._slow.add(call)
                 return
         else:
@@ -141,7 +155,6 @@ class Lanes:
         self._metrics.waiting.observe(waited)
 
     def _make_slow(self, call: Call) -> None:
-        self._watch(call)
         self._slow_call = call
         self._metrics.slow_calls += 1
         self._memory_bound = resident_bytes() + max(BACKSTOP_BYTES, _COPIES_OF_REQUEST * call.size)
@@ -151,6 +164,7 @@ class Lanes:
         if call is not self._slow_call:
             if seconds < QUICK_SECONDS:
                 return
+            self._remember_slow(call)
             if self._slow_call or self._slow.count:
                 raise Interrupted
             self._make_slow(call)

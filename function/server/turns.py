@@ -10,16 +10,18 @@ from google.protobuf.message import DecodeError
 from function.step.envelope import parse_request
 
 
-def input_key(wire: bytes) -> int:
-    """The length and the sum of the input's bytes, which do not depend on the order of its maps.
-
-    That costs far less than parsing it. Two inputs that happen to have one key only share their turns.
-    """
+def keys_of(wire: bytes) -> tuple[int, int]:
+    """Those of a request's input and of its XR. Two that happen to have one key only share their turns."""
     try:
-        step_input = parse_request(wire).input
+        request = parse_request(wire)
     except DecodeError:
-        return 0
-    return len(step_input) << 16 | zlib.adler32(step_input) & 0xFFFF
+        return 0, 0
+    return _key(request.input), _key(request.observed.composite.resource)
+
+
+def _key(struct: bytes) -> int:
+    """The length and the sum of its bytes, which do not depend on the order of its maps and need no parsing."""
+    return len(struct) << 16 | zlib.adler32(struct) & 0xFFFF
 
 
 class Queued(Protocol):

@@ -81,6 +81,16 @@ def test_quick_calls_of_every_kind_are_answered_while_a_slow_one_runs(busy):
     assert Outcome(slow.result()).fatal is None
 
 
+def test_a_light_xr_does_not_wait_for_the_heavy_xrs_of_its_input(busy):
+    server = busy()
+    heavy = [server.spin(team("a", n="heavy")), server.send("spin-2", team("a", n="heavy too"))]
+    server.await_depth(1)
+    assert server.send("", team("a")).result().desired.resources
+    assert not any(call.done() for call in heavy)
+    server.release()
+    assert all(call.result().desired.resources for call in heavy)
+
+
 def test_inputs_take_turns_in_the_slow_lane(busy):
     server = busy()
     calls = [server.spin(team("a")), *(server.send(f"spin-a{n}", team("a", n=n)) for n in range(3))]
@@ -104,14 +114,14 @@ def test_a_cancelled_call_is_stopped_and_those_that_wait_never_run(busy):
     server.await_ended("Canceled", 5)
     running.cancel()
     server.await_ended("Canceled", 6)
-    # It has the same input, so it would wait for good behind any of them.
+    # It has the same input and XR, so it would wait for good behind any of them.
     assert server.send("", team("a")).result().desired.resources
     assert [path.name for path in server.file("go").parent.glob("started-*")] == ["started-spin"]
 
 
 def test_a_full_queue_refuses_the_input_that_fills_it(busy):
     server, large = busy(QUEUE_BYTES=2 * MIB, FULL_SECONDS=0), team("a", padding="x" * (MIB // 2))
-    first, others = server.spin(team("a")), [server.send("", large) for _ in range(8)]
+    first, others = server.spin(large), [server.send("", large) for _ in range(8)]
     server.await_ended("ResourceExhausted", 5)
     assert server.send("", team("b", padding="x" * (MIB // 2))).result().desired.resources
     server.release()
@@ -122,7 +132,7 @@ def test_a_full_queue_refuses_the_input_that_fills_it(busy):
 
 def test_a_burst_larger_than_the_queue_waits_at_its_senders(busy):
     server, large = busy(QUEUE_BYTES=4 * MIB, FULL_SECONDS=NEVER), team("a", padding="x" * (MIB // 8))
-    calls = [server.spin(team("a")), *(server.send("", large) for _ in range(60))]
+    calls = [server.spin(large), *(server.send("", large) for _ in range(60))]
     wait_until("some to be left unread", lambda: server.metric("patchwork_queue_depth", lane="unread") > 20)
     server.release()
     assert [call.code() for call in calls] == [grpc.StatusCode.OK] * 61

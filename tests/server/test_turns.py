@@ -1,6 +1,6 @@
 from collections import namedtuple
 
-from function.server.turns import Turns, input_key
+from function.server.turns import Turns, keys_of
 from tests.bench.workloads import requests
 
 Call = namedtuple("Call", "key size number")
@@ -8,7 +8,7 @@ Call = namedtuple("Call", "key size number")
 
 def test_one_input_has_one_key_whatever_the_order_of_its_maps():
     stream = requests(2, 3, inputs=5)
-    keys = [input_key(next(stream)) for _ in range(30)]
+    keys = [keys_of(next(stream))[0] for _ in range(30)]
     assert len(set(keys)) == 5 and keys == keys[:5] * 6
 
 
