@@ -28,7 +28,7 @@ class Server:
     """One process, called over one connection."""
 
     def __init__(self, name, pid, address, metrics_address=None):
-        self.name = name
+        self.name, self.pid, self.address = name, pid, address
         self.channel = connect(address, ("grpc.max_receive_message_length", -1))
         self._call = self.channel.unary_unary(f"/{SERVICES[0]}/RunFunction")
         self._proc = Path("/proc", str(pid))

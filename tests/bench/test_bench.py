@@ -9,7 +9,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from tests.bench import workloads
 from tests.bench.sections import SECTIONS
-from tests.bench.sections.scale import GROWING
+from tests.bench.sections.growth import GROWING
 from tests.paths import ROOT
 
 
