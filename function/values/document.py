@@ -18,6 +18,7 @@ ABSENT: Final = object()
 
 # Copying this many references is one unit of work.
 _CHEAP_COPY = 8
+_EMPTY: Final[dict[str, Json]] = {}
 
 
 class Readable(ABC):
@@ -159,6 +160,15 @@ class Document(Readable):
     def _holder_of(self, item: FieldPath) -> Json:
         """Our own copy of the map or list that holds the item, with room for it."""
         path = item.parent
+        if item.map_key is not None and path.map_key is not None and path.key not in (own := self._own):
+            # The usual case: a small map in a map.
+            outer = own.get(path.map_key)
+            if type(outer) is not dict:
+                outer = self._holder_of(path)
+            inner = outer.get(path.last, _EMPTY)
+            if type(inner) is dict and len(inner) <= _CHEAP_COPY:
+                inner = outer[path.last] = own[path.key] = inner.copy()
+                return inner
         wanted: Json = list if item.map_key is None else dict
         holder: Json = self._own.get(path.key)
         if holder is None:

@@ -6,7 +6,6 @@ part of its base that no patch changed.
 
 import math
 import struct
-from functools import lru_cache
 from typing import TypeAlias
 
 from function.values import Json
@@ -25,6 +24,7 @@ _SMALL = 4096
 # A map this short is paid for by the write that made it.
 _FEW = 16
 _BYTES_PER_UNIT = 256
+_MOST_LEADS = 8192
 
 _double = struct.Struct("<d").pack
 
@@ -49,7 +49,20 @@ def _lead(key: str | None, kind: int, size: int) -> bytes:
     return _header(_FIRST, len(lead) + size) + lead
 
 
-_common_lead = lru_cache(maxsize=8192)(_lead)
+class _Leads(dict[tuple[str | None, int, int], bytes]):
+    """`_lead` for small values under short keys, remembered. Indexing costs less than calling a cached function."""
+
+    def __missing__(self, of: tuple[str | None, int, int]) -> bytes:
+        key, _, size = of
+        if key is not None and (size >= _SMALL or len(key) > SHORT_TEXT):
+            raise KeyError
+        if len(self) >= _MOST_LEADS:
+            self.clear()
+        lead = self[of] = _lead(*of)
+        return lead
+
+
+_LEADS = _Leads()
 
 
 class Encoder:
@@ -76,11 +89,10 @@ class Encoder:
                 kind, content = _STRUCT, self.struct(value, depth + 1)
             else:
                 kind, content = self._content(value, depth)
-            size = len(content)
-            if size < _SMALL and len(key) <= SHORT_TEXT:
-                entry = entries[identity] = _common_lead(key, kind, size) + content
-            else:
-                entry = _lead(key, kind, size) + content
+            try:
+                entry = entries[identity] = _LEADS[key, kind, len(content)] + content
+            except KeyError:
+                entry = _lead(key, kind, len(content)) + content
                 self._count(len(entry))
             parts.append(entry)
         if len(parts) > _FEW:
@@ -104,7 +116,7 @@ class Encoder:
         size = 0
         for item in value:
             kind, content = self._content(item, depth + 1)
-            parts += _common_lead(None, kind, len(content)), content
+            parts += _LEADS[None, kind, len(content)], content
             size += len(content)
             if size > self._limit:
                 break

@@ -3,17 +3,15 @@
 from function.compose.runtime.policy.enforcing import EnforcedValue, Enforcer
 from function.compose.runtime.state import Composed, Run
 from function.kube.objects import PROTECTED
-from function.kube.pausing import AZURE_SWITCH, PAUSED_ANNOTATION, XR_SWITCH, children_switch_of, switch_of
+from function.kube.pausing import AZURE_SWITCH, XR_SWITCH, children_switch_of, switch_of
 from function.step.notices import Code
 from function.values.hints import name_some
 
 _PLACE, _REASON = ("pause",), "the XR is paused"
-# Looking for it in the XR's bytes costs less than parsing the annotations.
-_SWITCH_KEY = PAUSED_ANNOTATION.encode()
 
 
 def is_paused(run: Run) -> bool:
-    return _SWITCH_KEY in run.xr.wire and run.xr.text(XR_SWITCH.path) == "true"
+    return run.xr.text(XR_SWITCH.path) == "true"
 
 
 def pause(run: Run, enforcer: Enforcer, resources: list[Composed], served: set[str]) -> None:
