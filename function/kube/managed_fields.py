@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from function.values import Json
 from function.values.proto.wire import WireMap
-from function.values.work import enter, spend
+from function.values.work import built, enter, spend
 
 Fields = Mapping[str, Json]
 """One level of a `fieldsV1`. Keys are `f:NAME` in a map; `k:KEYS`, `v:VALUE` or `i:INDEX` in a list; "." for itself."""
@@ -28,10 +28,12 @@ def plain(value: Json) -> Json:
 
 
 def below(sets: Sequence[Fields], key: str) -> list[Fields]:
+    spend(len(sets))
     return [inner for fields in sets if isinstance(inner := fields.get(key), Mapping)]
 
 
 def members(sets: Sequence[Fields]) -> list[str]:
+    spend(sum(map(len, sets)) // 4)
     return sorted({key for fields in sets for key in fields if key != "."})
 
 
@@ -55,7 +57,6 @@ def _is_shared(others: Sequence[Fields], at: tuple[str, ...]) -> bool:
 
 
 def _members_at(sets: Sequence[Fields], at: tuple[str, ...]) -> list[str]:
-    spend(len(sets) * len(at))
     for key in at:
         sets = below(sets, key)
     return members(sets)
@@ -72,7 +73,7 @@ def _owned_items(items: list[Json], keys: list[str], theirs: list[str]) -> Itera
     by_fields = dict(sorted(by_fields.items(), key=lambda each: -len(each[0])))
     by_value = {_identity(_parsed(key)): key for key in keys if key.startswith("v:")}
     ours = set(keys)
-    spend(len(items) * (2 + len(by_fields)))
+    spend(len(items) * (2 + sum(3 + len(names) // 4 for names in by_fields)))
     for index, item in enumerate(map(plain, items)):
         found = [f"i:{index}" if f"i:{index}" in ours else None, by_value.get(_identity(item)) if by_value else None]
         if isinstance(item, dict):
@@ -90,4 +91,4 @@ def _parsed(key: str) -> Json:
 
 
 def _identity(value: Json) -> str:
-    return json.dumps(value, sort_keys=True)
+    return built(json.dumps(value, sort_keys=True))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from itertools import chain
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -10,7 +11,8 @@ from function.kube.objects import NAME, NAMESPACE
 from function.step.state import StepRun
 from function.values.hints import printable, quote
 from function.values.proto.wire import WireDocument
-from function.values.work import spend
+from function.values.sizes import text_bytes
+from function.values.work import spend, spend_on_text
 
 
 class NotFetchedError(Exception):
@@ -56,6 +58,8 @@ class Fetcher:
         return sorted(found, key=lambda each: (each.text(NAMESPACE), each.text(NAME)))
 
     def ask(self, key: str, selector: Selector) -> None:
+        # The response is copied several times before its size is known.
+        spend_on_text(4 * sum(map(text_bytes, chain([selector.name or ""], *(selector.labels or {}).items()))))
         asked = self._response.requirements
         wire = (asked.resources if self._modern else asked.extra_resources)[key]
         wire.api_version, wire.kind = selector.api_version, selector.kind

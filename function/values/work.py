@@ -85,6 +85,11 @@ def built(text: str) -> str:
     return text
 
 
+def spend_on_pieces(count: int) -> None:
+    """Call before splitting a text. Each piece takes up to 96 bytes, however short it is."""
+    spend(count * 96 // _BYTES_PER_UNIT)
+
+
 def spent() -> int:
     return _current.get().spent
 

@@ -6,7 +6,7 @@ from function.expressions.overloads import define
 from function.values import Json
 from function.values.go.strings import byte_length, from_bytes, rewrite, to_bytes, valid_utf8
 from function.values.limits import check_string_size
-from function.values.work import spend, spend_on_text
+from function.values.work import spend, spend_on_pieces, spend_on_text
 
 # Unicode's White_Space. Python's own set also has U+001C to U+001F.
 _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -90,7 +90,7 @@ def _split(text: str, separator: str, limit: int = -1) -> list[str]:
     _spend_on_search(text, separator)
     count = text.count(separator) + 1 if separator else len(text)
     count = count if limit < 0 else min(limit, count)
-    spend(count // 2)
+    spend_on_pieces(count)
     if not count:
         return []
     return text.split(separator, count - 1) if separator else [*text[: count - 1], text[count - 1 :]]

@@ -17,6 +17,8 @@ from function.values.work import Budget, spend
 
 _REFERENCE = re.compile(r"\$(\$|\w+|\{\w+\})")
 _SPECIAL = str.maketrans({character: "\\" + character for character in "\\.+*?()|[]{}^$"})
+# By one run. Each has memory in RE2, which grows as it matches.
+_MOST_HELD = 256
 _remembered: Cache[tuple[Regexp | None, int]] = Cache(8 * MIB)
 
 
@@ -35,6 +37,8 @@ def _compile(pattern: str) -> tuple[Regexp | None, int]:
 
 def _regexp_or_none(run: Run, pattern: str) -> Regexp | None:
     if pattern not in run.regexps:
+        if len(run.regexps) >= _MOST_HELD:
+            run.regexps.clear()
         run.regexps[pattern], work = _compile(pattern)
         # Also when it was remembered, so that a request's work does not depend on earlier ones.
         spend(work)

@@ -7,7 +7,7 @@ from function.gotemplate.printing import joined, string_of, text
 from function.values.go.quoting import quote
 from function.values.go.strings import Builder, byte_length, from_bytes, lower, rejoined, to_bytes, upper
 from function.values.limits import check_string_size
-from function.values.work import spend
+from function.values.work import spend, spend_on_pieces
 
 SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 """Go's unicode.IsSpace."""
@@ -82,7 +82,8 @@ def _substring(start: int, end: int, value: str) -> str:
 def _split(separator: str, value: str, most: int = -1) -> Strings:
     if not most:
         return NilStrings()
-    spend(value.count(separator) // 2)
+    pieces = value.count(separator) if most < 0 else min(value.count(separator), most)
+    spend_on_pieces(pieces)
     if separator:
         return Strings(value.split(separator, most - 1 if most > 0 else -1))
     return Strings([*value[: most - 1], value[most - 1 :]] if 0 < most < len(value) else value)

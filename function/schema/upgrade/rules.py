@@ -6,6 +6,7 @@ from typing import Literal
 from function.schema.keywords import Path
 from function.values import Json
 from function.values.hints import printable, quote
+from function.values.work import built
 
 Severity = Literal["breaking", "warning"]
 
@@ -83,13 +84,13 @@ class Site:
 
     def each(self, keyword: str) -> "Site":
         """The items of a list, or the values of a map."""
-        return Site(self.definition, self.version, f"{self.path}[*]", (*self.place, keyword))
+        return Site(self.definition, self.version, built(f"{self.path}[*]"), (*self.place, keyword))
 
 
 def field_path(parent: str, key: str | int) -> str:
     if isinstance(key, int) or "." in key:
-        return f"{parent}[{key}]"
-    return f"{parent}.{key}" if parent else key
+        return built(f"{parent}[{key}]")
+    return built(f"{parent}.{key}") if parent else key
 
 
 def from_to(before: Json, after: Json) -> str:

@@ -11,6 +11,7 @@ from function.expressions.model import PendingError
 from function.kube.crossplane import COMPOSED_CONDITION
 from function.step.notices import Code, FatalError
 from function.values.hints import counted, printable
+from function.values.work import spend
 
 Waiting = list[tuple[Validation, PendingError]]
 
@@ -38,6 +39,7 @@ def warn_of_invalid(run: Run) -> None:
 
 def hold_back_unvalidated(run: Run, waiting: Waiting) -> None:
     for validation, error in waiting:
+        spend((len(run.composed) + len(run.response.desired.resources)) // 4)
         # An earlier step's resource may be what fills the environment.
         earlier = () if validation.expression.reads & Reads.ENVIRONMENT else run.response.desired.resources
         own = (name for name in run.composed if name not in run.response.desired.resources)

@@ -17,7 +17,8 @@ from function.values.fieldpath import ROOT, WILDCARD, FieldPath
 from function.values.go.json import whole_as_int
 from function.values.hints import describe_type, printable, quote
 from function.values.merge import same_json
-from function.values.work import spend
+from function.values.sizes import text_bytes
+from function.values.work import spend, spend_on_text
 
 _FIELD_WORK = 30
 _COMPUTED = "(computed)"
@@ -111,7 +112,10 @@ class Enforcer:
     def _required(self, composed: Composed, path: FieldPath, enforced: EnforcedValue) -> str:
         value = self._shown(composed, enforced.value, derived=enforced.reads_cluster)
         reason = f" ({printable(enforced.reason)})" if enforced.reason else ""
-        return f"resource {quote(composed.name)}: {path} must be {value}{reason}"
+        message = f"resource {quote(composed.name)}: {path} must be {value}{reason}"
+        # Every conflict repeats the reason, and a list of them is copied several times.
+        spend_on_text(4 * text_bytes(message))
+        return message
 
     def _shown(self, composed: Composed, value: Json, *, derived: bool = False) -> str:
         return self._secrets.show(value, of=[composed.desired], derived=derived, text=_quote)

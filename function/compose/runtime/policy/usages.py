@@ -22,7 +22,7 @@ from function.step.trace import Cause
 from function.values import limits
 from function.values.document import Document, Readable
 from function.values.hints import quote
-from function.values.work import spend
+from function.values.work import built, spend
 
 _USAGE_WORK = 80
 _RESOURCE_NAME = ANNOTATIONS.child(RESOURCE_NAME)
@@ -57,7 +57,7 @@ def _compose(run: Run, lister: InstanceLister) -> Iterator[str]:
             dependencies = lister.of(run.plan.by_name[dependency]).desired
             for by, of in ((a.name, b.name) for a in lister.of(template).desired for b in dependencies):
                 spend(_USAGE_WORK)
-                yield (name := f"{by}-uses-{of}")
+                yield (name := built(f"{by}-uses-{of}"))
                 if all(each in run.live and run.is_desired(each) for each in (by, of)):
                     _add_usage(run, template, name, by, of)
 

@@ -16,7 +16,7 @@ from function.values import Json, limits
 from function.values.document import ABSENT
 from function.values.go.fmt import plain_text
 from function.values.hints import quote
-from function.values.work import spend
+from function.values.work import built, spend
 
 
 @dataclass(slots=True)
@@ -155,7 +155,7 @@ class InstanceLister:
                 raise refusal(
                     template, "forEach", f"items {first} and {index} share the key {told}. Give each its own."
                 )
-            yield Instance(name or f"{template.name}-{key}", inner, key)
+            yield Instance(name or built(f"{template.name}-{key}"), inner, key)
 
 
 def _may_delete(template: Template, result: ConditionResult) -> bool:
