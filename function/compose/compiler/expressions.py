@@ -62,7 +62,7 @@ def compile_expression(compiler: Compiler, place: Place, source: str, *extra: st
         advice = '\nFor a literal "${", write "$${".' if is_foreign else ""
         fail = compiler.invalid(place, f"{error}\n{caret(source, error.offset)}{advice}")
         return Expression(place, Program(source, (), fail, fail))
-    expression = Expression(place, program, reads)
+    expression = Expression(place, program, reads, all(each.variable == "xr" for each in program.references))
     compiler.expressions.append(expression)
     return expression
 

@@ -46,6 +46,8 @@ class Expression:
     place: Place
     program: Program
     reads: Reads = Reads.NOTHING
+    only_of_xr: bool = False
+    """Whether it reads nothing but `xr`, and so has one value throughout a run."""
 
     @property
     def sources(self) -> set[Source]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from function.compose.runtime.expressions.awaited import XR_ORIGIN, is_unwritten, wait_in_result
-from function.compose.runtime.expressions.evaluate import Scope, failure
+from function.compose.runtime.expressions.evaluate import REPEATED, Scope, failure
 from function.compose.runtime.expressions.live import as_texts
 from function.compose.runtime.expressions.tracked import AWAITED, FINAL, Origin, Path, WaitError, track
 from function.compose.runtime.resources.instances import InstanceLister
@@ -26,6 +26,7 @@ from function.values.work import spend
 def open_scope(run: Run, lister: InstanceLister, requirements: Requirements) -> None:
     """Fill in `run.scope`. Nothing is read until an expression asks for it."""
     run.scope[WAIT_IN_RESULT] = partial(wait_in_result, run)
+    run.scope[REPEATED] = {}
     run.scope.update(
         xr=track(run.xr.as_map(), ("xr",), XR_ORIGIN),
         environment=_Environment(run),
