@@ -6,7 +6,6 @@ It only fails or warns. Dropping the resource would delete the definition, and e
 from function.compose.runtime.state import Composed, Run
 from function.kube.wrapping import MANIFEST, WRAPPED_KIND
 from function.schema.keywords import DefinitionError
-from function.schema.upgrade.compare import compare
 from function.schema.upgrade.definition import is_definition
 from function.schema.upgrade.rules import Change
 from function.schema.xrd import CRD_KIND, XRD_KIND
@@ -46,6 +45,9 @@ def guard_definition(run: Run, composed: Composed) -> None:
     if live_root is None or not _is_definition(desired, root) or not _get(observed, live_root.child("spec")):
         return
     name = observed.text(live_root.child("metadata").child("name")) or composed.name
+    # It loads the evaluator of expressions, which most inputs never need.
+    from function.schema.upgrade.compare import compare
+
     try:
         changes = compare(_read(observed, live_root, name), _read(desired, root, name))
     except DefinitionError as error:
