@@ -9,6 +9,7 @@ from function.compose.runtime.state import KeptBecause
 from function.kube.objects import TEMPLATE_ANNOTATION
 from function.step.notices import Code, placed
 from function.tools.diff.blind_spots import BlindSpots, Runs
+from function.tools.diff.connection import Details, detail_changes, is_legacy
 from function.tools.diff.later import later_outcomes, settled_outcome
 from function.tools.diff.model import Action, Change, Effect
 from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes, type_change
@@ -72,6 +73,7 @@ class Comparison:
             effect.changes = [each for each in effect.changes if each.name not in later] + [*later.values()]
         if after and before:
             effect.changes += self._blind_spots.of(Runs(before, after, given, live, self._new.context), effect.changes)
+            effect.changes += list(self._connection(before, after, given, effect.changes, redactor))
             effect.warnings += _new_warnings(before, after)
         elif after:
             action = Action.UNSURE if given else Action.MAYBE_DELETED
@@ -83,6 +85,18 @@ class Comparison:
         effect.changes = [self._without_secrets(each, redactor) for each in effect.changes]
         effect.errors, effect.warnings = redactor.problems(effect.errors), redactor.problems(effect.warnings)
         return effect
+
+    def _connection(
+        self, before: Outcome, after: Outcome, given: Live, found: list[Change], redactor: Redactor
+    ) -> Iterator[Change]:
+        old = Details.of(self._old, before, has_live=bool(given))
+        new = Details.of(self._new, after, has_live=bool(given))
+        name = f"{after.given['metadata']['name']}-connection-secret"
+        secret = next((each for each in found if each.name == name), None)
+        yield from detail_changes(old, new, secret, redactor)
+        is_emptied = old.sources and new.is_complete and not new.keys
+        if is_emptied and not (given or secret or is_legacy(after) or name in after.resources):
+            yield Change(Action.MAYBE_DELETED, name, "Secret", "NEW has no connection details to put in it")
 
     def _without_secrets(self, change: Change, redactor: Redactor) -> Change:
         """A template's own name is public, even if a Secret has it as a value. A loop's key may not be."""

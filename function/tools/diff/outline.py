@@ -32,6 +32,7 @@ _STEP_FIELDS = (
     "statusConditions",
 )
 _TEMPLATE_FIELDS = ("condition", "forEach", "resourceName", "patches", "readinessChecks")
+# connection.py compares the details.
 _NOT_COMPARED = ("connectionDetails", "writeConnectionSecretToRef")
 
 
@@ -65,6 +66,11 @@ class Outline:
     @property
     def existence(self) -> Part:
         return Part.joined([*self.conditions, *self.types])
+
+    @property
+    def may_appear(self) -> bool:
+        """Whether transient data decides if it has resources."""
+        return any(source.root in _TRANSIENT for each in self.conditions for source in each.reads)
 
     def add_write(self, part: Part, path: tuple[Segment, ...]) -> None:
         self.fields.append(part)

@@ -8,6 +8,7 @@ from function.tools.diff.effect import Comparison
 from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.model import Effect, Group, Report
 from function.tools.diff.output.grouping import grouped
+from function.tools.diff.revisions import Revision, revision_of
 from function.tools.diff.side import Side
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
@@ -17,7 +18,7 @@ from function.tools.pipeline.composition import Composition, load_composition
 from function.tools.pipeline.inputs import Inputs, missing_document
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.workers import run_all
-from function.tools.pipeline.xrd import is_xrd, load_xrd
+from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
 from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
@@ -67,10 +68,12 @@ def compare(
             passed_over[used] += 1
         else:
             compared.append((member, used))
+    compared, revision_notes = _following(compared, comparisons)
     # A gRPC channel does not survive a fork.
     groups = _groups(comparisons, compared, track, may_fork=not inputs.functions)
     report = Report(groups, len(compared), warnings=warnings)
     report.notes = [f"Passed over {counted(count, 'XR')} {why}." for why, count in passed_over.items()]
+    report.notes += revision_notes
     report.notes += [
         f"The Composition {quote(was)} is taken to become {quote(now)}. No XR's compositionRef follows by itself."
         for was, now in comparisons.renamed.items()
@@ -84,6 +87,24 @@ def compare(
     elif bare := sum(not member.live for member, _ in compared):
         report.notes.append(f"-o has no resource of {counted(bare, 'XR')}: what OLD renders is taken to exist.")
     return report
+
+
+def _following(
+    fleet: list[tuple[Member, Composition]], comparisons: "_Comparisons"
+) -> tuple[list[tuple[Member, Composition]], list[str]]:
+    """The XRs that get NEW, and notes. If none does, the question can only be what moving them to NEW would do."""
+    revisions = [comparisons.revision_of(*each) for each in fleet]
+    following = [each for each, revision in zip(fleet, revisions, strict=True) if not revision.is_pinned]
+    notes = []
+    for revision, count in Counter(each for each in revisions if each is not Revision.FOLLOWS).items():
+        xrs = f"{counted(count, 'XR')} {revision.value}"
+        if not revision.is_pinned:
+            notes.append(f"Compared {xrs}.")
+        elif following:
+            notes.append(f"Passed over {xrs}. Pass only such XRs to see what moving them to NEW does.")
+        else:
+            notes.append(f"Applying NEW does not change {xrs}. This shows what moving to NEW does.")
+    return following or fleet, notes
 
 
 def _groups(
@@ -134,9 +155,12 @@ class _Files:
         """Connection Secrets may come with the live resources."""
         self.cluster = self.cluster.beneath(each for each in observed if (each.group, each.kind) == ("", "Secret"))
 
+    def xrd_of(self, composition: Composition) -> Xrd | None:
+        return next((each for each in self.xrds if (each.group, each.kind) == _type_of(composition)), None)
+
     def side(self, composition: Composition, other: Composition, *, tracing: bool) -> Side:
         functions = self._functions(tracing=tracing or bool(self._settling))
-        xrd = next((each for each in self.xrds if (each.group, each.kind) == _type_of(composition)), None)
+        xrd = self.xrd_of(composition)
         # A step to skip may be one that the change adds or removes.
         theirs = {step.name for step in other.steps} - {step.name for step in composition.steps}
         skip = [name for name in self._inputs.skip if name not in theirs]
@@ -170,11 +194,16 @@ class _Comparisons:
             self._built[id(old), tracing] = Comparison(*sides, self._redactor)
         return partial(self._built[id(old), tracing].effect_on, member.xr, member.live)
 
+    def revision_of(self, member: Member, old: Composition) -> Revision:
+        return revision_of(member, self._files.xrd_of(old), old, self._successor(old))
+
     def composition_of(self, member: Member) -> Composition | str:
         """In OLD. Or why the XR is skipped."""
         if member.xr.at("metadata", "deletionTimestamp").value:
             return "being deleted"
         olds = [each for each in self._olds if _type_of(each) == (member.xr.group, member.xr.kind)]
+        if chosen := self._chosen_by_xrd(member, olds):
+            return chosen
         if name := member.machinery.at("compositionRef", "name").text():
             renamed = len(olds) == 1 and (new := self._successor(olds[0])) and new.name == name
             olds = [each for each in olds if renamed or each.name == name]
@@ -186,6 +215,14 @@ class _Comparisons:
             if len(olds) != 1:
                 raise member.xr.error(f"{len(olds)} Compositions of OLD fit this XR. Pass one, or set compositionRef.")
         return olds[0]
+
+    def _chosen_by_xrd(self, member: Member, olds: list[Composition]) -> Composition | None:
+        if not (xrd := self._files.xrd_of(olds[0])):
+            return None
+        name = xrd.document.at("spec", "enforcedCompositionRef", "name").text()
+        if not (name or any(member.machinery.at(key).value for key in ("compositionRef", "compositionSelector"))):
+            name = xrd.document.at("spec", "defaultCompositionRef", "name").text()
+        return next((each for each in olds if name and each.name == name), None)
 
     def _successor(self, old: Composition) -> Composition | None:
         """The one with the same name, or else the one that only NEW has. None if NEW drops it."""

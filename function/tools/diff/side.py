@@ -11,6 +11,7 @@ from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
 from function.kube.crossplane import COMPOSED_CONDITION, RESOURCE_NAME
 from function.tools.diff.outline import Outline
 from function.tools.diff.outlines import outlines
+from function.tools.diff.parts import Parts
 from function.tools.files.documents import Document
 from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
@@ -44,7 +45,7 @@ class Side:
         self._ours = {
             step.name for step in steps if functions.is_resources_step(step) or functions.is_template_step(step)
         }
-        self._is_closed = all(functions.is_resources_step(step) or functions.adds_no_resources(step) for step in steps)
+        self.is_closed = all(functions.is_resources_step(step) or functions.adds_no_resources(step) for step in steps)
         self._build = build
         self._guarded = build(composition)
         self.context = context
@@ -56,11 +57,23 @@ class Side:
         return outlines(step for step in self.composition.steps if step.name in self._ours or builtin_kind(step))
 
     @cached_property
+    def connection_details(self) -> list[tuple[str, str, object]]:
+        """The template, key and source of each that a `Resources` step declares."""
+        found: list[tuple[str, str, object]] = []
+        for step, plan in self._guarded.plans:
+            parts = Parts(step.document.at("input"), plan)
+            for template in plan.templates:
+                for each in template.connection_details:
+                    source = each.key, each.path and each.path.segments, each.value, parts.expressions(*each.place)
+                    found.append((template.name, each.name, source))
+        return found
+
+    @cached_property
     def may_react(self) -> bool:
         """Whether what it writes may decide which resources it desires next, or make one wait."""
         roots = {source.root for each in self.outlines.values() for source in each.existence.reads}
         read = {source.root for each in self.outlines.values() for part in each.fields for source in part.reads}
-        return STATUS in read or not (self._is_closed and roots.isdisjoint((OBSERVED, RESOURCES, STATUS)))
+        return STATUS in read or not (self.is_closed and roots.isdisjoint((OBSERVED, RESOURCES, STATUS)))
 
     @cached_property
     def _unguarded(self) -> Pipeline:

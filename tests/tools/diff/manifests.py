@@ -31,3 +31,15 @@ def live(name, owner, kind="Database", labels=None, **fields):
         "ownerReferences": [{**TYPE, "name": owner, "uid": f"uid-{owner}", "controller": True}],
     }
     return {"apiVersion": "sql.example.org/v1", "kind": kind, "metadata": metadata, **fields}
+
+
+def xrd(scope, **spec):
+    versions = [
+        {"name": "v1", "served": True, "referenceable": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
+    ]
+    names = {"group": "example.org", "names": {"kind": "App", "plural": "apps"}}
+    header = {"apiVersion": "apiextensions.crossplane.io/v2", "kind": "CompositeResourceDefinition"}
+    return header | {
+        "metadata": {"name": "apps.example.org"},
+        "spec": names | {"scope": scope, "versions": versions} | spec,
+    }
