@@ -1,7 +1,7 @@
 """Stands in for the API server: the objects, Secrets and schemas that Crossplane would fetch for a function."""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,13 +9,20 @@ from typing import NamedTuple
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
+from function.kube.objects import group_of
 from function.tools.files.documents import Document
+from function.tools.report.problems import Problem
 from function.values import Json
 from function.values.limits import NESTING
 from function.values.proto.structs import to_struct
 
 STAND_IN = b"(hidden)"
 """What `render` prints for a generated value, and that value when its output is passed back."""
+
+# The versions have the same fields, so an API server converts by changing the apiVersion alone.
+_ENVIRONMENT_CONFIGS = {
+    (f"apiextensions.crossplane.io/{version}", "EnvironmentConfig") for version in ("v1alpha1", "v1beta1")
+}
 
 
 class Identity(NamedTuple):
@@ -100,17 +107,38 @@ class Cluster:
         return fnv1.Resources(items=[fnv1.Resource(resource=as_stored(each)) for each in found])
 
     def find(self, selector: fnv1.ResourceSelector) -> list[Document]:
-        found = sorted(
-            (identity for identity in self.objects if self._matches(identity, selector)),
-            key=lambda identity: f"{identity.namespace}/{identity.name}",
-        )
-        return [self.objects[each] for each in found]
+        found = sorted(self._served(selector), key=lambda identity: f"{identity.namespace}/{identity.name}")
+        return [_in_version(self.objects[each], selector.api_version) for each in found]
 
     def has(self, selector: fnv1.ResourceSelector) -> bool:
-        return any(self._matches(identity, selector) for identity in self.objects)
+        return any(self._served(selector))
+
+    def version_warnings(self) -> list[Problem]:
+        """For each object that a step asked for in vain, only because it is given in another version."""
+        asked = {
+            identity: selector.api_version
+            for selector in self.unmatched
+            for identity in self.objects
+            if self._matches(identity, selector)
+        }
+        return [
+            self.objects[identity]
+            .at("apiVersion")
+            .warning(f"a step asks for this {identity.kind} as {version}, not {identity.api_version}. Give it as that.")
+            for identity, version in asked.items()
+        ]
+
+    def _served(self, selector: fnv1.ResourceSelector) -> Iterator[Identity]:
+        for identity in self.objects:
+            if self._matches(identity, selector):
+                wanted = identity._replace(api_version=selector.api_version)
+                is_convertible = {identity[:2], wanted[:2]} <= _ENVIRONMENT_CONFIGS
+                if identity == wanted or (is_convertible and wanted not in self.objects):
+                    yield identity
 
     def _matches(self, identity: Identity, selector: fnv1.ResourceSelector) -> bool:
-        if (identity.api_version, identity.kind) != (selector.api_version, selector.kind):
+        """In any version."""
+        if identity.kind != selector.kind or group_of(identity.api_version) != group_of(selector.api_version):
             return False
         if selector.HasField("match_name"):
             # For a cluster-scoped kind, a cluster disregards the namespace.
@@ -138,6 +166,12 @@ class Cluster:
                 if any(item.value == wanted for item in schemas.at(name, "x-kubernetes-group-version-kind").items()):
                     return fnv1.Schema(openapi_v3=to_struct(_inlined(schemas.value[name], schemas, (name,), 0)))
         return fnv1.Schema()
+
+
+def _in_version(document: Document, api_version: str) -> Document:
+    if document.value["apiVersion"] == api_version:
+        return document
+    return Document(document.value | {"apiVersion": api_version}, document.source, document.path)
 
 
 def _decoded(entry: Document) -> bytes:

@@ -159,6 +159,7 @@ class Pipeline:
         for step, function in self._steps:
             answer = run_step(step, function, cluster, observed, response, outcome.reconcile)
             outcome.steps.append((step, answer))
+            outcome.warnings += [each for each in cluster.version_warnings() if each not in outcome.warnings]
             if is_fatal(answer):
                 raise FailedStepError(*outcome.warnings, *problems_of(step, answer), outcome=outcome)
             response = answer.response
