@@ -12,7 +12,7 @@ from function.tools.pipeline.waiting import kept, waits
 from function.tools.provenance.model import ENVIRONMENT, XR
 from function.tools.provenance.redaction import HIDDEN, Redactor
 from function.tools.report.field_changes import ABSENT, FieldChange, FieldPath, same
-from function.tools.report.problems import FatalError
+from function.tools.report.problems import FatalError, Problem
 from function.tools.testing.observing import LastReconcile
 from function.tools.testing.results import Failure
 from function.tools.testing.subject import Compiled
@@ -35,16 +35,21 @@ def check_names(case: Case, last: LastReconcile, compiled: Compiled) -> None:
     known = {*last.result.resources, *last.state.observed}
     resources = case.expect.at("resources")
     named = [*last.unmet.items(), *((name, resources.at(name)) for name in resources.mapping())]
-    named += [(each.text(), each) for each in case.expect.at("absent").items()]
+    for name, part in (*named, *names_tested(case)):
+        if name not in known and not compiled.could_render(name, last.result.given["metadata"]["name"]):
+            hint = suggest(name, sorted({*known, *compiled.template_names()}))
+            raise part.error(f"the Composition can never render a resource called {quote(name)}.{hint}")
+
+
+def names_tested(case: Case) -> list[tuple[str, Document]]:
+    """Those in `absent` and `assert`, where a test may pass though there is no such resource."""
+    named = [(each.text(), each) for each in case.expect.at("absent").items()]
     for part, expression in case.assertions:
         named += [
             (str(each.path[0]), part) for each in expression.references if each.variable == "resources" and each.path
         ]
         named += [(match[2], part) for match in _NAME_TESTED.finditer(expression.source)]
-    for name, part in named:
-        if name not in known and not compiled.could_render(name, last.result.given["metadata"]["name"]):
-            hint = suggest(name, sorted({*known, *compiled.template_names()}))
-            raise part.error(f"the Composition can never render a resource called {quote(name)}.{hint}")
+    return named
 
 
 def check_fatal(case: Case, last: LastReconcile, error: FatalError) -> Iterator[Failure]:
@@ -133,11 +138,17 @@ def _compare_condition(
         yield Failure(expected.location, f"the condition {quote(kind)} differs", shown)
 
 
+def _raised(outcome: Outcome) -> list[Problem]:
+    """Without those about the test's own files."""
+    ours = outcome.cluster.version_warnings()
+    return [each for each in outcome.warnings if each not in ours]
+
+
 def _warnings(expected: Document, outcome: Outcome) -> Iterator[Failure]:
-    if expected.value == [] and outcome.warnings:
+    if expected.value == [] and _raised(outcome):
         yield Failure(expected.location, "there should be no warning")
     for item in expected.items():
-        if not any(_one_line(item.value) in _one_line(each.message) for each in outcome.warnings):
+        if not any(_one_line(item.value) in _one_line(each.message) for each in _raised(outcome)):
             yield Failure(item.location, f"no warning says {quote(item.value)}")
 
 
@@ -179,7 +190,7 @@ def _assertion(
         "unready": outcome.unready,
         "deleted": outcome.deleted,
         "kept": sorted(kept(outcome)),
-        "warnings": [each.message for each in outcome.warnings],
+        "warnings": [each.message for each in _raised(outcome)],
         "context": outcome.context,
     }
     try:

@@ -27,8 +27,9 @@ def text_report(results: list[Result], written: Sequence[str], coverage: Coverag
     """With colour, which the caller removes where it is not wanted."""
     lines: list[str] = []
     for result in results:
-        if not result.passed:
-            word = style("ERROR" if result.mistakes else "FAIL ", fg="red", bold=True)
+        if result.warnings or not result.passed:
+            word = "WARN " if result.passed else "ERROR" if result.mistakes else "FAIL "
+            word = style(word, fg="yellow" if result.passed else "red", bold=True)
             title = [style(each, bold=True) for each in _wrapped(result.name or result.file, 6, width)]
             lines += [f"{word} {title[0].replace(' ' * 6, '', 1)}", *title[1:], *details(result, width), ""]
     lines += _files(results, width)

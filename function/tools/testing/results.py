@@ -23,7 +23,7 @@ class Result:
     mistakes: list[Problem] = field(default_factory=list)
     """Why it could not run."""
     warnings: list[Problem] = field(default_factory=list)
-    """The pipeline's, which may explain a failure."""
+    """The pipeline's, which may explain a failure, and those about names that may be mistyped."""
     seconds: float = 0
 
     @property

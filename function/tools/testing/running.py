@@ -17,6 +17,7 @@ from function.tools.testing.results import Failure, Result
 from function.tools.testing.snapshots import Snapshots
 from function.tools.testing.subject import Subject
 from function.tools.testing.suite import Suite, find_files, read_suites
+from function.tools.testing.unseen_names import UnseenNames
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Session:
         self.results: list[Result] = []
         self.coverage = Coverage()
         self.snapshots = Snapshots(update=update)
+        self._names: dict[str, UnseenNames] = {}
         self._show_secrets = show_secrets
         self._subject_of = partial(Subject, containers=containers, no_builtin=no_builtin, templates_dir=templates_dir)
 
@@ -65,6 +67,9 @@ class Session:
                 result.mistakes += error.problems
             result.seconds = time.perf_counter() - start
             self.results.append(result)
+        for names in self._names.values():
+            for result, warning in names.warnings():
+                result.warnings.append(warning)
         order = {file: index for index, file in enumerate(files)}
         self.results.sort(key=lambda result: order[result.file])
         return self.results
@@ -87,6 +92,9 @@ class Session:
             failures = failures or ([] if is_mended else list(check_fatal(case, last, outcome)))
         else:
             check_names(case, last, compiled)
+            # Several test files may be about one Composition.
+            names = self._names.setdefault(repr(compiled.composition.document.value), UnseenNames(compiled))
+            names.add(case, outcome, result)
             failures += list(check_outcome(case, last, outcome, redactor))
         try:
             if outcomes and (snapshot := case.expect.at("snapshot")).value:
