@@ -24,18 +24,21 @@ def suites(cases, address):
     yield "legacy.py", address, cases / "legacy.jsonl.gz", "--migrate", migrate
 
 
-def render_pipelines(folder, scratch):
+def run_commands(folder, scratch):
     """With only `patchwork` on PATH, so that no container engine is found."""
     programs = scratch / "bin"
     programs.mkdir()
     (programs / "patchwork").symlink_to(PATCHWORK.absolute())
-    command = [sys.executable, folder / "replay.py", folder / "cases" / "pipelines.jsonl.gz"]
-    return subprocess.call(command, env=os.environ | {"PATH": str(programs)})
+    environment = os.environ | {"PATH": str(programs), "DOCKER_HOST": f"unix://{scratch}/none.sock"}
+    status = 0
+    for script, cases in (("replay.py", "pipelines.jsonl.gz"), ("faults.py", "faults.yaml")):
+        status |= subprocess.call([sys.executable, folder / script, folder / "cases" / cases], env=environment)
+    return status
 
 
 def replay(folder):
     with tempfile.TemporaryDirectory() as scratch, Function(Path(scratch)) as function:
-        status = render_pipelines(folder, Path(scratch))
+        status = run_commands(folder, Path(scratch))
         for script, *arguments in suites(folder / "cases", function.address):
             status |= subprocess.call([sys.executable, folder / script, *arguments])
         if status:
