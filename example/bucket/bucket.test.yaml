@@ -17,9 +17,7 @@ tests:
         spec: {forProvider: {region: eu-central-1, versioningConfiguration: {status: Enabled}}}
       expiry:
         spec: {forProvider: {region: eu-central-1, rule: [{expiration: [{days: 364}]}]}}
-      settings:
-        metadata: {name: invoices-bucket}
-        data: {RETENTION: 52 weeks, BUCKET_URL: null}
+    absent: [settings]
 
 - name: a team cannot replace the platform's tags
   xr: [xr.yaml, {spec: {location: america, tags: {managed-by: me}}}]
@@ -51,7 +49,9 @@ tests:
   expect:
     ready: true
     resources:
-      settings: {data: {BUCKET_URL: "https://invoices.example.org"}}
+      settings:
+        metadata: {name: invoices-bucket}
+        data: {RETENTION: 52 weeks, BUCKET_URL: "https://invoices.example.org"}
 
 - name: an unknown location is refused
   xr: [xr.yaml, {spec: {location: mars}}]

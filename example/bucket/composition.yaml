@@ -136,7 +136,8 @@ spec:
               fmt: "%d weeks"
         - fromFieldPath: status.url
           toFieldPath: data.BUCKET_URL
-        # A ConfigMap has no Ready condition.
+          policy:
+            fromFieldPath: Required   # so the URL stays if the bucket's status is away
         readinessChecks:
         - type: NonEmpty
           fieldPath: data.BUCKET_URL

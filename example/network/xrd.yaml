@@ -19,6 +19,9 @@ spec:
           spec:
             type: object
             required: [region, zones]
+            x-kubernetes-validations:
+            - rule: "!has(self.natZone) || self.natZone in self.zones"
+              message: natZone must be one of the zones
             properties:
               region:
                 type: string
@@ -30,6 +33,7 @@ spec:
                 description: The letters of the availability zones.
                 type: array
                 minItems: 1
+                maxItems: 6
                 x-kubernetes-list-type: set
                 items:
                   type: string
@@ -37,6 +41,7 @@ spec:
               natZone:
                 description: Which of the zones has a NAT gateway. Without one, private subnets have no way out.
                 type: string
+                enum: [a, b, c, d, e, f]
               tags:
                 type: object
                 additionalProperties:
