@@ -187,10 +187,9 @@ class TracingCompiler(Compiler):
             return super()._call(head, function, arguments)
 
         def call(run: Value, *values: Value) -> Value:
-            result = function.call(*values)
             start, keys = (values[-1], values[:-2]) if head.name == "dig" else (values[0], values[1:])
             run.trace.follow(start, list(keys))
-            return result
+            return function.call(*values)
 
         return super()._call(head, Function(call, function.parameters, function.rest, takes_run=True), arguments)
 

@@ -22,7 +22,9 @@ def on_test_types(control_plane, folder):
         if "upbound.io" in body["apiVersion"]:
             types[body["kind"]] = types.get(body["kind"]) or control_plane.define_managed(body["kind"])
             body.update(types[body["kind"]])
-    return step["input"] | {"status": {"outputs": step["input"]["status"]}}
+    return step["input"] | {
+        "status": {"outputs": step["input"]["status"] | {"generation": "${xr.metadata.generation}"}}
+    }
 
 
 def provide(control_plane, name, resource):
@@ -48,7 +50,7 @@ def test_settling_makes_what_crossplane_makes_in_the_same_order(control_plane, e
 
     xr = apps.create(loaded.xr.value["metadata"]["name"], settlement.trial.xr.value["spec"])
     control_plane.wait_condition(xr, "Synced")
-    # The providers act only once Crossplane has made all that it can. Until then, resourceVersions are in order of creation.
+    # The providers act once Crossplane has made all that it can. Until then, resourceVersions tell what came first.
     order = []
     while True:
         for _ in range(3):

@@ -41,11 +41,13 @@ class Composition:
     steps: tuple[Step, ...]
     # What migrating a legacy Composition could not carry over.
     notes: tuple[Problem, ...] = ()
+    is_migrated: bool = False
 
 
 def load_composition(document: Document) -> Composition:
     """A legacy Composition is migrated in memory."""
-    document, notes = as_pipeline(document) if is_legacy(document) else (document, [])
+    is_migrated = is_legacy(document)
+    document, notes = as_pipeline(document) if is_migrated else (document, [])
     spec = document.at("spec")
     api_version = spec.required("compositeTypeRef", "apiVersion")
     kind = spec.required("compositeTypeRef", "kind")
@@ -66,6 +68,7 @@ def load_composition(document: Document) -> Composition:
         secrets_namespace=spec.at("writeConnectionSecretsToNamespace").text(),
         steps=tuple(steps.values()),
         notes=tuple(notes),
+        is_migrated=is_migrated,
     )
 
 

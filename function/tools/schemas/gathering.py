@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from function.schema.xrd import CRD_KIND
+from function.schema.xrd import CRD_KIND, XRD_KIND
 from function.tools.cluster.connecting import names_cluster
 from function.tools.files.documents import SUFFIXES, Document, Reader
 from function.tools.files.finding import Search
@@ -86,4 +86,4 @@ def _documents(file: Skimmed, helm_advice: str) -> list[Document]:
 
 
 def _more_than_a_crd(piece: Skimmed | Piece) -> bool:
-    return CRD_KIND not in piece.kinds or piece.may_contain("Composition")
+    return CRD_KIND not in piece.kinds or any(map(piece.may_contain, ("Composition", XRD_KIND, "EnvironmentConfig")))

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 from statistics import median
@@ -19,10 +20,12 @@ BUCKET = ROOT / "example" / "bucket"
 EXAMPLE = [BUCKET / "xr.yaml", BUCKET / "composition.yaml"]
 XRD = ["--xrd", BUCKET / "xrd.yaml"]
 TYPE = {"apiVersion": "example.org/v1", "kind": "Store"}
+# Only on Linux does simulate use more than one.
+ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if sys.platform == "linux" else []
 
 
 def run(bench):
-    xrs, tests, rounds = (10, 5, 1) if bench.quick else (1000, 500, bench.rounds)
+    xrs, tests, tries, rounds = (10, 5, 2, 1) if bench.quick else (1000, 500, 50, bench.rounds)
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_workload(folder, xrs, tests)
@@ -33,6 +36,7 @@ def run(bench):
             _, *times = [_seconds(command, folder, env, status) for _ in range(1 + rounds)]
             return [title, min(times), median(times)]
 
+        simulate = "simulate", "old.yaml", "xrd.yaml", f"--tries={tries}"
         rows = [
             row("`render` of example/bucket", PATCHWORK, "render", *EXAMPLE, *XRD),
             row("`explain` of example/bucket", PATCHWORK, "explain", *EXAMPLE, *XRD),
@@ -40,6 +44,7 @@ def run(bench):
                 f"`diff`, {xrs:,} XRs of 10 resources", PATCHWORK, "diff", "old.yaml", "new.yaml", "xrs.yaml", status=1
             ),
             row(f"`test`, {tests} tests", PATCHWORK, "test", "store.test.yaml"),
+            row(f"`simulate`, {tries} XRs of 10 resources, on one core", *ONE_CORE, PATCHWORK, *simulate),
             *_real_render(folder, row),
         ]
     yield Table(["command", "fastest (s)", "median (s)"], rows)
@@ -56,12 +61,31 @@ def write_workload(folder, xrs, tests):
     ]
     files = {
         "old.yaml": _composition(2),
+        "xrd.yaml": _definition(),
         "new.yaml": _composition(3),
         "xrs.yaml": {"apiVersion": "v1", "kind": "List", "items": fleet},
         "store.test.yaml": {"composition": "old.yaml", "tests": cases},
     }
     for name, document in files.items():
         (folder / name).write_text(to_yaml([document]))
+
+
+def _definition():
+    def fields(**types):
+        return {"type": "object", "properties": {name: {"type": each} for name, each in types.items()}}
+
+    parts = {
+        "spec": fields(region="string", team="string", size="integer"),
+        "status": fields(**{f"db{n}": "string" for n in range(10)}),
+    }
+    schema = {"openAPIV3Schema": {"type": "object", "properties": parts}}
+    spec = {
+        "group": "example.org",
+        "names": {"kind": "Store", "plural": "stores"},
+        "versions": [{"name": "v1", "served": True, "referenceable": True, "schema": schema}],
+    }
+    header = {"apiVersion": "apiextensions.crossplane.io/v2", "kind": "CompositeResourceDefinition"}
+    return header | {"metadata": {"name": "stores.example.org"}, "spec": spec}
 
 
 def _composition(factor):

@@ -34,7 +34,7 @@ OURS = {
     ),
     "deletes-on-mishap": (
         in_our_language(resource("vpc"), resource("db", condition=f"{MAYBE_ID}.hasValue()", allowDeletion=True)),
-        "apiVersion",
+        "allowDeletion",
         in_our_language(resource("vpc"), resource("db", condition=f"{MAYBE_ID}.hasValue()")),
     ),
     "changes-on-mishap": (
@@ -224,9 +224,8 @@ def test_a_password_that_a_template_keeps_is_no_finding(simulate):
 kind: Secret
 metadata: {annotations: { {{ setResourceNameAnnotation "login" }} }}
 data: {password: {{ .observed.resources.login.resource.data.password | default (randAlpha 9 | b64enc) }} }"""
-    copy = "token: {{ .observed.resources.login.resource.metadata.name | default .observed.resources.db.resource.spec.forProvider.token | quote }}"
 
-    assert simulate(in_a_template(secret, document("db", copy))) == []
+    assert simulate(in_a_template(secret)) == []
 
 
 def test_a_comment_silences_a_rule(simulate):

@@ -7,11 +7,12 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.expressions import Reads
 from function.schema.keywords import Path
-from function.step.notices import Notice
+from function.step.notices import Code, Notice
 from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
 from function.tools.pipeline.reconciling import ClusterState, Reconcile
+from function.tools.pipeline.runner import FailedStepError
 from function.tools.pipeline.template_output import in_our_terms
 from function.tools.report.problems import FatalError
 from function.tools.samples.trees import value_at
@@ -68,6 +69,11 @@ class Doubts:
 
     def about_failure(self, error: FatalError) -> str:
         """It is certain if it is the same with no status made up."""
+        notices = error.answer.notices if isinstance(error, FailedStepError) else ()
+        if self._trial.settler.pipeline.composition.is_migrated and any(
+            it.code is Code.INVALID_INPUT for it in notices
+        ):
+            return "A legacy Composition may tolerate this. Mend it, so that the rest can be tried."
         if self.lacking or not self._observed:
             return self.lacking
         state = self._reconcile.state

@@ -48,7 +48,9 @@ def _refused(settlement: Settlement, outcome: Outcome) -> Iterator[Flaw]:
         if not each.fault.is_dropped:
             is_plain = bool(fields) and lines.is_exact(name, path) and all(it.node in ("", "xr") for it in read)
             doubt = doubt or INVENTED * is_made_up or (doubts.skipped if is_plain else doubts.lacking)
-        detail = format_path(general(path)) + name * (not lines.is_exact(name))
+        # One line may write many wrong values, such as a whole map of the XR's. That is one mistake.
+        is_value = bool(fields) and not each.fault.is_dropped and lines.is_exact(name, path)
+        detail = "" if is_value else format_path(general(path)) + name * (not lines.is_exact(name))
         subject = subject_of(name) if name else "the XR's status"
         yield Flaw(INVALID_OUTPUT, lines.of(name, path), f"{subject}: {each.fault.message}", doubt, detail)
     if not all(settler.pipeline.functions.is_in_process(step) for step, _ in outcome.steps):

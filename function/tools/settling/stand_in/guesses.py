@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from function.schema.keywords import Path
+from function.tools.pipeline.placeholders import placeholder
 from function.values import Json
 from function.values.document import ABSENT
 
@@ -30,10 +31,14 @@ class Guesses:
         return True
 
     def other_types(self, name: str, path: Path) -> Iterator[None]:
-        """Makes a placeholder a list, a map and a number in turn. If the caller takes none of them, it is as before."""
+        """Makes a placeholder a list, a map, a number and so on. If the caller takes none of them, it is as before."""
         known = self.by_resource[name]
         rest = {each: value for each, value in known.items() if each != path}
         others: list[Guess] = [{(*path, 0): ABSENT}, {(*path, "key"): ABSENT}, {path: 1}]
+        if "arn" in (key := str(path[-1]).lower()):
+            others.insert(0, {path: f"arn:aws:iam::123456789012:role/{placeholder(name, path)}"})
+        if "cidr" in key:
+            others.insert(0, {path: "10.0.0.0/16"})
         for other in others:
             self.by_resource[name] = rest | other
             yield

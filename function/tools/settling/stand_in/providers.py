@@ -39,6 +39,10 @@ class Providers:
         schema = self._schema(resource)
         if schema and "spec" in resource and not is_built_in(resource):
             resource = resource | {"spec": with_defaults(resource["spec"], schema_of(schema, "spec") or {})}
+        if (resource.get("apiVersion"), resource["kind"]) == ("v1", "Service"):
+            resource = resource | {
+                "spec": {"clusterIP": placeholder(name, ("spec", "clusterIP"))} | as_schema(resource.get("spec"))
+            }
         if status := self._status(name, resource, schema):
             resource = resource | {"status": status}
         for path, wanted in guesses.items():

@@ -45,7 +45,7 @@ def apply(desired: Object, before: Stored | None) -> Stored:
     owned = {key: each for key, each in written.items() if key not in ("apiVersion", "kind")}
     owned["metadata"] = {key: each for key, each in written["metadata"].items() if key not in _UNOWNED}
     entry = {
-        "manager": f"{MANAGER}stand-in",
+        "manager": f"{MANAGER}/stand-in",
         "operation": "Apply",
         "fieldsType": "FieldsV1",
         "fieldsV1": _fields(owned),
