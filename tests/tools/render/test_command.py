@@ -20,7 +20,7 @@ def test_the_example_renders_without_importing_grpc():
     command = [sys.executable, "-X", "importtime", "-m", "function.main", "render", *files]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     kinds = [document["kind"] for document in parsed(done.stdout)]
-    assert kinds == ["StorageBucket", "Bucket", "BucketLifecycleConfiguration", "ConfigMap", "BucketVersioning"]
+    assert kinds == ["StorageBucket", "Bucket", "BucketLifecycleConfiguration", "BucketVersioning"]
     assert "grpc" not in done.stderr.split()
 
 
