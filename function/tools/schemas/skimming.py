@@ -111,7 +111,8 @@ def _may_be(wanted: str, found: frozenset[str]) -> bool:
 def read_quickly(source: Source) -> list[Document]:
     # A cluster's CRDs as one JSON List cannot be split by lines, and `json` is far faster than our reader.
     try:
-        return [Document(json.loads(source.text), source, (0,))]
+        # `int` refuses NaN and Infinity, which are not JSON.
+        return [Document(json.loads(source.text, parse_constant=int), source, (0,))]
     except (ValueError, RecursionError):
         return source.documents()
 

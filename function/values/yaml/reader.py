@@ -257,6 +257,11 @@ def _syntax_message(error: Any, text: str) -> str:
     message = f"invalid YAML: {error.problem}"
     if error.context and error.context_mark.line != error.problem_mark.line:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    lines = [each.lstrip() for each in text.split("\n")[: error.problem_mark.line + 1]]
+    if text.lstrip().startswith(("//", "/*", "{", "[")):
+        for number, each in enumerate(lines, 1):
+            if each.startswith(("//", "/*")):
+                return f"{message}. JSON has no comments: remove the one on line {number}."
     # The parser often notices a slip only on the line after it.
     line = "".join(text.split("\n")[max(error.problem_mark.line - 1, 0) : error.problem_mark.line + 1])
     return message + next((f". {advice}" for sign, advice in _USUAL_CAUSES.items() if sign in line), "")

@@ -49,7 +49,7 @@ def test_in_one_test(run, test, said):
         ("composition: composition.yaml\ntests: []", "there are no tests"),
         ("composition: xr.yaml\ntests: [{}]", "expected the Composition here"),
         ("composition: composition.yaml\nskipSteps: [compoze]\ntests: [{}]", 'Did you mean "compose"?'),
-        ("composition: composition.yaml\ntests:\n- expect: {}\n  expect: {}", '4:3: the key "expect" is already'),
+        ("composition: composition.yaml\ntests:\n- expect: {}\n  expect: 1", '4:3: the key "expect" is already'),
     ],
 )
 def test_in_a_file(run, text, said):
