@@ -196,6 +196,15 @@ def test_explain_tells_of_the_end_state(save):
     assert "<vpc.status.atProvider.id>" in result.stdout
 
 
+def test_diff_takes_the_short_form_only_when_it_settles(save):
+    new = in_our_language(resource("vpc", {"region": "eu"}), resource("db", {"vpcId": "${resources.vpc.status.name}"}))
+    short = save("short.yaml", {"vpc": {"status": {"name": "main-vpc"}}})
+    arguments = [save("old.yaml", CHAIN), save("new.yaml", new), save("xr.yaml", xr()), "-o", short]
+
+    assert "main-vpc" in CliRunner().invoke(diff.command, [*arguments, "--settle"]).stdout
+    assert "only with --settle" in CliRunner().invoke(diff.command, arguments).stderr
+
+
 def test_diff_compares_end_states(save):
     def after(field):
         db = document("db", f"vpcId: {{{{ $vpc.status.atProvider.{field} }}}}")

@@ -31,7 +31,9 @@ _LATER = "in a later reconcile, once NEW reads what it wrote"
 class Comparison:
     """Two Compositions. Build it once, and use it for any number of XRs."""
 
-    def __init__(self, old: Side, new: Side, redactor: Redactor) -> None:
+    def __init__(self, old: Side, new: Side, redactor: Redactor, overlays: dict[str, list[Document]]) -> None:
+        self._overlays = overlays
+        """The short form of -o, which applies to every XR."""
         self._old, self._new, self._redactor = old, new, redactor
         self._blind_spots = BlindSpots(old.outlines, new.outlines)
 
@@ -41,7 +43,7 @@ class Comparison:
         rest: Settlement | None = None
         try:
             if self._old.settler:
-                rest = self._old.settler.settle(xr, Given(list(given.values())))
+                rest = self._old.settler.settle(xr, Given(list(given.values()), self._overlays))
                 before, xr, live = rest.last.outcome(), rest.last.state.xr, rest.last.state.observed
                 given = live
             else:

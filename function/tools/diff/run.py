@@ -25,6 +25,7 @@ from function.tools.schemas.catalog import Schemas
 from function.tools.settling.nesting import with_nested
 from function.tools.settling.running import Settling
 from function.tools.settling.settler import Settler
+from function.tools.settling.stand_in.given import Given
 from function.values.hints import counted, quote
 
 Job = Callable[[], Effect]
@@ -55,7 +56,7 @@ def compare(
         kinds = " or ".join(sorted(f"{kind}.{group}" for group, kind in types))
         advice = "" if files.xrds else " For claims, pass their XRD with --xrd."
         raise UnusableError(Problem(Location(xrs[0]), f"found no {kinds}, which is what OLD composes.{advice}"))
-    observed = files.read(inputs.observed)
+    observed = files.given.whole
     warnings = hand_out(observed, fleet)
     files.add_secrets(observed)
     redactor = Redactor((), show=show_secrets, given=[each.value for each in files.cluster.objects.values()])
@@ -137,6 +138,9 @@ class _Files:
         openapi = self._reader.read(inputs.schemas, recursive=True) if inputs.schemas else ()
         self.cluster = Cluster.of(self.read(*inputs.required, inputs.credentials), openapi)
         self._context = inputs.read_context(self._reader)
+        self.given = Given().add(self.read(inputs.observed))
+        for first, *_ in () if settling else self.given.overlays.values():
+            raise first.error("diff takes the short form of -o only with --settle. Add that, or pass whole resources.")
 
     def read(self, *paths: str | None) -> list[Document]:
         return [
@@ -191,7 +195,7 @@ class _Comparisons:
             self.renamed[old.name] = new.name
         if (id(old), tracing) not in self._built:
             sides = self._files.side(old, new, tracing=tracing), self._files.side(new, old, tracing=tracing)
-            self._built[id(old), tracing] = Comparison(*sides, self._redactor)
+            self._built[id(old), tracing] = Comparison(*sides, self._redactor, self._files.given.overlays)
         return partial(self._built[id(old), tracing].effect_on, member.xr, member.live)
 
     def revision_of(self, member: Member, old: Composition) -> Revision:

@@ -145,10 +145,12 @@ class Repository:
 
     def _examples(self, composition: Composition, xrds: list[Xrd]) -> Iterator[Document]:
         kinds = (composition.kind, *(each.claim_kind for each in xrds))
+        reference = composition.document.at("spec", "compositeTypeRef").value
+        rivals = [each for each in self.compositions if each.at("spec", "compositeTypeRef").value == reference]
         for each in self._documents:
             if each.kind in kinds and each.at("metadata", "name").value:
                 try:
-                    names = [it.at("metadata", "name").value for it in compositions_for(each, self.compositions, xrds)]
+                    names = [it.at("metadata", "name").value for it in compositions_for(each, rivals, xrds)]
                 except ToolError:
                     # It selects a Composition that is elsewhere.
                     continue
