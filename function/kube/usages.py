@@ -12,6 +12,8 @@ LEGACY = "apiextensions.crossplane.io/v1alpha1", "Usage"
 
 IN_USE = LABELS.child("crossplane.io/in-use")
 """Crossplane puts it on a resource that a Usage is of."""
+DELETION_REFUSED = ANNOTATIONS.child("usage.crossplane.io/deletion-attempt-with-policy")
+"""Crossplane's webhook puts it on a resource whose deletion it refuses, and never takes it off."""
 BY, OF = (ANNOTATIONS.child(f"patchwork.fn.crossplane.io/usage-{end}") for end in ("by", "of"))
 """On a Usage of ours: the two resources' names in the pipeline."""
 USED = LABELS.child("patchwork.fn.crossplane.io/used")

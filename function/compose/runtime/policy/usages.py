@@ -82,7 +82,9 @@ def _add_usage(run: Run, template: Template, name: str, by: str, of: str) -> Non
     is_protected = used.text(PROTECTED) == "true" or (
         (each := run.desired(of)) and each.desired.text(PROTECTED) == "true"
     )
-    usage = Document(usages.usage(*usage_type, user, used, replay=not is_protected))
+    # No function runs while the XR is deleted, so a refusal that is seen here was of some other deletion.
+    replay = not (is_protected or used.text(usages.DELETION_REFUSED))
+    usage = Document(usages.usage(*usage_type, user, used, replay=replay))
     for path, value in ((usages.BY, by), (usages.OF, of), (usages.USED, _fingerprint(run, of))):
         usage.set(path, value)
     run.kept.pop(name, None)

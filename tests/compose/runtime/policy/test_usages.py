@@ -153,3 +153,8 @@ def test_mutations_and_pause_leave_alone_what_the_author_did_not_write():
     )
     assert "forProvider" not in out.resources[USAGE]["spec"] and "spec" not in out.resources[SECRET]
     assert ({each["metadata"]["labels"]["team"] for each in out.resources.values()}, out.warnings) == ({"a"}, [])
+
+
+def test_a_deletion_by_hand_that_was_refused_is_not_replayed():
+    refused = {"annotations": {"usage.crossplane.io/deletion-attempt-with-policy": "Background"}}
+    assert "replayDeletion" not in pair(composite(), db=refused).resources[USAGE]["spec"]
