@@ -14,7 +14,7 @@ def guard_kind(run: StepRun, level: str, name: str, desired: Readable, place: Pl
     live_kind = observed.text(KIND)
     if live_kind and live_kind != desired.text(KIND):
         change = (
-            f"cannot change the kind of a composed resource from {_type_of(observed)} to {_type_of(desired)} "
+            f"cannot change the kind of a composed resource from {_change(run, observed, desired)} "
             f"(possible composed resource template mismatch): resource {quote(name)}."
         )
         if level == "Warn":
@@ -33,10 +33,17 @@ def guard_kind(run: StepRun, level: str, name: str, desired: Readable, place: Pl
         run.warn(
             Code.GROUP_CHANGE,
             place,
-            f"resource {quote(name)} changes its API group, from {_type_of(observed)} to {_type_of(desired)}. "
+            f"resource {quote(name)} changes its API group, from {_change(run, observed, desired)}. "
             "Crossplane creates a new object, and the old one stays, running and untracked.",
             name,
         )
+
+
+def _change(run: StepRun, observed: Readable, desired: Readable) -> str:
+    """The live type is public. The desired one may have been computed from anything."""
+    changed = [desired.text(path) for path in (API_VERSION, KIND) if desired.text(path) != observed.text(path)]
+    shown = run.secrets().show(changed, text=lambda _: _type_of(desired))
+    return f"{_type_of(observed)} to {shown}"
 
 
 def _type_of(resource: Readable) -> str:

@@ -183,3 +183,10 @@ def test_without_mutations_or_a_pause_no_earlier_resource_is_decoded(monkeypatch
     monkeypatch.delattr(Run, "desired")
     out = run(template(), header=OURS, desired={"earlier": obj()})
     assert out.resources["earlier"] == obj()
+
+
+def test_the_kind_guard_does_not_print_a_secret():
+    observed = {"bucket": obj(), "login": {"apiVersion": "v1", "kind": "Secret", "stringData": {"a": "plum-otter"}}}
+    fatal = on_spec({}, mutation("kind", "plum-otter", onConflict="Override"), observed=observed).fatal
+    assert "Kind=Bucket to (hidden" in fatal
+    assert "plum-otter" not in fatal
