@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from function.cli.crd.sync import command
 from function.tools.cluster.client import ClusterError
-from function.tools.crd.sync import watch
+from function.tools.crd.sync import target, watch
 from function.tools.crd.sync.record import expected_record
 from function.tools.crd.sync.report import Report, Row
 from function.tools.crd.sync.rounds import Round
@@ -120,3 +120,10 @@ def test_a_watch_that_keeps_failing_still_syncs_and_warns_at_most_once(monkeypat
 
     assert [row.result for report in reports for row in report.rows] == ["created", "skipped", "updated"]
     assert sum(len(report.warnings) for report in reports) == warnings
+
+
+def test_a_server_that_sends_no_uid_is_not_taken_for_the_source():
+    bare = crd()
+    del bare["metadata"]["uid"]
+    assert target._obstacle(Original.of(bare), bare) == ""
+    assert "another name" in target._obstacle(Original.of(crd()), crd())

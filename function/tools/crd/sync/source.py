@@ -63,7 +63,7 @@ class Original:
         spec = crd["spec"] | {"conversion": {"strategy": "None"}}
         return cls(
             name=metadata["name"],
-            uid=metadata["uid"],
+            uid=metadata.get("uid", ""),
             generation=metadata["generation"],
             spec=spec,
             hash=digest(spec),

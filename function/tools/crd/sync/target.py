@@ -138,7 +138,7 @@ class Target:
 def _obstacle(original: Original, live: Object | None) -> str:
     if original.deleting:
         return "it is being deleted at the source"
-    if live and live["metadata"]["uid"] == original.uid:
+    if live and live["metadata"].get("uid") == original.uid:
         # A write would take the source's own webhook away.
         return "the target is the source under another name"
     return "it is being deleted on the target" if live and "deletionTimestamp" in live["metadata"] else ""
