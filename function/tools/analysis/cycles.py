@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
 from function.compose.plan.expressions import Expression, Text
 from function.compose.plan.plan import Plan
@@ -11,6 +12,7 @@ from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
 from function.tools.analysis.expressions import leaves
+from function.tools.analysis.matching import defaulted
 from function.values.hints import quote
 
 
@@ -48,7 +50,7 @@ def _waits(check: StepCheck, template: Template) -> Iterator[tuple[str, Place]]:
             # A template that may stand for no resource is then not waited for.
             if (other := check.plan.by_name.get(name)) and not (other.condition or other.for_each):
                 yield name, (*template.place, "dependsOn")
-    for expression in _always_evaluated(template):
+    for expression in chain(_always_evaluated(template), defaulted(check, template)):
         if expression in check.inferred:
             yield from ((name, expression.place) for name in sorted(check.inferred[expression].needs))
 

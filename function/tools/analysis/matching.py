@@ -1,9 +1,9 @@
 """Checking mutations and defaults against the kinds of the resources that they match."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from function.compose.plan.expressions import Constant
+from function.compose.plan.expressions import Constant, Expression, Text
 from function.compose.plan.mutations import Default, Matching, Mutation
 from function.compose.plan.plan import Plan
 from function.compose.plan.resources import Template
@@ -11,7 +11,7 @@ from function.schema.keywords import Path
 from function.schema.validation.model import UNKNOWN, UNKNOWN_KEY
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.expressions import check_types
+from function.tools.analysis.expressions import check_types, leaves
 from function.tools.analysis.values import misfits, outline, written_object
 from function.tools.schemas.shapes import Lack, follow
 from function.values import Json
@@ -60,6 +60,17 @@ def check_default(check: StepCheck, default: Default) -> None:
             if not _decides(above, at):
                 message = f"{printable(kind.name)} refuses this: {reason}"
                 check.report(rules.INVALID_BASE, (*default.place, "template", *at), message)
+
+
+def defaulted(check: StepCheck, template: Template) -> Iterator[Expression]:
+    """The expressions of defaults that surely give one of the template's fields."""
+    kind, written = check.kind_of(template.name), written_object(template)
+    for index, default in enumerate(check.plan.defaults):
+        if written is not None and matches(default, template, kind):
+            above = Document(with_defaults(written, check.plan.defaults[index + 1 :], template, kind))
+            for path, leaf, guarded in leaves(default.body):
+                if not guarded and not _decides(above, path):
+                    yield from leaf.expressions if isinstance(leaf, Text) else (leaf,)
 
 
 def with_defaults(written: Json, defaults: Sequence[Default], template: Template, kind: Kind) -> Json:

@@ -156,3 +156,11 @@ def test_a_comment_in_a_template_silences_a_rule():
 def test_a_deeply_nested_template_gives_no_traceback(template):
     result = CliRunner().invoke(command, ["-"], input=composition(inline(template)), catch_exceptions=False)
     assert "checked 1 Composition" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "labels",
+    ["»labels: {a: b, c: 1}", "»labels: {'a': true}", """labels: {a: "1", b: "x, c: 1, d", e: 1{{ "a" }} }"""],
+)
+def test_labels_in_braces(labels):
+    assert_finds(inline(f"{MAP}metadata:\n  {labels}\n  annotations:\n    {NAME}"), "invalid-base")

@@ -202,3 +202,12 @@ def test_variables_that_double_a_type_each_stay_small():
     assert_as_marked(
         f"variables:\n- {{name: v0, expression: '1'}}\n{doubling}resources:\n" + resource("a: ${variables.v60}")
     )
+
+
+@pytest.mark.parametrize(
+    ("match", "own", "cycles"), [("{}", "b: 1", 1), ("{name: other}", "b: 1", 0), ("{}", "peer: none", 0)]
+)
+def test_a_default_that_makes_a_resource_wait_for_itself(match, own, cycles):
+    step_input = f"defaults:\n- match: {match}\n  template: {{spec: {{peer: '${{resources.a.status.id}}'}}}}\n"
+    step_input += "resources:\n" + resource(own) + resource("b: 1", name="other")
+    assert [rule for _, rule in findings(step_input, schemas=RICHER)[0]] == ["reference-cycle"] * cycles

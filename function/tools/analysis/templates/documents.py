@@ -16,6 +16,8 @@ _WRITES_LINES = ("include", "indent", "nindent", "toYaml", "setResourceNameAnnot
 _SEPARATOR = re.compile(r"^---", re.MULTILINE)
 _ENTRY = re.compile(r"""( *)["']?([^\s"':#\0\1]+)["']?:(?:\s+|$|(?=\x01))(.*)""")
 _WORD = re.compile(r"""["']?([\w./-]+)["']?\s*(?:#.*)?""")
+_FLOW_ENTRY = re.compile(r"""[{,] *["']?([\w./-]+)["']?: +([\w.+-]+) *(?=[,}])""")
+_QUOTED_VALUE = re.compile(r""": *(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')""")
 _MOST_ARMS = 4
 _HEADER = ("apiVersion", "kind")
 _TEXT_MAPS = (["metadata", "labels"], ["metadata", "annotations"])
@@ -62,9 +64,13 @@ def non_string_metadata(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple
         for line in (each for each in lines if each.entry[0]):
             above = [*(each for each in above if each.indent < line.indent), line]
             keys, written = [each.entry[0] for each in above], line.entry[1].partition(" #")[0].strip()
-            if keys[:-1] in _TEXT_MAPS and isinstance(value := read_plain(written), int | float):
-                message = f"{quote(keys[-1])} is {describe_type(value)}, so Crossplane drops all the {keys[1]}."
-                yield line.offset, f"{message} Put it in quotes."
+            entries = [(keys[-1], written)] if keys[:-1] in _TEXT_MAPS else []
+            if keys in _TEXT_MAPS and written.startswith("{"):
+                entries = _FLOW_ENTRY.findall(_QUOTED_VALUE.sub(": text", written))
+            for key, text in entries:
+                if isinstance(value := read_plain(text), int | float):
+                    message = f"{quote(key)} is {describe_type(value)}, so Crossplane drops all the {keys[1]}."
+                    yield line.offset, f"{message} Put it in quotes."
 
 
 def _resources(tree: Tree, source: str, xr_kind: str) -> Iterator[tuple[_Line, list[_Line]]]:
