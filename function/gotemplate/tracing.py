@@ -19,6 +19,8 @@ from function.values.work import enter, spend
 Path: TypeAlias = tuple[str | int, ...]
 """From the template's data, as in ("observed", "composite", "resource", "spec", "size")."""
 
+CHANGES_A_MAP = ("set", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite")
+
 
 @dataclass(frozen=True, slots=True)
 class Read:
@@ -36,6 +38,16 @@ class Piece:
     """What the action read, also through variables, `.` and `include`."""
 
 
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """An `if`, `with` or `range` whose body did not run."""
+
+    node: Control
+    byte: int
+    """Where in the output the body would have written."""
+    reads: tuple[Read, ...]
+
+
 @dataclass(slots=True)
 class Recording:
     pieces: list[Piece] = field(default_factory=list)
@@ -43,6 +55,9 @@ class Recording:
     """Those taken: a Control's offset, and True for its body or False for its else, written or not."""
     reads: set[Read] = field(default_factory=set)
     """All of them, those of conditions included."""
+    stored: set[Read] = field(default_factory=set)
+    """Those of the actions that changed a map."""
+    skips: list[Skip] = field(default_factory=list)
     _starts: list[int] = field(default_factory=lambda: [0])
 
     def add(self, piece: Piece) -> None:
@@ -50,6 +65,9 @@ class Recording:
             self.pieces.append(piece)
             # In bytes, since two pieces may each hold half of a character.
             self._starts.append(self._starts[-1] + byte_length(piece.text))
+
+    def skip(self, node: Control, reads: Iterable[Read]) -> None:
+        self.skips.append(Skip(node, self._starts[-1], tuple(reads)))
 
     def offset_of(self, byte: int) -> int:
         """The offset in the template of what wrote that byte of the output."""
@@ -74,6 +92,8 @@ class Tracer:
         self.write = output.append
         self.current: dict[Read, None] = {}
         """What the action at hand has read so far."""
+        self.decided_by: dict[Read, None] = {}
+        """What the latest `if`, `with` or `range` read."""
         self._paths: dict[int, tuple[Path, Value]] = {id(data): ((), data)}
 
     def path_of(self, value: Value) -> Path | None:
@@ -183,6 +203,8 @@ class TracingCompiler(Compiler):
         return read
 
     def _call(self, head: Name, function: Function, arguments: list[Argument]) -> Evaluate:
+        if head.name in CHANGES_A_MAP:
+            return _changing(super()._call(head, function, arguments))
         if head.name not in ("index", "get", "hasKey", "dig"):
             return super()._call(head, function, arguments)
 
@@ -217,9 +239,13 @@ class TracingCompiler(Compiler):
         evaluate = super()._subject(node, dot)
 
         def subject(frame: Frame) -> Value:
+            tracer = frame[RUN].trace
+            outer, tracer.current = tracer.current, {}
             value = evaluate(frame)
+            tracer.decided_by, tracer.current = tracer.current, outer
+            outer.update(tracer.decided_by)
             if node.keyword == "range":
-                frame[RUN].trace.place_entries(value)
+                tracer.place_entries(value)
             return value
 
         return subject
@@ -229,10 +255,23 @@ class TracingCompiler(Compiler):
 
         def take(frame: Frame) -> str | None:
             spend(1)
-            frame[RUN].trace.recording.arms.add((node.offset, is_body))
+            tracer = frame[RUN].trace
+            tracer.recording.arms.add((node.offset, is_body))
+            if not is_body and frame[WRITE] is tracer.write:
+                tracer.recording.skip(node, tracer.decided_by)
             return execute(frame) if execute else None
 
         return take
+
+
+def _changing(evaluate: Evaluate) -> Evaluate:
+    def change(frame: Frame) -> Value:
+        value, tracer = evaluate(frame), frame[RUN].trace
+        spend(len(tracer.current) // 8)
+        tracer.recording.stored.update(tracer.current)
+        return value
+
+    return change
 
 
 def _writing(node: Text) -> Execute:

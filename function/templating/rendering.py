@@ -101,6 +101,10 @@ class Rendering:
             origins[path] = Origin(self.position_of(document.start + start), self.recording.between(first, last))
         return origins
 
+    def bytes_of(self, document: OutputDocument) -> tuple[int, int]:
+        """Where it starts and ends, as the recording counts."""
+        return self._byte(document.start), self._byte(document.start + len(document.text))
+
     def _byte(self, offset: int) -> int:
         return offset if self.output.isascii() else byte_length(self.output[:offset])
 

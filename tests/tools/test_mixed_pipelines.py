@@ -82,6 +82,8 @@ def test_explain_gives_the_line_what_it_read_and_the_config():
     [
         "hash: h{{ READ",
         'hash: h{{ $d := dict }}{{ $_ := set $d "p" READ }}{{ $d.p',
+        'hash: h{{ $d := dict }}{{ $_ := set $d "p" READ }}{{ with $d }}{{ .p | sha256sum }}{{ end }}{{ ""',
+        "hash: h{{ $d := dict }}{{ $_ := merge $d .observed.resources.db.connectionDetails }}{{ $d.password",
         'hash: h{{ (getComposedConnectionDetails . "db").password | toString | b64enc',
     ],
 )

@@ -1,6 +1,7 @@
 """Goes through the steps of a traced outcome, and accounts for every field of what came out."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
@@ -89,9 +90,7 @@ class _Account:
             ledger = self._ledgers[write.resource if write.target is Side.RESOURCE else write.target]
             after = _without_type(write.after) if write.target is Side.XR else write.after
             ledger.record(after, partial(origins.of, write), partial(origins.claims, write))
-        for about, note in notes:
-            if note not in self._notes[about]:
-                self._notes[about].append(note)
+        self._add_notes(notes)
         for name, template in (dict(run.plan.by_name) | origins.readings.templates).items():
             self._nodes.setdefault(name, node_of(template.name))
             self._kinds.setdefault(name, template.kind or "")
@@ -116,7 +115,13 @@ class _Account:
                 ledger.record(earlier, lambda _: Origin(GIVEN, detail="from the context or an EnvironmentConfig"))
             contexts = [each for each in run.documents if each.value.get("kind") == "Context"]
             origins.record(ledger, contexts, environment, ("data", ENVIRONMENT_KEY))
+        self._add_notes(origins.left_out())
         self._see(run)
+
+    def _add_notes(self, notes: Iterable[tuple[About, Note]]) -> None:
+        for about, note in notes:
+            if note not in self._notes[about]:
+                self._notes[about].append(note)
 
     def _see(self, run: StepRun) -> None:
         self._live = set(run.live)

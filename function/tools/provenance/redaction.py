@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from function.kube.objects import NAME, NAMESPACE
 from function.kube.secrets import DATA_FIELDS, data_of, is_secret
 from function.step.secrets import SHORTEST, spellings
 from function.tools.pipeline.runner import Outcome
@@ -110,7 +111,7 @@ class Redactor:
         if isinstance(value, dict | list):
             for each in value.values() if isinstance(value, dict) else value:
                 self.learn(each)
-        elif isinstance(value, str) and value and value not in self._texts:
+        elif isinstance(value, str) and value and value not in self._texts and value not in self._public:
             self._by_start.setdefault(value[:SHORTEST], []).append(value)
             self._texts.add(value)
             self._checked.clear()
@@ -146,7 +147,12 @@ class Redactor:
 
     @cached_property
     def _texts(self) -> set[str]:
-        return spellings(self._gather())
+        return spellings(self._gather()) - self._public
+
+    @cached_property
+    def _public(self) -> set[str]:
+        """A Secret often has the XR's name or namespace as a user or a host, which does not make those secret."""
+        return {Document(each.given).text(path) for each in self._outcomes for path in (NAME, NAMESPACE)}
 
     def _gather(self) -> Iterator[bytes]:
         for obj in (*self._given, *(each for outcome in self._outcomes for each in outcome.resources.values())):
