@@ -9,10 +9,12 @@ from itertools import islice
 from function.compose.plan.plan import Plan
 from function.schema.keywords import Path
 from function.tools.files.documents import Document
+from function.tools.pipeline.placeholders import has_placeholder
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.report.field_changes import changes
 from function.tools.report.problems import FatalError
+from function.tools.samples.trees import value_at
 from function.tools.schemas.catalog import Schemas
 from function.tools.settling.mishaps import Mishap
 from function.tools.settling.reads import PlannedReads, Wish, template_reads, unmet_wishes, wish_for
@@ -21,6 +23,7 @@ from function.tools.settling.stand_in.given import Given
 from function.tools.settling.stand_in.guesses import CONNECTION
 from function.tools.settling.stand_in.providers import CONDITIONS, Providers, is_providers
 from function.tools.settling.stand_in.storing import Object, Stored
+from function.tools.settling.states import GoodStates
 from function.values import Json
 from function.values.document import ABSENT
 
@@ -86,6 +89,10 @@ class Settler:
     @cached_property
     def planned(self) -> PlannedReads:
         return PlannedReads(self.pipeline.plans)
+
+    @cached_property
+    def good_states(self) -> GoodStates:
+        return GoodStates(self.pipeline.composition.steps)
 
 
 class Trial:
@@ -175,13 +182,28 @@ class Trial:
             self._grant(self.settler.planned.of(name, replace(self.xr, value=world.resources[name].value)))
         last = self.reconcile(self.stand_in.state(world), number)
         for _ in range(_MOST_LESSONS if world.resources else 0):
-            if self._grant(unmet_wishes(last.result, last.state.observed)):
+            if self._grant(unmet_wishes(last.result, last.state.observed)) or self._grant(self._states(last)):
                 last = self.reconcile(self.stand_in.state(world), number)
             elif isinstance(last.result, FatalError) and (better := self._with_other_type(world, last, last.result)):
                 last = better
             else:
                 break
         return last
+
+    def _states(self, last: Reconcile) -> list[Wish]:
+        """For each state that was read and is a placeholder, the good one that a step compares it with."""
+        states, observed = self.settler.good_states, last.state.observed
+        if not states:
+            return []
+        read = [wish for name, each in observed.items() for wish in self.settler.planned.of(name, each)]
+        read += filter(None, map(wish_for, sorted(template_reads(last.result).found, key=repr)))
+        return [
+            replace(each, value=state)
+            for each in read
+            if (state := states.at(each.path))
+            and each.resource in observed
+            and has_placeholder(value_at(observed[each.resource].value, each.path))
+        ]
 
     def _grant(self, wishes: list[Wish]) -> bool:
         wishes = [

@@ -24,7 +24,7 @@ from function.tools.settling.judging.unrest import is_refusal
 from function.tools.settling.judging.verdict import flaws_of
 from function.tools.settling.mishaps import Mishap
 from function.tools.simulate.subjects import Candidate, Options, Repository, Subject
-from function.values.hints import counted, printable, quote
+from function.values.hints import counted, printable, quote, suggest
 
 T = TypeVar("T")
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -133,20 +133,29 @@ def simulate(options: Options, track: Track = lambda items, _: items) -> Report:
 def _trials(
     repository: Repository, options: Options, report: Report, track: Track
 ) -> Iterator[tuple[Subject, Candidate]]:
+    steps: set[str] = set()
     for document in track(repository.compositions, "Making XRs"):
         try:
-            subject = repository.subject(load_composition(document))
+            composition = load_composition(document)
+            steps.update(step.name for step in composition.steps)
+            subject = repository.subject(composition)
             candidates = subject.candidates(options.tries, options.seed)
         except ToolError as error:
             report.problems += error.problems
             continue
         report.problems += subject.notes
         report.compositions += bool(candidates)
-        if subject.xrd is None:
+        if subject.xrd is None or not (candidates or options.tries):
             which = "only its examples are tried" if candidates else "it is not tried"
-            message = f"the paths have no XRD for {quote(subject.composition.kind)}, so {which}."
+            lacking = "example" if subject.xrd else "XRD"
+            message = f"the paths have no {lacking} for {quote(composition.kind)}, so {which}."
             report.problems.append(Problem(document.at("spec", "compositeTypeRef").location, message, "note"))
         yield from ((subject, each) for each in candidates)
+    report.problems += [
+        Problem(None, f"--skip-step: no step is called {quote(name)}.{suggest(name, sorted(steps))}", "note")
+        for name in options.skip
+        if name not in steps
+    ]
 
 
 def _try(subject: Subject, candidate: Candidate, mishaps: Iterable[Mishap] | None = None) -> _Tried:

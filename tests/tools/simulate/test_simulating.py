@@ -58,7 +58,7 @@ TEMPLATES = {
     "invalid-output": (in_a_template(document("db", "region: {{ $xr.spec.region }}")), "$xr.spec.region", MENDED),
     "deletes-on-mishap": (
         in_a_template(document("vpc"), "{{ if $vpc.status.atProvider.id }}", document("db"), "{{ end }}"),
-        "apiVersion",
+        "if $vpc.status",
         MENDED,
     ),
     "changes-on-mishap": (
@@ -226,6 +226,90 @@ metadata: {annotations: { {{ setResourceNameAnnotation "login" }} }}
 data: {password: {{ .observed.resources.login.resource.data.password | default (randAlpha 9 | b64enc) }} }"""
 
     assert simulate(in_a_template(secret)) == []
+
+
+def line_of(finding):
+    return Path(finding["file"]).read_text().splitlines()[finding["line"] - 1]
+
+
+@pytest.mark.parametrize(
+    "gate",
+    [
+        "if $vpc.status.atProvider.id",
+        "range $vpc.status.atProvider.zones",
+        'if eq ($vpc.status.atProvider.state | default "") "available"',
+        'if eq (dig "status" "atProvider" "status" "" ($vpc | default dict)) "ACTIVE"',
+    ],
+)
+def test_resources_behind_one_gate_are_one_finding_at_the_gate(simulate, gate):
+    behind = (f"{{{{ {gate} }}}}", "{{ if $xr }}", document("db"), document("cache"), "{{ end }}{{ end }}")
+
+    (finding,) = simulate(in_a_template(document("vpc"), "{{ if true }}", *behind, "{{ end }}"))
+
+    assert finding["message"].startswith('when "vpc" loses its status, Crossplane DELETES resources "cache", "db".')
+    assert gate in line_of(finding)
+
+
+@pytest.mark.parametrize("others", [[], [crd({"size": TEXT}, {"state": TEXT})]], ids=["no CRD", "a CRD"])
+def test_what_waits_for_a_good_state_is_tried(simulate, others):
+    db = resource("db", {"size": "${xr.spec.tier}"}, condition="resources.vpc.status.atProvider.state == 'Available'")
+
+    (finding,) = simulate(in_our_language(resource("vpc"), db), others=others)
+
+    assert "xr.spec.tier is absent" in finding["message"]
+
+
+def test_a_status_may_be_a_list_of_maps(simulate):
+    db = resource("db", {"ids": "${resources.vpc.status.atProvider.subnets.map(each, each.id)}"})
+
+    assert simulate(in_our_language(resource("vpc"), db)) == []
+
+
+def test_an_invalid_name_is_told_at_the_line_that_wrote_it(simulate):
+    named = document("db").replace("metadata:", "metadata:\n  name: {{ $xr.spec.team }}-db")
+
+    (finding,) = simulate(in_a_template(named))
+
+    assert "has the invalid name" in finding["message"]
+    assert "$xr.spec.team" in line_of(finding)
+
+
+def linked_by(path, policy, *, legacy):
+    """One resource hands its id to another, through that field of the XR."""
+    base = resource("")["template"]
+    give = {"type": "ToCompositeFieldPath", "fromFieldPath": "status.atProvider.id", "toFieldPath": path}
+    take = {"fromFieldPath": path, "toFieldPath": "spec.forProvider.vpcId", "policy": {"fromFieldPath": policy}}
+    resources = [{"name": "vpc", "base": base, "patches": [give]}, {"name": "db", "base": base, "patches": [take]}]
+    given = {"apiVersion": "pt.fn.crossplane.io/v1beta1", "kind": "Resources", "resources": resources}
+    found = composition(step("function-patch-and-transform", input=given))
+    if legacy:
+        found["spec"] = {"compositeTypeRef": found["spec"]["compositeTypeRef"], "resources": resources}
+    return found
+
+
+@pytest.mark.parametrize(
+    ("path", "policy", "told", "severity"),
+    [
+        ("status.id", "Optional", '"db" loses spec.forProvider', "warning"),
+        ("spec.team", "Required", "XR's spec.team", "error"),
+    ],
+)
+def test_what_holds_only_once_a_legacy_composition_is_migrated_is_a_note(simulate, path, policy, told, severity):
+    (pipeline,) = simulate(linked_by(path, policy, legacy=False))
+    (legacy,) = simulate(linked_by(path, policy, legacy=True))
+
+    assert (pipeline["severity"], legacy["severity"]) == (severity, "note")
+    assert told in pipeline["message"]
+    assert "patchwork migrate" in legacy["message"]
+
+
+def test_it_says_why_nothing_was_tried_or_skipped(save):
+    save("apis/all.yaml", MENDED, definition())
+
+    said = run("apis", "--tries", 0, "--skip-step", "typo").stderr
+
+    assert "the paths have no example for" in said
+    assert 'no step is called "typo"' in said
 
 
 def test_a_comment_silences_a_rule(simulate):

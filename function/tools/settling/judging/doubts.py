@@ -8,6 +8,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.plan.expressions import Reads
 from function.schema.keywords import Path
 from function.step.notices import Code, Notice
+from function.step.trace import Side
 from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
@@ -26,6 +27,7 @@ from function.values.hints import printable, quote
 
 INVENTED = "This may come of a status that was made up. Give the real one in a test with settle: true."
 
+_ONCE_MIGRATED = "This holds once the legacy Composition is a pipeline. Run patchwork migrate, and simulate the result."
 _OUTSIDE = ("environment", "required", "context", "credentials")
 # A cluster adds these to an XR, and the stand-in does not.
 _ADDED_TO_XR = ("compositionRevisionRef", "compositionUpdatePolicy", "creationTimestamp", "generation", "managedFields")
@@ -43,9 +45,14 @@ class Doubts:
         return f"Step {quote(names[0])} was left out, and may prevent this. Run it with --functions." if names else ""
 
     @cached_property
+    def about_harm(self) -> str:
+        """About what a mishap does to a live resource."""
+        return self.skipped or _ONCE_MIGRATED * self._trial.settler.pipeline.composition.is_migrated
+
+    @cached_property
     def lacking(self) -> str:
         """About anything that a step looked for in vain, and that a real cluster may have."""
-        return self.skipped or self._outside() or self._unwritten()
+        return self.skipped or self._outside() or self._unwritten() or self._left_behind()
 
     @cached_property
     def branching(self) -> str:
@@ -139,6 +146,13 @@ class Doubts:
             if path[0] == "xr" and not set(path[2:4]).isdisjoint(_ADDED_TO_XR):
                 return f"A step reads {printable(format_path(path))}, which a cluster adds. Give an example XR with it."
         return ""
+
+    def _left_behind(self) -> str:
+        """A legacy Composition can write all of its XR, and a pipeline only the status."""
+        settler = self._trial.settler
+        patches = (each for plan in settler.plans for template in plan.templates for each in template.patches)
+        writes_more = any(each.target is Side.XR and each.to_path.segments[0] != "status" for each in patches)
+        return _ONCE_MIGRATED * (settler.pipeline.composition.is_migrated and writes_more)
 
     def _unwritten(self) -> str:
         settler = self._trial.settler

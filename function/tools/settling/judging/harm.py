@@ -2,29 +2,38 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.field_changes import ABSENT, FieldChange, changes, same
+from function.tools.report.problems import Location
 from function.tools.report.simulation_rules import CHANGES, DELETES
 from function.tools.samples.trees import general, value_at
 from function.tools.settling.judging.doubts import Doubts
 from function.tools.settling.judging.flaws import Flaw, Lines
+from function.tools.settling.judging.gates import gate_of
 from function.tools.settling.judging.unrest import unrest
 from function.tools.settling.mishaps import DELETED, Mishap
 from function.tools.settling.settler import Settlement
 from function.tools.settling.stand_in.storing import Stored, apply
 from function.values.fieldpath import format_path
-from function.values.hints import printable, quote
+from function.values.hints import name_some, printable, quote
 
 
 def harm(rest: Settlement, mishap: Mishap, lines: Lines) -> Iterator[Flaw]:
     """`rest` is at rest, and `lines` are those of its last outcome."""
-    played, doubt = rest.trial.play(mishap, rest), Doubts(rest.trial, rest.last).skipped
+    played, doubt = rest.trial.play(mishap, rest), Doubts(rest.trial, rest.last).about_harm
     live = {name: each for name, each in rest.world.resources.items() if Mishap(DELETED, name) != mishap}
-    for outcome in played.outcomes:
+    traced = cache(lambda: rest.trial.play(mishap, rest, traced=True))
+    for index, outcome in enumerate(played.outcomes):
+        by_place: dict[tuple[Location, str], list[str]] = {}
         for name in (each for each in outcome.deleted if live.pop(each, None)):
-            message = f"when {mishap}, Crossplane DELETES resource {quote(name)}."
-            yield Flaw(DELETES, lines.of(name), message, doubt, name * (not lines.is_exact(name)), mishap)
+            again = traced().outcomes[index : index + 1]
+            gate = gate_of(name, rest.last.outcome(), again[0]) if again else None
+            by_place.setdefault((gate or lines.of(name), name * (not lines.is_exact(name))), []).append(name)
+        for (location, detail), names in by_place.items():
+            message = f"when {mishap}, Crossplane DELETES resource{'s' * (len(names) > 1)} {name_some(names)}."
+            yield Flaw(DELETES, location, message, doubt, detail, mishap)
         for name, before in live.items():
             for change in _changes(before, outcome, name):
                 end = played.world.resources.get(name)
@@ -38,7 +47,7 @@ def harm(rest: Settlement, mishap: Mishap, lines: Lines) -> Iterator[Flaw]:
                 yield Flaw(CHANGES, lines.of(name, change.path), message, doubt, detail, mishap)
     if not played.is_at_rest or played.world != rest.world:
         known = {each.key for each in unrest(rest)}
-        for flaw in unrest(rest.trial.play(mishap, rest, traced=True)):
+        for flaw in unrest(traced()):
             if flaw.key not in known:
                 yield replace(flaw, message=f"after {mishap}: {flaw.message}", mishap=mishap)
 

@@ -8,18 +8,19 @@ from function.compose.runtime.state import Run, Wait
 from function.kube.health import has_health_rule
 from function.step.notices import Code
 from function.step.trace import Side
+from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
 from function.tools.pipeline.runner import FailedStepError, Outcome
 from function.tools.pipeline.template_failure import FailedTemplate
 from function.tools.pipeline.waiting import held_back
 from function.tools.provenance.model import overlap
-from function.tools.report.problems import FatalError, Location
+from function.tools.report.problems import FatalError, Location, Problem
 from function.tools.report.simulation_rules import FAILS, NEVER_SETTLES
 from function.tools.samples.trees import general
 from function.tools.settling.judging.doubts import INVENTED, Doubts
 from function.tools.settling.judging.flaws import Flaw, Lines, subject_of
-from function.tools.settling.reads import awaited
+from function.tools.settling.reads import awaited, outcome_of
 from function.tools.settling.settler import MOST_RECONCILES, Settlement
 from function.tools.settling.stand_in.providers import is_built_in
 from function.values.fieldpath import FieldPath, format_path
@@ -57,13 +58,28 @@ def unrest(settlement: Settlement) -> list[Flaw]:
             return []
         errors = (each for each in result.problems if each.severity == "error")
         doubt = doubts.about_failure(result)
-        return [Flaw(FAILS, each.location or pipeline, _PLACE.sub("", each.message), doubt) for each in errors]
+        return [Flaw(FAILS, _blamed(each, result, pipeline), _PLACE.sub("", each.message), doubt) for each in errors]
     if not settlement.is_at_rest:
         return list(_restless(settlement, pipeline, doubts))
     if not result.steps:
         return []
     ending = _Ending(settlement, result, Lines(result, pipeline), doubts)
     return ending.causes() or ([] if is_ready(result) else [ending.unready_xr()])
+
+
+def _blamed(problem: Problem, error: FatalError, pipeline: Location) -> Location:
+    """Crossplane refuses a name only once all steps have run, and does not say which line wrote it."""
+    outcome = outcome_of(error)
+    if isinstance(error, FailedStepError) or outcome is None or problem.location not in (None, pipeline):
+        return problem.location or pipeline
+    for step, answer in reversed(outcome.steps):
+        if isinstance(run := answer.run, TemplateRun):
+            for name, each in run.composed.items():
+                if problem.message.startswith(f"{subject_of(name)} has the invalid name") and (
+                    origin := run.rendering.origins(each.document).get(("metadata", "name"))
+                ):
+                    return step.locate(origin.position.place, origin.position.offset)
+    return pipeline
 
 
 def _restless(settlement: Settlement, pipeline: Location, doubts: Doubts) -> Iterator[Flaw]:
@@ -128,14 +144,15 @@ class _Ending:
         return Flaw(NEVER_SETTLES, step.locate(wait.place), message, doubt)
 
     def _not_created(self) -> Iterator[Flaw]:
-        """Not for a patch from the spec, which is how function-patch-and-transform makes a resource optional."""
+        """A patch from the spec is how function-patch-and-transform makes a resource optional, if the XR gets ready."""
+        is_stuck = not is_ready(self._outcome) and not self._outcome.unready
         for step, run in self._runs:
             patches = {each.place: each for template in run.plan.templates for each in template.patches}
             for notice in run.notices:
                 if notice.code is Code.NOT_CREATED and notice.resource not in self._outcome.resources:
                     patch = patches.get(notice.place)
                     paths = patch.from_paths if patch and patch.source is Side.XR else ()
-                    if paths and all(each.segments[0] == "status" for each in paths):
+                    if paths and (is_stuck or all(each.segments[0] == "status" for each in paths)):
                         source = " and ".join(map(str, paths))
                         message = f"{subject_of(notice.resource)} is never created: it requires the XR's {source}."
                         doubt = self._doubts.lacking or self._doubts.branching or self._may_be_optional(paths)
@@ -145,6 +162,7 @@ class _Ending:
         """About a field that a patch could write, but does not for this XR."""
         patches = (each for _, run in self._runs for template in run.plan.templates for each in template.patches)
         written = [each.to_path.segments for each in patches if each.target is Side.XR]
+        written = [each for each in written if each[0] == "status"]
         is_written = all(any(overlap(path.segments, each) for each in written) for path in paths)
         return "What would write that is left out too. If that is meant, give both a condition." * is_written
 

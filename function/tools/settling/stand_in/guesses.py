@@ -34,7 +34,7 @@ class Guesses:
         """Makes a placeholder a list, a map, a number and so on. If the caller takes none of them, it is as before."""
         known = self.by_resource[name]
         rest = {each: value for each, value in known.items() if each != path}
-        others: list[Guess] = [{(*path, 0): ABSENT}, {(*path, "key"): ABSENT}, {path: 1}]
+        others: list[Guess] = [{(*path, 0): ABSENT}, {(*path, "key"): ABSENT}, {path: 1}, {(*path, 0, "key"): ABSENT}]
         if "arn" in (key := str(path[-1]).lower()):
             others.insert(0, {path: f"arn:aws:iam::123456789012:role/{placeholder(name, path)}"})
         if "cidr" in key:

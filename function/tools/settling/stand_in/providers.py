@@ -21,11 +21,11 @@ from function.values import Json
 from function.values.document import ABSENT
 
 CONDITIONS = ("status", "conditions")
+GOOD_STATES = ("ready", "available", "active", "running", "runnable", "succeeded", "healthy", "issued")
 
 _AT_PROVIDER = ("status", "atProvider")
 _MIRROR = (*_AT_PROVIDER, "manifest")
 _CROSSPLANES = ("conditions", "claimConditionTypes", "connectionDetails", "crossplane")
-_GOOD_STATES = ("ready", "available", "active", "running", "succeeded", "healthy", "true")
 _DEEPEST, _LAST_INDEX = 12, 20
 
 
@@ -140,7 +140,7 @@ def _filled(name: str, schema: Schema, path: Path, echo: Json) -> Json:
     if echo is not None:
         return echo
     if choices := schema.get("enum"):
-        return next((each for each in choices if str(each).lower() in _GOOD_STATES), choices[0])
+        return next((each for each in choices if str(each).lower() in (*GOOD_STATES, "true")), choices[0])
     if schema.get("format") == "date-time":
         return TIME
     return {"integer": 1, "number": 1, "boolean": True}.get(str(kind), placeholder(name, path))
