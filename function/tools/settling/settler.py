@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from function.compose.plan.plan import Plan
+from function.compose.runtime.state import Run
 from function.schema.keywords import Path
 from function.tools.files.documents import Document
 from function.tools.pipeline.placeholders import has_placeholder
@@ -17,15 +18,16 @@ from function.tools.report.problems import FatalError
 from function.tools.samples.trees import value_at
 from function.tools.schemas.catalog import Schemas
 from function.tools.settling.mishaps import Mishap
-from function.tools.settling.reads import PlannedReads, Wish, template_reads, unmet_wishes, wish_for
+from function.tools.settling.reads import PlannedReads, Wish, answers_of, template_reads, unmet_wishes, wish_for
 from function.tools.settling.stand_in.cluster import StandIn, World
 from function.tools.settling.stand_in.given import Given
-from function.tools.settling.stand_in.guesses import CONNECTION
+from function.tools.settling.stand_in.guesses import CONNECTION, shaped_like_its_name
 from function.tools.settling.stand_in.providers import CONDITIONS, Providers, is_providers
 from function.tools.settling.stand_in.storing import Object, Stored
 from function.tools.settling.states import GoodStates
 from function.values import Json
 from function.values.document import ABSENT
+from function.values.fieldpath import format_path
 
 MOST_RECONCILES = 100
 MOST_CHANGES = 8
@@ -182,7 +184,7 @@ class Trial:
             self._grant(self.settler.planned.of(name, replace(self.xr, value=world.resources[name].value)))
         last = self.reconcile(self.stand_in.state(world), number)
         for _ in range(_MOST_LESSONS if world.resources else 0):
-            if self._grant(unmet_wishes(last.result, last.state.observed)) or self._grant(self._states(last)):
+            if self._grant([*unmet_wishes(last.result, last.state.observed), *self._states(last), *self._shapes(last)]):
                 last = self.reconcile(self.stand_in.state(world), number)
             elif isinstance(last.result, FatalError) and (better := self._with_other_type(world, last, last.result)):
                 last = better
@@ -203,6 +205,19 @@ class Trial:
             if (state := states.at(each.path))
             and each.resource in observed
             and has_placeholder(value_at(observed[each.resource].value, each.path))
+        ]
+
+    def _shapes(self, last: Reconcile) -> list[Wish]:
+        """An expression waits for a part that a placeholder does not have, as in `arn.split(':')[4]`."""
+        runs = (answer.run for _, answer in answers_of(last.result))
+        waits = [str(wait.error) for run in runs if isinstance(run, Run) for wait in run.waits]
+        return [
+            replace(wish, value=shaped)
+            for name, each in (last.state.observed.items() if waits else ())
+            for wish in self.settler.planned.of(name, each)
+            if (shaped := shaped_like_its_name(name, wish.path))
+            and has_placeholder(value_at(each.value, wish.path))
+            and any(f"{format_path(wish.path)}.split(" in wait for wait in waits)
         ]
 
     def _grant(self, wishes: list[Wish]) -> bool:

@@ -259,8 +259,9 @@ def test_what_waits_for_a_good_state_is_tried(simulate, others):
     assert "xr.spec.tier is absent" in finding["message"]
 
 
-def test_a_status_may_be_a_list_of_maps(simulate):
-    db = resource("db", {"ids": "${resources.vpc.status.atProvider.subnets.map(each, each.id)}"})
+@pytest.mark.parametrize("use", ["subnets.map(each, each.id)", "arn.split(':')[4]", "cidrBlock.split('/')[1]"])
+def test_a_status_takes_the_shape_that_a_step_needs(simulate, use):
+    db = resource("db", {"ids": f"${{resources.vpc.status.atProvider.{use}}}"})
 
     assert simulate(in_our_language(resource("vpc"), db)) == []
 

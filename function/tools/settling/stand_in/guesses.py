@@ -15,6 +15,13 @@ Guess = dict[Path, Json]
 """By path, the value that a step needs there, or ABSENT for any."""
 
 
+def shaped_like_its_name(name: str, path: Path) -> str:
+    """An ARN or a CIDR, for a step that takes the value apart. Empty for any other field."""
+    if "cidr" in (key := str(path[-1]).lower()):
+        return "10.0.0.0/16"
+    return f"arn:aws:iam::123456789012:role/{placeholder(name, path)}" * ("arn" in key)
+
+
 class Guesses:
     """A resource's Guess is replaced and never changed, so that it can be a cache's key."""
 
@@ -35,10 +42,8 @@ class Guesses:
         known = self.by_resource[name]
         rest = {each: value for each, value in known.items() if each != path}
         others: list[Guess] = [{(*path, 0): ABSENT}, {(*path, "key"): ABSENT}, {path: 1}, {(*path, 0, "key"): ABSENT}]
-        if "arn" in (key := str(path[-1]).lower()):
-            others.insert(0, {path: f"arn:aws:iam::123456789012:role/{placeholder(name, path)}"})
-        if "cidr" in key:
-            others.insert(0, {path: "10.0.0.0/16"})
+        if shaped := shaped_like_its_name(name, path):
+            others.insert(0, {path: shaped})
         for other in others:
             self.by_resource[name] = rest | other
             yield
