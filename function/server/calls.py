@@ -3,6 +3,9 @@
 grpcio's own dispatch hands each call between threads or tasks several times, which costs more than answering a small
 request. This uses the layer beneath it, which is not public: the SDK pins grpcio's version, and tests/server covers
 it. TLS, connections, health, reflection and shutdown all stay with the ordinary server.
+
+Calls that are there together are taken in together, and their replies are sent together. Going back and forth between
+gRPC and the engine for each wakes more threads, and empties the processor's caches. No reply waits for a call to come.
 """
 
 import time
@@ -26,6 +29,7 @@ _READS_AT_ONCE = 8
 # After this long without news, the senders that are being read are taken for silent, and one more is read.
 _PATIENCE_SECONDS = 0.05
 _IDLE_SECONDS = 0.2
+_EVENTS_AT_ONCE = 64
 _LULL_SECONDS, _MOST_LULL_CHECKS = 0.2, 15
 _NO_FLAGS = 0
 
@@ -55,6 +59,9 @@ class CallQueue:
         self.unread_seconds = 0.0
         """How long a call is left unread, while there are others to run."""
         self.is_holding = False
+        self._events: deque[Any] = deque()
+        """Those about calls that are being read or watched."""
+        self._replies: list[tuple[Any, list[Any]]] = []
         self._reading = 0
         self._last_read = 0.0
         self._queue = cygrpc.CompletionQueue()
@@ -86,14 +93,25 @@ class CallQueue:
     def next_change(self, *, wait: bool) -> Call | None:
         """A call that has just been read, or a watched one that its caller has given up. None after a while without."""
         while True:
+            while self._events:
+                event = self._events.popleft()
+                call: Call = event.tag
+                if self._take(call, event):
+                    return call
+            self.send_replies()
+            if self._poll(wait=wait) and not self._events:
+                return None
+
+    def _poll(self, *, wait: bool) -> bool:
+        """Take in what gRPC has. Whether that was all."""
+        for _ in range(_EVENTS_AT_ONCE):
             if self.unread:
                 self._read(0.0 if wait else self.unread_seconds)
             patience = _PATIENCE_SECONDS if self.unread else _IDLE_SECONDS
-            event = self._queue.poll(time.time() + patience if wait else 0)
+            event = self._queue.poll(time.time() + patience if wait and not self._events else 0)
             tag = event.tag
             if type(tag) is Call:
-                if self._take(tag, event):
-                    return tag
+                self._events.append(event)
             elif tag and event.success:
                 self._ask_for_call(tag)
                 counts = self._methods[tag]
@@ -104,7 +122,8 @@ class CallQueue:
                 else:
                     self.refuse(call, "too many calls are waiting. Add replicas.")
             elif event.completion_type != cygrpc.CompletionType.operation_complete:
-                return None
+                return True
+        return False
 
     def _take(self, call: Call, event: Any) -> bool:
         """Whether the event is news. One for a watched call comes when it is over, for whatever reason."""
@@ -164,6 +183,14 @@ class CallQueue:
             operations.append(cygrpc.SendMessageOperation(response, _NO_FLAGS))
         operations.append(cygrpc.SendStatusFromServerOperation(None, status, why.encode(), _NO_FLAGS))
         call.counts.finish(code, time.perf_counter() - call.arrived)
-        call.core.start_server_batch(operations, None)
+        self._replies.append((call.core, operations))
         # A call that a name still refers to would keep the server from stopping.
         call.core, call.wire, call.ended = None, b"", True
+        if response is None:
+            self.send_replies()
+
+    def send_replies(self) -> None:
+        """`next_change` does, once it has no more calls at hand. Call it during a long run, too."""
+        for core, operations in self._replies:
+            core.start_server_batch(operations, None)
+        self._replies.clear()

@@ -161,6 +161,7 @@ class Lanes:
 
     def _on_tick(self, call: Call, seconds: float) -> None:
         self._ticks += 1
+        self._calls.send_replies()
         if call is not self._slow_call:
             if seconds < QUICK_SECONDS:
                 return
