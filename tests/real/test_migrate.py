@@ -9,7 +9,7 @@ import pytest
 from function.tools.files.documents import Reader
 from function.tools.files.kinds import is_composition
 from function.tools.files.writer import to_yaml
-from function.tools.pipeline.xrd import is_xrd, load_xrd
+from function.tools.pipeline.objects.xrd import is_xrd, load_xrd
 from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 from tests.tools.manifests import function

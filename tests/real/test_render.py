@@ -10,7 +10,7 @@ from function.input.resources import HEADERS
 from function.kube.crossplane import NAME_PREFIX
 from function.tools.files.documents import Reader
 from function.tools.files.writer import to_yaml
-from function.tools.pipeline.xrd import load_xrd
+from function.tools.pipeline.objects.xrd import load_xrd
 from tests.paths import ROOT
 from tests.testbed.function import PATCHWORK
 from tests.tools import manifests

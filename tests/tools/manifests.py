@@ -7,7 +7,7 @@ import grpc
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.files.documents import Source
-from function.tools.pipeline.composite import RESOURCE_NAME
+from function.tools.pipeline.objects.composite import RESOURCE_NAME
 from function.tools.pipeline.remote.runtimes import DOCKER, RUNTIME, TARGET
 
 API_VERSION = "example.org/v1"

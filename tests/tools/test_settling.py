@@ -9,7 +9,7 @@ from function.cli import diff, explain
 from function.cli import test as testing
 from function.kube.applied import last_applied
 from function.kube.health import health
-from function.tools.pipeline.composite import RESOURCE_NAME
+from function.tools.pipeline.objects.composite import RESOURCE_NAME
 from function.tools.schemas.catalog import Schemas
 from function.tools.settling.stand_in.providers import Providers
 from function.tools.settling.stand_in.storing import apply

@@ -21,8 +21,8 @@ from function.tools.analysis.access import is_out_of_scope, needs_role
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
 from function.tools.analysis.functions import check_function
 from function.tools.analysis.own_fields import check_own_fields
+from function.tools.analysis.plan.step import check_config_labels, check_step
 from function.tools.analysis.repository import Repository
-from function.tools.analysis.step import check_config_labels, check_step
 from function.tools.analysis.templates.step import check_template, composed_kinds
 from function.tools.analysis.values import written_object
 from function.tools.files.documents import Document

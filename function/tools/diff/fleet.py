@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from function.kube.crossplane import CLAIM_LABELS, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.xrd import Xrd
+from function.tools.pipeline.objects.xrd import Xrd
 from function.tools.report.problems import Problem
 from function.values import Json
 

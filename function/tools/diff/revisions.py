@@ -4,7 +4,7 @@ from enum import Enum
 
 from function.tools.diff.fleet import Member
 from function.tools.pipeline.composition import Composition
-from function.tools.pipeline.xrd import Xrd
+from function.tools.pipeline.objects.xrd import Xrd
 
 # Crossplane overwrites this label of a selector with the name of the XR's Composition.
 _COMPOSITION_NAME = "crossplane.io/composition-name"

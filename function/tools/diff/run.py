@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from function.tools.diff.effect import Comparison
+from function.tools.diff.effects.effect import Comparison
 from function.tools.diff.fleet import Member, hand_out, members
 from function.tools.diff.model import Effect, Group, Report
 from function.tools.diff.output.grouping import grouped
@@ -13,12 +13,12 @@ from function.tools.diff.side import Side
 from function.tools.files.documents import Document, Reader
 from function.tools.files.git import PREFIX, read_git
 from function.tools.files.kinds import is_composition
-from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, load_composition
 from function.tools.pipeline.inputs import Inputs, missing_document
+from function.tools.pipeline.objects.cluster import Cluster
+from function.tools.pipeline.objects.xrd import Xrd, is_xrd, load_xrd
 from function.tools.pipeline.runner import Pipeline
 from function.tools.pipeline.workers import run_all
-from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
 from function.tools.provenance.redaction import Redactor
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas

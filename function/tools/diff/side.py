@@ -9,14 +9,14 @@ from google.protobuf.struct_pb2 import Struct
 
 from function.compose.plan.reads import OBSERVED, RESOURCES, STATUS
 from function.kube.crossplane import COMPOSED_CONDITION, RESOURCE_NAME
-from function.tools.diff.outline import Outline
-from function.tools.diff.outlines import outlines
-from function.tools.diff.parts import Parts
+from function.tools.diff.outlining.outline import Outline
+from function.tools.diff.outlining.outlines import outlines
+from function.tools.diff.outlining.parts import Parts
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Reused
 from function.tools.pipeline.composition import Composition, Step
-from function.tools.pipeline.conditions import SYSTEM_TYPES
 from function.tools.pipeline.functions import ForeignAnswer, Functions, builtin_kind
+from function.tools.pipeline.objects.cluster import Reused
+from function.tools.pipeline.objects.conditions import SYSTEM_TYPES
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.pipeline.waiting import held_back

@@ -18,10 +18,10 @@ from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.composition import Step
-from function.tools.pipeline.misprints import may_have_misprints, misprints
 from function.tools.pipeline.remote.containers import Containers, StartError
 from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
-from function.tools.pipeline.template_failure import FailedTemplate
+from function.tools.pipeline.templates.failure import FailedTemplate
+from function.tools.pipeline.templates.misprints import may_have_misprints, misprints
 from function.values.errors import BadValueError
 from function.values.hints import did_you_mean, quote
 

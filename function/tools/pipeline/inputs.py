@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from function.tools.files.documents import Document, Reader, Source
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.advice import FLAGS, Advice
-from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.objects.cluster import Cluster
+from function.tools.pipeline.objects.xrd import Xrd, is_xrd, load_xrd
 from function.tools.pipeline.reconciling import reconciles_before
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
-from function.tools.pipeline.xrd import Xrd, is_xrd, load_xrd
 from function.tools.report.problems import FatalError, Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import quote

@@ -8,13 +8,13 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.plan import Plan
 from function.tools.files.documents import Document
-from function.tools.pipeline import composed, conditions
-from function.tools.pipeline.cluster import Cluster, Identity, Reused
-from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition, Step
 from function.tools.pipeline.functions import Answer, Functions, plan_of
+from function.tools.pipeline.objects import composed, conditions
+from function.tools.pipeline.objects.cluster import Cluster, Identity, Reused
+from function.tools.pipeline.objects.composite import Composite
+from function.tools.pipeline.objects.xrd import Xrd
 from function.tools.pipeline.steps import is_fatal, problems_of, run_step
-from function.tools.pipeline.xrd import Xrd
 from function.tools.report.problems import FatalError, Problem
 from function.values import Json
 from function.values.errors import LimitError

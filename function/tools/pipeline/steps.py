@@ -6,9 +6,9 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.step.notices import Notice, placed
-from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import Answer, Function
+from function.tools.pipeline.objects.cluster import Cluster
 from function.tools.report.problems import FatalError, Problem
 from function.values.hints import quote
 

@@ -15,8 +15,8 @@ from function.step.notices import FatalError
 from function.step.required import Selector
 from function.step.state import StepRun
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Cluster, as_stored
 from function.tools.pipeline.composition import Step
+from function.tools.pipeline.objects.cluster import Cluster, as_stored
 from function.tools.provenance.ledger import Ledger, leaves
 from function.tools.provenance.model import CONFIG, GIVEN, Origin, Path
 from function.values import Json

@@ -18,7 +18,7 @@ from function.templating.rendering import Origin as Written
 from function.templating.source import Position
 from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
-from function.tools.pipeline.template_output import applied_documents, in_our_terms, label_of, writers
+from function.tools.pipeline.templates.output import applied_documents, in_our_terms, label_of, writers
 from function.tools.provenance.ledger import Ledger
 from function.tools.provenance.model import Note, Origin, Path, Reading, node_read, within
 from function.values import Json

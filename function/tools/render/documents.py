@@ -1,6 +1,6 @@
 """The documents that `crossplane render` prints for the outcome of a pipeline."""
 
-from function.tools.pipeline.conditions import with_conditions
+from function.tools.pipeline.objects.conditions import with_conditions
 from function.tools.pipeline.runner import Outcome
 from function.values import Json
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from function.compose.runtime.state import Run
 from function.step.secrets import SHORTEST, SentSecrets, spellings
 from function.step.trace import Cause
-from function.tools.pipeline.cluster import STAND_IN
+from function.tools.pipeline.objects.cluster import STAND_IN
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.redaction import Redactor
 from function.values import Json

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from function.tools.pipeline.placeholders import has_placeholder
+from function.tools.pipeline.objects.placeholders import has_placeholder
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.faults import faults_of
 from function.tools.report.problems import Problem, Severity

@@ -7,8 +7,8 @@ from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.composition import load_composition
 from function.tools.pipeline.inputs import compositions_for
+from function.tools.pipeline.objects.xrd import is_xrd, load_xrd
 from function.tools.pipeline.runner import Pipeline
-from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.report.problems import UnusableError
 from function.tools.schemas.gathering import gather
 from function.tools.settling.settler import Settler

@@ -19,8 +19,8 @@ from function.tools.files.documents import Document
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import Answer
 from function.tools.pipeline.runner import FailedReconcileError, Outcome
-from function.tools.pipeline.template_failure import FailedTemplate
-from function.tools.pipeline.template_output import in_our_terms
+from function.tools.pipeline.templates.failure import FailedTemplate
+from function.tools.pipeline.templates.output import in_our_terms
 from function.tools.report.problems import FatalError
 from function.tools.settling.stand_in.guesses import CONNECTION
 from function.tools.settling.stand_in.providers import CONDITIONS

@@ -10,7 +10,7 @@ from function.compose.plan.plan import Plan
 from function.compose.runtime.state import Run
 from function.schema.keywords import Path
 from function.tools.files.documents import Document
-from function.tools.pipeline.placeholders import has_placeholder
+from function.tools.pipeline.objects.placeholders import has_placeholder
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.report.field_changes import changes

@@ -18,10 +18,10 @@ from function.tools.report.simulation_rules import SIMULATION_RULES
 from function.tools.samples.xrs import Object
 from function.tools.schemas.catalog import lacking_note
 from function.tools.schemas.gathering import gather
+from function.tools.settling.judging.all_flaws import flaws_of
 from function.tools.settling.judging.doubts import INVENTED
 from function.tools.settling.judging.flaws import Flaw
 from function.tools.settling.judging.unrest import is_refusal
-from function.tools.settling.judging.verdict import flaws_of
 from function.tools.settling.mishaps import Mishap
 from function.tools.simulate.subjects import Candidate, Options, Repository, Subject
 from function.values.hints import counted, printable, quote, suggest

@@ -9,13 +9,13 @@ from pathlib import Path
 from function.tools.files.documents import Document, Reader
 from function.tools.files.kinds import GROUP, is_composition
 from function.tools.pipeline.advice import FLAGS
-from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition
 from function.tools.pipeline.functions import Functions
 from function.tools.pipeline.inputs import compositions_for
+from function.tools.pipeline.objects.cluster import Cluster
+from function.tools.pipeline.objects.xrd import CLAIM_ONLY_FIELDS, Xrd, is_xrd, load_xrd
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Pipeline
-from function.tools.pipeline.xrd import CLAIM_ONLY_FIELDS, Xrd, is_xrd, load_xrd
 from function.tools.report.problems import Problem, ToolError
 from function.tools.samples.xrs import NoValidXrError, Object, XrMaker
 from function.tools.schemas.gathering import Gathered

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from function.kube.crossplane import ENVIRONMENT_KEY
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Cluster
+from function.tools.pipeline.objects.cluster import Cluster
 from function.tools.pipeline.reconciling import ClusterState
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.problems import FatalError
+from function.tools.settling.judging.all_flaws import flaws_of
 from function.tools.settling.judging.flaws import Flaw
 from function.tools.settling.judging.unrest import is_refusal, unrest
-from function.tools.settling.judging.verdict import flaws_of
 from function.tools.settling.settler import Settler
 from function.tools.testing.subject import Compiled, Subject
 from function.tools.testing.suite import Case

@@ -11,13 +11,13 @@ from function.templating.plan import Plan as TemplatePlan
 from function.tools.files.documents import Document
 from function.tools.files.kinds import is_composition
 from function.tools.pipeline.advice import Advice
-from function.tools.pipeline.cluster import Cluster
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import Functions, plan_of
 from function.tools.pipeline.inputs import Inputs, missing_document, xrd_of
+from function.tools.pipeline.objects.cluster import Cluster
+from function.tools.pipeline.objects.xrd import is_xrd, load_xrd
 from function.tools.pipeline.remote.containers import Containers
 from function.tools.pipeline.runner import Outcome, Pipeline
-from function.tools.pipeline.xrd import is_xrd, load_xrd
 from function.tools.report.problems import UnusableError
 from function.tools.schemas.catalog import Schemas
 from function.tools.settling.nesting import with_nested

@@ -5,7 +5,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.tools.files.documents import Source
 from function.tools.files.writer import to_yaml
-from function.tools.pipeline.cluster import Cluster
+from function.tools.pipeline.objects.cluster import Cluster
 
 GROUP = "apiextensions.crossplane.io"
 

@@ -14,7 +14,7 @@ from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
 from function.tools.pipeline.reconciling import ClusterState, Reconcile
 from function.tools.pipeline.runner import FailedStepError
-from function.tools.pipeline.template_output import in_our_terms
+from function.tools.pipeline.templates.output import in_our_terms
 from function.tools.report.problems import FatalError
 from function.tools.samples.trees import value_at
 from function.tools.settling.reads import TemplateReads, Wish, answers_of, outcome_of, template_reads, wish_for

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from function.step.notices import Code
-from function.tools.pipeline.placeholders import has_placeholder
+from function.tools.pipeline.objects.placeholders import has_placeholder
 from function.tools.pipeline.runner import Outcome
 from function.tools.pipeline.steps import without_line
 from function.tools.provenance.faults import faults_of

@@ -12,7 +12,7 @@ from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
 from function.tools.pipeline.runner import FailedStepError, Outcome
-from function.tools.pipeline.template_failure import FailedTemplate
+from function.tools.pipeline.templates.failure import FailedTemplate
 from function.tools.pipeline.waiting import held_back
 from function.tools.provenance.model import overlap
 from function.tools.report.problems import FatalError, Location, Problem

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Reused
-from function.tools.pipeline.composite import Composite
 from function.tools.pipeline.composition import Composition
-from function.tools.pipeline.placeholders import placeholder
+from function.tools.pipeline.objects.cluster import Reused
+from function.tools.pipeline.objects.composite import Composite
+from function.tools.pipeline.objects.placeholders import placeholder
 from function.tools.pipeline.reconciling import ClusterState
 from function.tools.pipeline.runner import Outcome
 from function.tools.settling.stand_in.given import Given, merged

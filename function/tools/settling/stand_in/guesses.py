@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from function.schema.keywords import Path
-from function.tools.pipeline.placeholders import placeholder
+from function.tools.pipeline.objects.placeholders import placeholder
 from function.values import Json
 from function.values.document import ABSENT
 

@@ -1,7 +1,7 @@
 """The status with which each of Kubernetes' own kinds is healthy, by the rules of `kube/health.py`."""
 
-from function.tools.pipeline.conditions import TIME, condition
-from function.tools.pipeline.placeholders import placeholder
+from function.tools.pipeline.objects.conditions import TIME, condition
+from function.tools.pipeline.objects.placeholders import placeholder
 from function.values import Json
 
 _REPLICAS = ("replicas", "readyReplicas", "availableReplicas")

@@ -9,8 +9,8 @@ from function.kube.wrapping import MANIFEST
 from function.schema.keywords import OPEN, Path, Schema
 from function.schema.validation.admit import with_defaults
 from function.schema.validation.fields import as_schema, of_object, schema_of
-from function.tools.pipeline.conditions import TIME, condition, with_conditions
-from function.tools.pipeline.placeholders import placeholder
+from function.tools.pipeline.objects.conditions import TIME, condition, with_conditions
+from function.tools.pipeline.objects.placeholders import placeholder
 from function.tools.samples.trees import value_at
 from function.tools.schemas.built_in import built_in
 from function.tools.schemas.catalog import Schemas

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from function.kube.applied import MANAGER, last_applied
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import as_stored
-from function.tools.pipeline.conditions import TIME
+from function.tools.pipeline.objects.cluster import as_stored
+from function.tools.pipeline.objects.conditions import TIME
 from function.tools.report.field_changes import same
 from function.values import Json
 

@@ -3,7 +3,7 @@
 from function.step.notices import Place
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
-from function.tools.analysis.flow import Flow
+from function.tools.analysis.plan.flow import Flow
 from function.tools.analysis.values import refusal
 from function.tools.schemas.shapes import Shape, type_name
 from function.values.fieldpath import format_path

@@ -7,15 +7,15 @@ from function.step.environment import ConfigSource
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
-from function.tools.analysis.cycles import check_cycles
-from function.tools.analysis.expressions import check_types, check_uses
 from function.tools.analysis.inference.step import infer_step
-from function.tools.analysis.matching import check_default, check_mutation
-from function.tools.analysis.optional_fields import check_optional_fields
-from function.tools.analysis.patches import check_patches
-from function.tools.analysis.readiness import check_readiness, note_built_in_kind
-from function.tools.analysis.replaced_maps import check_replaced_maps
-from function.tools.analysis.resources import check_object, check_observations, check_readiness_paths
+from function.tools.analysis.plan.cycles import check_cycles
+from function.tools.analysis.plan.expressions import check_types, check_uses
+from function.tools.analysis.plan.matching import check_default, check_mutation
+from function.tools.analysis.plan.optional_fields import check_optional_fields
+from function.tools.analysis.plan.patches import check_patches
+from function.tools.analysis.plan.readiness import check_readiness, note_built_in_kind
+from function.tools.analysis.plan.replaced_maps import check_replaced_maps
+from function.tools.analysis.plan.resources import check_object, check_observations, check_readiness_paths
 from function.tools.analysis.values import misfits, outline
 from function.values.fieldpath import FieldPath
 from function.values.hints import printable, quote

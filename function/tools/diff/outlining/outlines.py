@@ -6,9 +6,9 @@ from contextlib import suppress
 from function.compose.plan.plan import Plan
 from function.compose.plan.reads import ENVIRONMENT, RESOURCES, Source
 from function.templating.plan import Plan as TemplatePlan
-from function.tools.diff.outline import Outline, add_resources_step
-from function.tools.diff.parts import Part, Parts
-from function.tools.diff.template_outline import add_template
+from function.tools.diff.outlining.outline import Outline, add_resources_step
+from function.tools.diff.outlining.parts import Part, Parts
+from function.tools.diff.outlining.template_outline import add_template
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ENVIRONMENT_CONFIGS, builtin_kind, plan_of
 from function.values.errors import LimitError

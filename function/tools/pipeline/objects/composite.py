@@ -9,9 +9,9 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.kube.crossplane import NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import Cluster, Identity, Reused, as_stored, identify
 from function.tools.pipeline.composition import Composition
-from function.tools.pipeline.conditions import condition, with_conditions
+from function.tools.pipeline.objects.cluster import Cluster, Identity, Reused, as_stored, identify
+from function.tools.pipeline.objects.conditions import condition, with_conditions
 from function.values import Json
 from function.values.hints import quote
 from function.values.proto.structs import to_struct

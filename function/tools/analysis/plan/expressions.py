@@ -8,9 +8,9 @@ from function.compose.plan.plan import Plan
 from function.schema.keywords import Path
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.fitting import check_fit
-from function.tools.analysis.flow import Flow
 from function.tools.analysis.inference.step import type_of
+from function.tools.analysis.plan.fitting import check_fit
+from function.tools.analysis.plan.flow import Flow
 from function.tools.schemas.shapes import Lack, follow, type_name
 from function.values.fieldpath import format_path
 from function.values.hints import printable

@@ -9,7 +9,7 @@ from function.gotemplate.syntax.tree import Action
 from function.gotemplate.tracing import Piece
 from function.step.notices import Code, Notice
 from function.templating.state import TemplateRun
-from function.tools.pipeline.template_output import applied_documents, label_of, writers
+from function.tools.pipeline.templates.output import applied_documents, label_of, writers
 from function.values import Json
 from function.values.fieldpath import Segment, format_path
 from function.values.hints import printable, quote

@@ -9,9 +9,9 @@ from function.gotemplate.library.crossplane import RESOURCE_NAME
 from function.gotemplate.syntax.tree import Tree
 from function.kube.crossplane import EXTERNAL_NAME
 from function.kube.objects import group_of
-from function.tools.diff.outline import Outline
-from function.tools.diff.parts import Part
-from function.tools.diff.template_lines import COMPUTED, Line, Value, lines_of
+from function.tools.diff.outlining.outline import Outline
+from function.tools.diff.outlining.parts import Part
+from function.tools.diff.outlining.template_lines import COMPUTED, Line, Value, lines_of
 
 _NAME = re.compile(rf"""{re.escape(RESOURCE_NAME)}["']?:\s*["']?((?:\$\{{\}}|[^\s"',}}])*)""")
 _META_KINDS = {

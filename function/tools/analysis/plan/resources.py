@@ -9,7 +9,7 @@ from function.schema.validation.model import UNKNOWN
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.matching import matches, with_defaults
+from function.tools.analysis.plan.matching import matches, with_defaults
 from function.tools.analysis.values import has_optional_part, misfits, unset_fields, written_object
 from function.values.document import ABSENT, Document
 from function.values.errors import ShapeError

@@ -9,11 +9,11 @@ from functools import cached_property
 
 from function.compose.plan.reads import RESOURCES, VARIABLES, Source
 from function.kube.objects import ALLOW_DELETION, TEMPLATE_ANNOTATION
-from function.tools.diff import outside
+from function.tools.diff.effects import outside
+from function.tools.diff.effects.resources import is_protected
 from function.tools.diff.model import Action, Change
-from function.tools.diff.outline import Outline
-from function.tools.diff.parts import Part
-from function.tools.diff.resources import is_protected
+from function.tools.diff.outlining.outline import Outline
+from function.tools.diff.outlining.parts import Part
 from function.tools.diff.side import Live
 from function.tools.pipeline.runner import Outcome
 from function.tools.pipeline.waiting import waits

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from function.kube.crossplane import CLAIM_NAME, CLAIM_NAMESPACE, NAME_PREFIX, RESOURCE_NAME
 from function.tools.files.documents import Document
-from function.tools.pipeline.composite import Composite
-from function.tools.pipeline.placeholders import without_placeholders
+from function.tools.pipeline.objects.composite import Composite
+from function.tools.pipeline.objects.placeholders import without_placeholders
 from function.values import Json
 from function.values.hints import quote
 

@@ -8,7 +8,7 @@ from function.schema.keywords import RULES, Path
 from function.step.notices import Place
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
-from function.tools.analysis.expressions import conditions_of, patches_of
+from function.tools.analysis.plan.expressions import conditions_of, patches_of
 from function.tools.schemas.shapes import Lack, follow
 from function.values.fieldpath import WILDCARD, format_path
 

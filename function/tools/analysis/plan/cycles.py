@@ -11,8 +11,8 @@ from function.step.notices import Place
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
-from function.tools.analysis.expressions import leaves
-from function.tools.analysis.matching import defaulted
+from function.tools.analysis.plan.expressions import leaves
+from function.tools.analysis.plan.matching import defaulted
 from function.values.hints import quote
 
 

@@ -8,9 +8,9 @@ from function.step.notices import Place
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.fitting import check_fit, conversion_advice, first_clash
-from function.tools.analysis.flow import Flow, flow_through
 from function.tools.analysis.inference.step import type_of
+from function.tools.analysis.plan.fitting import check_fit, conversion_advice, first_clash
+from function.tools.analysis.plan.flow import Flow, flow_through
 from function.tools.schemas.shapes import Shape, is_always_set
 from function.values.hints import printable
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from function.compose.plan.reads import OBSERVED, REQUIRED, RESOURCES, Source, sources_of
 from function.gotemplate.library.crossplane import RESOURCE_NAME
 from function.gotemplate.syntax import tree
-from function.tools.diff.parts import Part
-from function.tools.pipeline.template_output import in_our_terms
+from function.tools.diff.outlining.parts import Part
+from function.tools.pipeline.templates.output import in_our_terms
 from function.values.fieldpath import Segment
 from function.values.work import spend
 

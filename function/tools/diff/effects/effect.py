@@ -8,11 +8,18 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.runtime.state import KeptBecause
 from function.kube.objects import TEMPLATE_ANNOTATION
 from function.step.notices import Code, placed
-from function.tools.diff.blind_spots import BlindSpots, Runs
-from function.tools.diff.connection import Details, detail_changes, is_legacy
-from function.tools.diff.later import later_outcomes, settled_outcome
+from function.tools.diff.effects.blind_spots import BlindSpots, Runs
+from function.tools.diff.effects.connection import Details, detail_changes, is_legacy
+from function.tools.diff.effects.later import later_outcomes, settled_outcome
+from function.tools.diff.effects.resources import (
+    AFTER_USAGES,
+    is_usage,
+    loss_of,
+    new_waits,
+    resource_changes,
+    type_change,
+)
 from function.tools.diff.model import Action, Change, Effect
-from function.tools.diff.resources import AFTER_USAGES, is_usage, loss_of, new_waits, resource_changes, type_change
 from function.tools.diff.side import Live, Side, own_conditions, own_status
 from function.tools.files.documents import Document
 from function.tools.pipeline.runner import Outcome

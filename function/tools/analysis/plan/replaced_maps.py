@@ -7,7 +7,7 @@ from function.compose.plan.resources import Template
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
-from function.tools.analysis.patches import fires_whenever
+from function.tools.analysis.plan.patches import fires_whenever
 from function.tools.analysis.values import written_object
 from function.tools.schemas.shapes import Lack, follow
 from function.values.document import Document

@@ -11,7 +11,7 @@ from function.schema.keywords import Path
 from function.schema.validation.model import UNKNOWN, UNKNOWN_KEY
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.analysis.expressions import check_types, leaves
+from function.tools.analysis.plan.expressions import check_types, leaves
 from function.tools.analysis.values import misfits, outline, written_object
 from function.tools.schemas.shapes import Lack, follow
 from function.values import Json

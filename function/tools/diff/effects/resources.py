@@ -7,12 +7,12 @@ from function.compose.runtime.state import KeptBecause
 from function.kube import usages
 from function.kube.objects import PROTECTED, TEMPLATE_ANNOTATION, group_of
 from function.kube.wrapping import inside
-from function.tools.diff.created import fields_of
-from function.tools.diff.external_names import external_name_change
+from function.tools.diff.effects.created import fields_of
+from function.tools.diff.effects.external_names import external_name_change
 from function.tools.diff.model import Action, Change
 from function.tools.diff.side import Live
 from function.tools.files.documents import Document
-from function.tools.pipeline.cluster import as_stored
+from function.tools.pipeline.objects.cluster import as_stored
 from function.tools.pipeline.runner import Outcome
 from function.tools.pipeline.waiting import WHY_KEPT, kept, waits
 from function.tools.provenance.redaction import Redactor

@@ -12,7 +12,7 @@ from function.kube.crossplane import EXTERNAL_NAME
 from function.kube.objects import group_of
 from function.step.notices import Place
 from function.step.trace import Side
-from function.tools.diff.parts import Part, Parts
+from function.tools.diff.outlining.parts import Part, Parts
 from function.values import Json
 from function.values.fieldpath import Segment
 

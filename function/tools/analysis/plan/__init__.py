@@ -1,0 +1,1 @@
+"""Checks a `Resources` step by walking its Plan. Start at `step`."""

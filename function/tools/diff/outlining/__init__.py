@@ -1,0 +1,1 @@
+"""Splits a Composition's inputs into parts whose text can be compared. Start at `outlines`."""
