@@ -1,6 +1,7 @@
 """Compiles pipelines to closures. As in Go, a call that cannot work is an error only once it is reached."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from function.gotemplate.errors import CallError, TemplateError
@@ -10,6 +11,7 @@ from function.gotemplate.kinds import Map, Value
 from function.gotemplate.library import FUNCTIONS
 from function.gotemplate.run import DOLLAR, NULL, ROOT, RUN, Evaluate, Frame
 from function.gotemplate.syntax.tree import Command, Dot, Fields, Literal, Name, Operand, Pipeline, Variable
+from function.gotemplate.unread import UnreadMap
 from function.values.errors import BadValueError, LimitError
 from function.values.hints import quote, suggest
 from function.values.limits import check_string_size
@@ -111,6 +113,8 @@ class PipelineCompiler:
         def read(frame: Frame) -> Value:
             value = base(frame) if slot is None else frame[slot]
             for name in names:
+                if type(value) is UnreadMap:
+                    value.read()
                 if (type(value) is Map or type(value) is dict) and (found := value.get(name)) is not None:
                     value = found
                     continue
@@ -209,6 +213,16 @@ def _short_circuit(arguments: list[Evaluate], stop_at: bool) -> Evaluate:
     return choose
 
 
+@dataclass(frozen=True, slots=True)
+class _Constant:
+    """Evaluates to its value, which a call can take while compiling."""
+
+    value: Value
+
+    def __call__(self, frame: Frame) -> Value:
+        return self.value
+
+
 def _fitted(argument: Argument, parameter: str, position: int, name: str, offset: int) -> Evaluate:
     if isinstance(argument, Literal):
         try:
@@ -217,7 +231,7 @@ def _fitted(argument: Argument, parameter: str, position: int, name: str, offset
             return _failing(f"{name} {error}", offset)
         if type(value) is str and len(value) > SHORT_TEXT:
             return lambda frame: fit(value, parameter, position)
-        return lambda frame: value
+        return _Constant(value)
     if parameter == "any":
         return argument
 
@@ -237,23 +251,26 @@ def _calling(name: str, offset: int, function: Function, given: list[Argument], 
     if first:
         arguments.insert(0, first)
     call: Callable[..., Value] = function.call
-    count = len(arguments)
-    one, two = [*arguments, _run_of, _run_of][:2]
+    constants = [each.value if isinstance(each, _Constant) else None for each in arguments]
+    computed = [(at, each) for at, each in enumerate(arguments) if not isinstance(each, _Constant)]
+    only = arguments[0] if len(arguments) == len(computed) == 1 else None
 
     def evaluate(frame: Frame) -> Value:
         try:
-            if count == 1:
-                result = call(one(frame))
-            elif count == 2:
-                result = call(one(frame), two(frame))
+            if only:
+                result = call(only(frame))
             else:
-                result = call(*[argument(frame) for argument in arguments])
-            if type(result) is str and len(result) > SHORT_TEXT:
-                check_string_size(len(result))
-                # One wide character makes Python keep four bytes for each.
-                spend_on_text(len(result) if result.isascii() else 4 * len(result))
-            elif type(result) is str and not result.isascii():
-                built(result)
+                values = constants.copy()
+                for at, argument in computed:
+                    values[at] = argument(frame)
+                result = call(*values)
+            if type(result) is str:
+                if len(result) > SHORT_TEXT:
+                    check_string_size(len(result))
+                    # One wide character makes Python keep four bytes for each.
+                    spend_on_text(len(result) if result.isascii() else 4 * len(result))
+                elif not result.isascii():
+                    built(result)
             return result
         except CallError as error:
             raise TemplateError(f"{name} {error}", offset, error.quoted) from None

@@ -59,6 +59,8 @@ def text(value: Value) -> str:
 
 def string_of(value: Value) -> str:
     """Sprig's `toString`."""
+    if type(value) is str:
+        return value
     if isinstance(value, Bytes):
         spend(len(value) // 16)
         return from_bytes(bytes(value))

@@ -35,7 +35,8 @@ class UnreadMap(Map):
         self.__class__ = Map  # type: ignore[assignment]
         for key in fields:
             item = fields[key]
-            self[key] = item.string_value or _value(item, 1)
+            # Most values are strings or maps, and asking for those costs less than asking for the kind.
+            self[key] = item.string_value or (UnreadMap(wire) if (wire := item.struct_value) else _value(item, 1))
 
     __contains__ = _reading_first("__contains__")
     __eq__ = _reading_first("__eq__")

@@ -15,7 +15,7 @@ from function.values.fieldpath import FieldPath
 from function.values.proto.wire import WireDocument
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Composed:
     document: OutputDocument
     """Its value is the desired object."""

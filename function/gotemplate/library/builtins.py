@@ -84,7 +84,7 @@ def _index(value: Value, *keys: Value) -> Value:
 
 
 def _position(key: Value, size: int) -> int:
-    if _basic_kind(key) != "integer":
+    if not isinstance(key, int) or isinstance(key, bool):
         raise CallError(f"needs an integer as a list's index, and is given {_described(key)}")
     if not 0 <= key < size:
         raise CallError(f"is given an index outside the {size} items that there are")
@@ -109,8 +109,8 @@ def _incomparable(left: Value, right: Value) -> CallError:
 
 
 def _equal(left: Value, right: Value) -> bool:
-    if type(left) is str and type(right) is str and len(left) <= SHORT_TEXT:
-        return left == right
+    if type(left) is type(right) and (type(left) is Int or (type(left) is str and len(left) <= SHORT_TEXT)):
+        return bool(left == right)
     if left is None or right is None:
         return all(each is None or isinstance(each, Nil) for each in (left, right))
     kind = _basic_kind(left)

@@ -138,9 +138,10 @@ define("values", "map")(lambda mapping: [mapping[key] for key in sorted_keys(map
 
 @define("dig", "any...")
 def _dig(*arguments: Value) -> Value:
-    if len(arguments) < 3 or any(type(key) is not str for key in arguments[:-2]):
+    keys = arguments[:-2]
+    if set(map(type, keys)) != {str}:
         raise CallError("takes one or more strings as keys, then a default, then a map")
-    *keys, fallback, value = arguments
+    fallback, value = arguments[-2:]
     for key in keys:
         if not is_map(value):
             raise CallError(f"needs a map to look in, and meets {'nothing' if value is None else type_of(value)}")

@@ -16,6 +16,7 @@ from function.values.limits import MIB
 from function.values.work import Budget, spend
 
 _REFERENCE = re.compile(r"\$(\$|\w+|\{\w+\})")
+_GROUP_NUMBER = re.compile("0|[1-9][0-9]{0,7}")
 _SPECIAL = str.maketrans({character: "\\" + character for character in "\\.+*?()|[]{}^$"})
 # By one run. Each has memory in RE2, which grows as it matches.
 _MOST_HELD = 256
@@ -89,7 +90,7 @@ def _replaced(regexp: Regexp, subject: str, replacement: list[str | int]) -> str
 def _referred(regexp: Regexp, name: str) -> str | int:
     if name == "$":
         return name
-    number = int(name) if re.fullmatch("0|[1-9][0-9]{0,7}", name) else regexp.group_named(name)
+    number = int(name) if _GROUP_NUMBER.fullmatch(name) else regexp.group_named(name)
     return "" if number is None or number > regexp.groups else number
 
 

@@ -21,7 +21,7 @@ from function.values.go.strconv import INT64_MAX, format_general
 from function.values.go.strings import Builder, byte_length, to_bytes, valid_utf8
 from function.values.work import enter, spend
 from function.values.yaml.reader import GoBuilder, YamlError
-from function.values.yaml.scalars import read_plain
+from function.values.yaml.scalars import KEYWORDS, read_plain
 from function.values.yaml.writer import in_natural_order
 
 _DATE = re.compile("[0-9]{4}-")
@@ -38,7 +38,8 @@ _NOT_SINGLE_QUOTED = re.compile(rf"[\t{_UNPRINTABLE}]")
 _NOT_PLAIN = re.compile(r"""\A(?:[ #,\[\]{}&*!|>'"%@`]|[-?](?: |\Z)|---|\.\.\.)|:(?: |\Z)| #| \Z""")
 _TO_ESCAPE = re.compile(rf'["\\\t\n{_UNPRINTABLE}]')
 _ESCAPES = dict(zip('\0\a\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029', '0abtnvfre"\\NLP', strict=True))
-_SIMPLE_WORD = re.compile("[a-zA-Z][-a-zA-Z0-9_./]{5,}")
+# Unless it is a keyword, it is written as it is. It is short enough for a key, and for the work that its entry costs.
+_is_word = re.compile("[a-zA-Z][-a-zA-Z0-9_./:]{0,127}+(?<!:)").fullmatch
 _INDENT, _LONGEST_KEY, _BINARY_LINE = 4, 128, 70
 _NOT_FINITE = {"+Inf": ".inf", "-Inf": "-.inf", "NaN": ".nan"}
 
@@ -149,12 +150,17 @@ def _write(out: Builder, value: Value, lead: str, indent: int, depth: int) -> No
         return
     inner = (indent // _INDENT + 1) * _INDENT
     for key in _keys(value):
-        written = _scalar(key, inner)
-        if isinstance(key, str) and ("\n" in key or byte_length(key) > _LONGEST_KEY):
-            out.write(f"{lead}? {written}")
-            _write(out, value[key], margin + ": ", inner, depth + 1)
+        item = value[key]
+        if type(key) is str and _is_word(key) and key not in KEYWORDS:
+            if type(item) is str:
+                out.write(f"{lead}{key}: {_string(item, inner)}")
+            else:
+                _write(out, item, f"{lead}{key}:", inner, depth + 1)
+        elif isinstance(key, str) and ("\n" in key or byte_length(key) > _LONGEST_KEY):
+            out.write(f"{lead}? {_scalar(key, inner)}")
+            _write(out, item, margin + ": ", inner, depth + 1)
         else:
-            _write(out, value[key], f"{lead}{written[:-1]}:", inner, depth + 1)
+            _write(out, item, f"{lead}{_scalar(key, inner)[:-1]}:", inner, depth + 1)
         lead = margin
 
 
@@ -187,7 +193,7 @@ def _scalar(value: Value, indent: int) -> str:
 
 def _string(text: str, indent: int) -> str:
     spend(len(text) // 16)
-    if _SIMPLE_WORD.fullmatch(text):
+    if _is_word(text) and text not in KEYWORDS:
         return text + "\n"
     if valid_utf8(text) != text:
         encoded = base64.b64encode(to_bytes(text)).decode()

@@ -11,7 +11,7 @@ from function.values.errors import BadValueError
 from function.values.go.strconv import INT64_MAX, INT64_MIN, format_exponent, format_float
 from function.values.go.strings import Builder, in_byte_order, rejoined, rewrite, valid_utf8
 from function.values.limits import NESTING, check_nesting
-from function.values.work import enter, spend
+from function.values.work import SHORT_TEXT, enter, spend
 
 _ESCAPED_ONLY_BY_GO = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
 _GO_ESCAPES = {character: f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
@@ -64,6 +64,8 @@ def _scalar(value: Json) -> str:
 
 
 def _string(text: str) -> str:
+    if len(text) <= SHORT_TEXT and not _ESCAPED_ONLY_BY_GO.search(text):
+        return encode_basestring(text)
     return f'"{rewrite(rejoined(text), _escape)}"'
 
 

@@ -1,5 +1,6 @@
 """Go's regular expressions, run by RE2 in linear time and bounded memory."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,12 +20,13 @@ MAX_CAPTURED_BYTES = 32 * MIB
 _MEMORY_BUDGETS = (MIB // 4, 8 * MIB)
 _CALL_WORK, _COMPILING_WORK, _STEPS_PER_UNIT = 4, 100, 128
 _BYTES_PER_INSTRUCTION = 16
+_LITERAL = re.compile(r"(?:[-\w ,/:;=@]|\\[-$()*+./?\[\]^{|}]){1,16}", re.ASCII)
 
 
 class Regexp:
     """regexp.Compile. `groups` counts the capturing groups, leaving out the whole match."""
 
-    __slots__ = ("_compiled", "_whole_match", "groups", "source")
+    __slots__ = ("_compiled", "_literal", "_steps", "_whole_match", "groups", "source")
 
     def __init__(self, pattern: str) -> None:
         self.source = pattern
@@ -32,6 +34,7 @@ class Regexp:
             raise BadSyntaxError("the regexp does not parse: invalid UTF-8")
         translation = translate(rejoined(pattern))
         self._compiled = _compile(translation.pattern)
+        self._literal = pattern.replace("\\", "").encode() if _LITERAL.fullmatch(pattern) else b""
         self._whole_match = 0
         self.groups: int = self._compiled.groups
         if self.groups > MAX_GROUPS:
@@ -40,6 +43,8 @@ class Regexp:
             # Skipping whole characters ourselves, we never start inside one.
             self._compiled = _compile(rf"(?s:.*?)({translation.pattern})")
             self._whole_match = 1
+        # At worst, RE2 tries each instruction of its program at each byte, and copies the groups as it goes.
+        self._steps: int = self._compiled.programsize * (1 + self.groups // 16)
 
     def matches(self, text: str) -> bool:
         """MatchString."""
@@ -66,9 +71,18 @@ class Regexp:
     def find_all(self, data: bytes) -> Iterator[list[tuple[int, int]]]:
         """FindAllSubmatchIndex on valid UTF-8: the spans of each match and its groups, (-1, -1) for one unused."""
         position, last_end = 0, -1
+        if self._literal:
+            # As when splitting at dots. A call of RE2 costs many times more than finding them.
+            spend(_CALL_WORK + len(data) * self._steps // _STEPS_PER_UNIT)
+            while (start := data.find(self._literal, position)) >= 0:
+                spend(_CALL_WORK)
+                position = start + len(self._literal)
+                yield [(start, position)]
+            return
+        groups = range(self._whole_match, self._whole_match + self.groups + 1)
         while position <= len(data) and (match := self._search(data, position)):
             spend(self.groups)
-            spans = [match.span(self._whole_match + group) for group in range(self.groups + 1)]
+            spans = list(map(match.span, groups))
             start, end = spans[0]
             if start < end or start != last_end:
                 yield spans
@@ -83,8 +97,7 @@ class Regexp:
         return None if number is None else number - self._whole_match
 
     def _search(self, data: bytes, position: int = 0) -> Any:
-        # At worst, RE2 tries each instruction of its program at each byte, and copies the groups as it goes.
-        steps = self._compiled.programsize * (1 + self.groups // 16)
+        steps = self._steps
         if not position:
             spend(_CALL_WORK + len(data) * steps // _STEPS_PER_UNIT)
         else:

@@ -4,28 +4,38 @@ It takes a line at a time from one regexp, which is several times faster than li
 else, mistakes included, and leaves that to `GoBuilder`. A test holds the two to the same answers.
 """
 
+import json
 import math
 import re
+from contextlib import suppress
 from typing import Any
 
 from function.values import Json
 from function.values.work import spend
 from function.values.yaml.reader import GoBuilder, YamlError
-from function.values.yaml.scalars import MAY_NOT_BE_TEXT, read_plain
+from function.values.yaml.scalars import KEYWORDS, NUMBER_STARTS, read_plain
 
-_START = r"""(?:[^-?:,\[\]{}#&*!|>'"%@`\s]|-(?=\S))"""
-_PLAIN = rf"{_START}[^\s:]*+(?::(?=\S)[^\s:]*+| ++(?=[^\s#:])[^\s:]*+)*+"
+# `_UNUSUAL` leaves no white space but spaces and line breaks, and naming them is quicker than \s.
+_START = r"""(?!-[ \n])[^?:,\[\]{}#&*!|>'"%@` \n]"""
+_PLAIN = rf"{_START}[^ \n:]*+(?::(?=[^ \n])[^ \n:]*+| ++(?=[^ \n#:])[^ \n:]*+)*+"
+# Matches no more than `_PLAIN` does, and most of what it does in fewer steps.
+_WORD = r"[a-zA-Z0-9][^ \n:]*+"
+_QUOTED = r"""(?:"[^"\\\n]*+"|'[^'\n]*+')"""
 _END = r"(?: ++(?:#.*+)?)?\n"
 # The margin with any dashes; then a key; then a plain scalar, a simple quoted one, or anything else.
 _LINE = re.compile(
-    rf"""(?: *+(?:#.*+)?\n)*+( *+)((?:-(?: ++|(?=\n)))*+)(?:({_PLAIN}|"[^"\\\n]*+"|'[^'\n]*+') *+:(?: ++|(?=\n)))?"""
-    rf"""(?:({_PLAIN}){_END}|("[^"\\\n]*+"|'[^'\n]*+'){_END}|(?:#.*+)?\n|\Z"""
+    rf"""(?: *+(?:#.*+)?\n)*+( *+)((?:-(?: ++|(?=\n)))*+)"""
+    rf"""(?:({_WORD}(?=:[ \n])|{_PLAIN}|{_QUOTED}) *+:(?: ++|(?=\n))|)"""
+    rf"""(?:\n|({_WORD}(?=\n)|{_PLAIN})(?:\n|{_END})|({_QUOTED}){_END}|#.*+\n|\Z"""
     r"""|(\|-?) *+\n((?:\1 .*+\n| *+\n)*+)|(.++)\n)"""
 )
-_UNUSUAL = re.compile(r"[^\n -~\xa1-\u167f\u2010-\u2027\u3001-\ud7ff]|^(?:---|\.\.\.)", re.MULTILINE)
+_UNUSUAL = re.compile(r"[^\n -~\xa1-\u167f\u2010-\u2027\u2060-\u2fff\u3001-\ud7ff]|^(?:---|\.\.\.)", re.MULTILINE)
 _USUAL_BYTES = bytes(range(32, 127)) + b"\n"
 _DEEPEST, _LONGEST_KEY = 100, 256
 _LINE_WORK = 2
+_ODD_KEY_STARTS = NUMBER_STARTS | set("\"'<")
+# go-yaml has no escape for a slash, or for half a surrogate pair.
+_ONLY_JSON = re.compile(r"\\(?:/|u[dD])")
 
 
 class UnusualError(Exception):
@@ -56,14 +66,14 @@ def read_blocks(text: str) -> Json:
                 outer.append((current, column))
                 holder[slot] = current = {}
                 column = at
-            elif at != column or type(current) is list:
-                current, column = _closed_to(at, dict, current, column, outer)
-            holder, slot = current, _key(key) if key[0] in _ODD_KEY_STARTS and (len(key) < 6 or key[0] < "A") else key
-            if len(key) > _LONGEST_KEY:
+            while column > at or (column == at and type(current) is list):
+                current, column = outer.pop()
+            if column != at or len(key) > _LONGEST_KEY:
                 raise UnusualError
+            holder, slot = current, _key(key) if key[0] in _ODD_KEY_STARTS or key in KEYWORDS else key
             holder[slot] = None
         if plain:
-            value = _plain(plain) if plain[0] in MAY_NOT_BE_TEXT else plain
+            value = _plain(plain) if plain[0] in NUMBER_STARTS or plain in KEYWORDS else plain
         elif quoted or header or other:
             value = quoted[1:-1] if quoted else _literal(header, block, at) if header and key else _flow(other)
         else:
@@ -72,9 +82,6 @@ def read_blocks(text: str) -> Json:
             raise UnusualError
         holder[slot], holder = value, None
     return root[0]
-
-
-_ODD_KEY_STARTS = MAY_NOT_BE_TEXT | set("\"'<")
 
 
 def _items(
@@ -87,21 +94,15 @@ def _items(
             holder[slot] = current = []
             column = at + offset
         else:
-            current, column = _closed_to(at + offset, list, current, column, outer)
+            while column > at + offset:
+                current, column = outer.pop()
+            if column != at + offset or type(current) is not list:
+                raise UnusualError
         holder, slot = current, len(current)
         current.append(None)
     if len(outer) > _DEEPEST:
         raise UnusualError
     return current, column, holder, slot
-
-
-def _closed_to(at: int, kind: type, current: Any, column: int, outer: list[tuple[Any, int]]) -> tuple[Any, int]:
-    """The open map or list at that column, once those within it are closed."""
-    while column > at or (column == at and kind is dict and type(current) is list):
-        current, column = outer.pop()
-    if column != at or type(current) is not kind:
-        raise UnusualError
-    return current, column
 
 
 def _key(written: str) -> str:
@@ -120,13 +121,24 @@ def _plain(written: str) -> Json:
 
 
 def _literal(header: str, block: str, column: int) -> str:
-    margin = block[: len(block) - len(block.lstrip(" "))]
-    lines = block.split("\n")[:-1]
-    if len(margin) <= column or lines[0] == margin:
+    # The first line with text sets the margin, unless a blank line before it is longer.
+    blank, _, margin = block[: len(block) - len(block.lstrip(" \n"))].rpartition("\n")
+    if len(margin) <= column or margin + " " in blank:
         raise UnusualError
+    lines = block.split("\n")[:-1]
     if not all(line.startswith(margin) or not line.strip(" ") for line in lines):
         raise UnusualError
     return "\n".join([line[len(margin) :] for line in lines]).rstrip("\n") + ("\n" if header == "|" else "")
+
+
+def _with_short_keys(mapping: dict[str, Json]) -> dict[str, Json]:
+    # YAML looks 1,024 characters ahead for a key's colon, and an escape takes up to six.
+    if max(map(len, mapping), default=0) > _LONGEST_KEY // 2:
+        raise UnusualError
+    return mapping
+
+
+_JSON = json.JSONDecoder(object_hook=_with_short_keys, parse_int=_plain, parse_float=_plain, parse_constant=_plain)
 
 
 def _flow(written: str) -> Json:
@@ -135,6 +147,11 @@ def _flow(written: str) -> Json:
         return {} if written == "{}" else []
     if written[:1] not in ("[", "{", '"', "'") or "&" in written or written.count("[") + written.count("{") > _DEEPEST:
         raise UnusualError
+    if " :" not in written and not _ONLY_JSON.search(written):
+        # What `toJson` and `quote` write.
+        spend(_LINE_WORK * sum(map(written.count, ",[{")) if written[0] in "[{" else 0)
+        with suppress(ValueError):
+            return _JSON.decode(written)
     try:
         return GoBuilder().first(f"k: {written}\n")["k"]
     except YamlError:

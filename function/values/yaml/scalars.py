@@ -16,8 +16,9 @@ _WORDS[""] = None
 _WORDS |= {sign + word: float(f"{sign}inf") for sign in ("", "+", "-") for word in (".inf", ".Inf", ".INF")}
 _WORDS |= dict.fromkeys((".nan", ".NaN", ".NAN"), math.nan)
 
-MAY_NOT_BE_TEXT = frozenset("0123456789+-.") | {word[0] for word in _WORDS if word}
-"""A plain scalar that starts with any other character is a string."""
+NUMBER_STARTS = frozenset("0123456789+-.")
+KEYWORDS = frozenset(_WORDS)
+"""A plain scalar that is none of these, and does not start as a number may, is a string."""
 
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})")
 _FLOAT = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -27,7 +28,7 @@ _64_BITS = range(-(2**63), 2**64)
 def read_plain(text: str) -> Scalar:
     if text in _WORDS:
         return _WORDS[text]
-    if text[0] not in "0123456789+-." or text.startswith("._"):
+    if text[0] not in NUMBER_STARTS or text.startswith("._"):
         return text
     digits = text.replace("_", "")
     if match := _INTEGER.fullmatch(digits):

@@ -89,7 +89,7 @@ def _passes_for_another_type(text: str) -> bool:
 def in_natural_order(keys: Iterable[str], *, letters_first_after_digit: bool = False) -> list[str]:
     """As go-yaml sorts a map's keys. Its third version puts a letter before a sign or digit if a digit precedes."""
     ordered = sorted(keys)
-    if all(map(_SORTS_PLAINLY.fullmatch, ordered)):
+    if len(ordered) < 2 or all(map(_SORTS_PLAINLY.fullmatch, ordered)):
         spend(len(ordered) + sum(map(len, ordered)) // 64)
         return ordered
     compare = functools.partial(_compare_keys, letters_first_after_digit=letters_first_after_digit)

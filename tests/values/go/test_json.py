@@ -81,3 +81,9 @@ def test_whole_as_int():
 )
 def test_a_value_survives_a_round_trip(value):
     assert loads(dumps(value)) == value
+
+
+@given(st.text(st.sampled_from('a"\\/<&\n\x7f\x00é\u2028\udcc3\udca9\U0001f600'), max_size=6))
+def test_a_short_string_is_written_as_it_is_within_a_long_one(text):
+    padding = "x" * 300
+    assert dumps(text + padding) == dumps(text)[:-1] + padding + '"'

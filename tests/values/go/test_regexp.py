@@ -83,3 +83,12 @@ def test_what_groups_capture_is_limited():
 @given(st.binary().map(from_bytes))
 def test_groups_keep_every_byte(text):
     assert Regexp("(?s)(.?)(.*)").find(text) == [text, text[:1], text[1:]]
+
+
+@given(
+    st.lists(st.sampled_from(["a", "ab", " ", "-", r"\.", r"\[", r"\\", ".", r"\b", "é"]), min_size=1, max_size=3),
+    st.text("ab .-[\\é", max_size=12),
+)
+def test_a_literal_is_found_where_re2_finds_it(pieces, text):
+    pattern, data = "".join(pieces), text.encode()
+    assert list(Regexp(pattern).find_all(data)) == list(Regexp(f"(?:{pattern})").find_all(data))
