@@ -92,7 +92,7 @@ spec:
               name: ${xr.metadata.name}-primary
         connectionDetails:
         - fromConnectionSecretKey: password
-        # A generated password has only letters and digits, so it needs no escaping.
+        # The provider's generated password has only letters and digits, so it needs no escaping.
         - name: url
           expression: |
             'postgres://app:%s@%s:%d/app'.format(

@@ -22,7 +22,7 @@ spec:
             resources:
               # A process uses about one core at most, so add replicas rather than CPU.
               requests: {cpu: 100m, memory: 256Mi}
-              # The process, up to 256 MiB of cached compiled inputs, and room for the calls in flight.
+              # The process, full caches, a full queue and one call at its limit.
               limits: {memory: 640Mi}
             securityContext:
               allowPrivilegeEscalation: false

@@ -30,8 +30,8 @@ def command(
     Example:
       patchwork check apis/ --schemas crds/
 
-    Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file. One that was
-    found in a folder, and has no Composition or XRD, is only noted.
+    Exits with 1 for an error or a warning, and with 2 for a wrong call or an unreadable file. An unreadable
+    file that was found in a folder, and has no Composition or XRD, is only noted.
     """
     outcome = check_files(paths, schemas + xrd, progress.track, kubeconfig, exclude)
     print_report(form, outcome.findings, outcome.problems, outcome.notes())

@@ -12,7 +12,7 @@ from function.tools.input_schema.editor import composition_schema
 def command() -> None:
     """Print the JSON Schema of a Composition, for editors.
 
-    It gives completion and hover help in the steps whose input is Patchwork's, under either header.
+    It gives completion and hover help in the input of every kind of step that Patchwork runs.
 
     \b
     Example:

@@ -26,7 +26,8 @@ from function.tools.testing.running import Session
 def command(paths: tuple[str, ...], coverage: bool, junit: str | None, **settings: Any) -> None:
     """Run the tests of Compositions.
 
-    Runs the *.test.yaml files in each PATH, or in the working folder, with no Docker and no cluster. One looks like:
+    Runs the *.test.yaml files in each PATH, or in the working folder, with no cluster. Only a function that is not
+    built in needs docker or podman. A test file looks like:
 
     \b
       composition: composition.yaml
