@@ -4,6 +4,6 @@ metadata:
   name: function-patchwork
 spec:
   # Where you pushed the package.
-  package: registry.example.org/platform/function-patchwork:v0.1.0
+  package: registry.example.org/platform/function-patchwork:v0.2.0
   runtimeConfigRef:
     name: function-patchwork
