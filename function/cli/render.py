@@ -73,9 +73,9 @@ def _render(
     outcomes = [ending.outcome, *ending.nested]
     rendered = [*documents(ending.outcome, **shown), *(it for each in ending.nested for it in documents(each)[1:])]
     terminal.print_result(to_yaml(rendered if show_secrets else without_generated(rendered, ending.earlier + outcomes)))
-    verdict = validation.of(outcomes, schemas)
+    validated = validation.of(outcomes, schemas)
     terminal.print_asides(ending.story)
-    terminal.print_problems([*(it for each in outcomes for it in each.warnings), *verdict.problems, *ending.troubles])
-    for note in verdict.notes:
+    terminal.print_problems([*(it for each in outcomes for it in each.warnings), *validated.problems, *ending.troubles])
+    for note in validated.notes:
         terminal.print_note(note)
-    return max(verdict.status, int(bool(ending.troubles)))
+    return max(validated.status, int(bool(ending.troubles)))

@@ -13,7 +13,7 @@ from function.tools.report.problems import ToolError
 from function.tools.testing.junit import write_junit
 from function.tools.testing.report import UNLIMITED, text_report
 from function.tools.testing.results import exit_status
-from function.tools.testing.running import Session
+from function.tools.testing.running import SuiteRunner
 
 
 @click.command("test")
@@ -46,11 +46,11 @@ def command(paths: tuple[str, ...], coverage: bool, junit: str | None, **setting
 
     Exits with 1 if a test fails, and with 2 if a test file has a mistake or there is none.
     """
-    session = Session(**settings)
+    runner = SuiteRunner(**settings)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED
     try:
-        results = session.run(paths or ["."], lambda jobs: track(jobs, "Testing"))
-        text = text_report(results, session.snapshots.written, session.coverage if coverage else None, width)
+        results = runner.run(paths or ["."], lambda jobs: track(jobs, "Testing"))
+        text = text_report(results, runner.snapshots.written, runner.coverage if coverage else None, width)
         terminal.print_result(text if terminal.takes_colour(sys.stdout) else click.unstyle(text))
         if junit:
             write_junit(results, junit)

@@ -10,7 +10,7 @@ from function.tools.analysis.inference.model import Inferred
 from function.tools.analysis.rules import UNKNOWN_PATH
 from function.tools.files.documents import Document
 from function.tools.report.findings import Finding, Rule
-from function.tools.schemas.shapes import Lack, Shape, follow
+from function.tools.schemas.shapes import NoSuchPath, Shape, follow
 from function.values.fieldpath import Segment, format_path
 from function.values.hints import printable
 
@@ -41,7 +41,7 @@ class InputCheck:
     ) -> Shape:
         """The shape at the path. If the kind lacks it, that is reported and the shape is empty."""
         found = follow(kind.shape, path, wildcards=wildcards)
-        if isinstance(found, Lack):
+        if isinstance(found, NoSuchPath):
             self.report(rule, place, f"{printable(kind.name)} has no {format_path(path)}: {found.reason}")
             return {}
         return found

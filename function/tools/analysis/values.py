@@ -9,7 +9,7 @@ from function.schema.keywords import RULES, Path
 from function.schema.validation.admit import admit
 from function.schema.validation.model import PRUNED, UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding
 from function.tools.schemas.judging import reason_for, root_causes
-from function.tools.schemas.shapes import Lack, Shape, child
+from function.tools.schemas.shapes import NoSuchPath, Shape, child
 from function.values import Json
 from function.values.fieldpath import format_path
 
@@ -58,7 +58,7 @@ def misfits(shape: Shape, value: Json, root: Path = (), *, complete: bool = Fals
             yield path, f"{format_path(path) or 'the object'} {reason_for(finding)}."
         elif finding.schema.get("type") == "object":
             lack = child(finding.schema, path[-1], format_path(path[:-1]) or "the object")
-            yield from [(path, lack.reason)] if isinstance(lack, Lack) else ()
+            yield from [(path, lack.reason)] if isinstance(lack, NoSuchPath) else ()
 
 
 def unset_fields(shape: Shape, value: Json) -> list[Path]:

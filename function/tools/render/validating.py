@@ -12,7 +12,7 @@ from function.values.hints import quote
 
 
 @dataclass
-class Verdict:
+class ValidationResult:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     status: int = 0
@@ -29,19 +29,19 @@ class Validation:
         """Read afresh."""
         return Schemas(paths=self.paths, kubeconfig=self.kubeconfig)
 
-    def of(self, outcomes: list[Outcome], schemas: Schemas) -> Verdict:
+    def of(self, outcomes: list[Outcome], schemas: Schemas) -> ValidationResult:
         """The outcomes must be traced."""
-        verdict = Verdict()
+        validated = ValidationResult()
         for each in (fault for outcome in outcomes for fault in faults_of(outcome, schemas, has_placeholder)):
             subject = "the XR's status" if each.resource is None else f"resource {quote(each.resource)}"
             is_error = bool(self.paths) and each.fault.is_certain and each.resource is not None
             message = f"{subject}: {each.fault.message}"
             is_unasked = not self.paths and each.resource is not None
             severity: Severity = "error" if is_error else "note" if is_unasked else "warning"
-            verdict.problems.append(Problem(each.location, message, severity))
-            verdict.status |= is_error
+            validated.problems.append(Problem(each.location, message, severity))
+            validated.status |= is_error
         if schemas.problems:
-            return Verdict(verdict.problems + schemas.problems, status=2)
+            return ValidationResult(validated.problems + schemas.problems, status=2)
         if self.paths and schemas.lacking:
-            verdict.notes.append(lacking_note(schemas.lacking))
-        return verdict
+            validated.notes.append(lacking_note(schemas.lacking))
+        return validated

@@ -12,7 +12,7 @@ from function.schema.validation.fields import of_object
 from function.schema.validation.model import PRUNED, UNCHECKED, UNKNOWN, Finding
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.openapi import RELEASE
-from function.tools.schemas.shapes import Lack, Shape, child, type_name
+from function.tools.schemas.shapes import NoSuchPath, Shape, child, type_name
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.errors import BadSyntaxError, LimitError, ShapeError
@@ -130,7 +130,7 @@ def _fault(kind: str, finding: Finding) -> Fault:
     if finding.kind != PRUNED:
         return Fault(finding.path, f"{kind} refuses this: {field} {reason_for(finding)}.")
     lack = child(finding.schema | {"type": "object"}, finding.path[-1], parent)
-    if isinstance(lack, Lack):
+    if isinstance(lack, NoSuchPath):
         return Fault(finding.path, f"{kind} would drop {field}: {lack.reason}", is_dropped=True)
     if RELEASE not in finding.schema:
         return Fault(finding.path, f"{kind} would drop {field}.", is_dropped=True)

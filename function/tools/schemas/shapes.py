@@ -28,7 +28,7 @@ _TYPE_NAMES = {
 
 
 @dataclass(frozen=True)
-class Lack:
+class NoSuchPath:
     """Why a schema has no such path."""
 
     reason: str
@@ -40,16 +40,16 @@ def type_name(shape: Shape) -> str:
     return "" if shape.get(INT_OR_STRING) or type(written) is not str else _TYPE_NAMES.get(written, "")
 
 
-def follow(shape: Shape, path: Sequence[Segment], *, wildcards: bool = False) -> Shape | Lack:
+def follow(shape: Shape, path: Sequence[Segment], *, wildcards: bool = False) -> Shape | NoSuchPath:
     for depth, segment in enumerate(path):
         found = child(shape, segment, format_path(path[:depth]) or "the object", wildcards=wildcards)
-        if isinstance(found, Lack):
+        if isinstance(found, NoSuchPath):
             return found
         shape = found
     return shape
 
 
-def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False) -> Shape | Lack:
+def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False) -> Shape | NoSuchPath:
     parent_type, every = type_name(shape), wildcards and segment == WILDCARD
     if not parent_type:
         return {}
@@ -57,10 +57,12 @@ def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False
         if isinstance(segment, int) or every:
             return as_schema(shape.get("items"))
         advice = "[*] works only in a toFieldPath." if segment == WILDCARD else f"Write {where}[0]{_after(segment)}."
-        return Lack(f"{where} is a list. {advice}")
+        return NoSuchPath(f"{where} is a list. {advice}")
     if parent_type != "a map" or isinstance(segment, int):
         advice = "Remove the index." if isinstance(segment, int) else _dotted_key_advice(where)
-        return Lack(f"{where} is {parent_type}, not {'a list' if isinstance(segment, int) else 'a map'}. {advice}")
+        return NoSuchPath(
+            f"{where} is {parent_type}, not {'a list' if isinstance(segment, int) else 'a map'}. {advice}"
+        )
     properties = properties_of(shape)
     if segment in properties:
         return as_schema(properties[segment])
@@ -71,7 +73,7 @@ def child(shape: Shape, segment: Segment, where: str, *, wildcards: bool = False
     fields = (
         f" It has {name_some(sorted(properties))}." if properties else " Its schema lists no fields, so it keeps none."
     )
-    return Lack(f"{where} has no field {quote(segment)}.{did_you_mean(segment, properties) or fields}")
+    return NoSuchPath(f"{where} has no field {quote(segment)}.{did_you_mean(segment, properties) or fields}")
 
 
 def may_be_newer(shape: Shape, field: str) -> bool:

@@ -35,7 +35,7 @@ _ANY_DETAIL = (CONNECTION, "endpoint")
 
 
 @dataclass(frozen=True)
-class Wish:
+class LiveRead:
     """A step reads this path of a live resource."""
 
     resource: str
@@ -82,32 +82,32 @@ def template_reads(result: Outcome | FatalError) -> TemplateReads:
     return found
 
 
-def wish_for(path: Path) -> Wish | None:
+def live_read_of(path: Path) -> LiveRead | None:
     match path:
         case ("resources", str(name), *rest) if rest:
-            return Wish(name, tuple(rest))
+            return LiveRead(name, tuple(rest))
         case ("connections", str(name), *rest):
-            return Wish(name, (CONNECTION, rest[0]) if rest else _ANY_DETAIL)
+            return LiveRead(name, (CONNECTION, rest[0]) if rest else _ANY_DETAIL)
     return None
 
 
-def unmet_wishes(result: Outcome | FatalError, observed: Mapping[str, Document]) -> list[Wish]:
+def unmet_reads(result: Outcome | FatalError, observed: Mapping[str, Document]) -> list[LiveRead]:
     """What a traced reconcile looked for in the live resources, and did not find."""
-    wishes = [wish_for(path) for path in sorted(template_reads(result).absent, key=repr)]
+    wishes = [live_read_of(path) for path in sorted(template_reads(result).absent, key=repr)]
     for _, answer in answers_of(result):
         if isinstance(run := answer.run, Run):
             wishes += [awaited(wait, run) for wait in run.waits]
     return [each for each in wishes if each and each.resource in observed]
 
 
-def awaited(wait: Wait, run: Run) -> Wish | None:
+def awaited(wait: Wait, run: Run) -> LiveRead | None:
     """The field of a resource that is waited for."""
     if not isinstance(error := wait.error, WaitError) or error.path[:1] not in (("resources",), ("connections",)):
         return None
     # A loop's resource is named by its template and its key.
     template = run.plan.by_name.get(str(error.path[1]))
     end = 3 if template and template.for_each else 2
-    return wish_for((error.path[0], error.resource or "-".join(map(str, error.path[1:end])), *error.path[end:]))
+    return live_read_of((error.path[0], error.resource or "-".join(map(str, error.path[1:end])), *error.path[end:]))
 
 
 class PlannedReads:
@@ -116,35 +116,35 @@ class PlannedReads:
     def __init__(self, plans: list[tuple[Step, Plan]]) -> None:
         wishes = [wish for step, plan in plans for template in plan.templates for wish in _own(step, template)]
         wishes += [wish for _, plan in plans for each in plan.expressions for wish in _of_others(plan, each)]
-        self._by_template: dict[str, list[Wish]] = {}
+        self._by_template: dict[str, list[LiveRead]] = {}
         for wish in wishes:
             self._by_template.setdefault(wish.resource, []).append(wish)
 
-    def of(self, name: str, resource: Document) -> list[Wish]:
+    def of(self, name: str, resource: Document) -> list[LiveRead]:
         template = resource.at("metadata", "annotations", TEMPLATE_ANNOTATION).text()
         wishes = (wish for each in dict.fromkeys((name, template)) for wish in self._by_template.get(each, ()))
         return [
-            Wish(name, tuple(0 if key == WILDCARD else key for key in each.path), each.value, each.is_check)
+            LiveRead(name, tuple(0 if key == WILDCARD else key for key in each.path), each.value, each.is_check)
             for each in wishes
         ]
 
 
-def _own(step: Step, template: Template) -> Iterator[Wish]:
+def _own(step: Step, template: Template) -> Iterator[LiveRead]:
     name, details = template.name, template.connection_details
     for check in template.readiness_checks:
         yield from (
-            Wish(name, path, value, is_check=True)
+            LiveRead(name, path, value, is_check=True)
             for path, value in _needs(step.document.at("input", *check.place), check)
         )
     paths = [path for patch in template.patches if patch.source is Side.RESOURCE for path in patch.from_paths]
-    yield from (Wish(name, path.segments) for path in (*paths, *(each.path for each in details if each.path)))
-    yield from (Wish(name, (CONNECTION, each.key)) for each in details if each.key)
+    yield from (LiveRead(name, path.segments) for path in (*paths, *(each.path for each in details if each.path)))
+    yield from (LiveRead(name, (CONNECTION, each.key)) for each in details if each.key)
     expressions = [*(each.expression for each in details), *(each.passes for each in template.readiness_checks)]
     expressions += [each for patch in template.patches for each in patch.expressions]
     for expression in (each for each in expressions if isinstance(each, Expression)):
         for reference in expression.program.references:
             if reference.path and reference.variable in ("self", CONNECTION):
-                yield Wish(name, (CONNECTION,) * (reference.variable == CONNECTION) + reference.path)
+                yield LiveRead(name, (CONNECTION,) * (reference.variable == CONNECTION) + reference.path)
 
 
 def _needs(written: Document, check: ReadinessCheck) -> Iterator[tuple[Path, Json]]:
@@ -159,7 +159,7 @@ def _needs(written: Document, check: ReadinessCheck) -> Iterator[tuple[Path, Jso
         yield check.path.segments, (matches | {"MatchTrue": True, "MatchFalse": False}).get(kind, ABSENT)
 
 
-def _of_others(plan: Plan, expression: Expression) -> Iterator[Wish]:
+def _of_others(plan: Plan, expression: Expression) -> Iterator[LiveRead]:
     for reference in expression.program.references:
         path: Path = (reference.variable, *reference.path)
         if path[:2] == ("observed", "resources"):
@@ -168,8 +168,8 @@ def _of_others(plan: Plan, expression: Expression) -> Iterator[Wish]:
             continue
         template = plan.by_name.get(str(path[1]))
         inside = path[3:] if template and template.for_each else path[2:]
-        if inside and (wish := wish_for((*path[:2], *inside))):
+        if inside and (wish := live_read_of((*path[:2], *inside))):
             yield wish
         elif path[0] == "resources":
             for chain in _STATUS_CHAIN.findall(expression.program.source):
-                yield Wish(str(path[1]), tuple(int(k) if k.isdigit() else k for k in re.findall(r"\w+", chain)))
+                yield LiveRead(str(path[1]), tuple(int(k) if k.isdigit() else k for k in re.findall(r"\w+", chain)))

@@ -18,7 +18,7 @@ from function.tools.report.problems import FatalError
 from function.tools.samples.trees import value_at
 from function.tools.schemas.catalog import Schemas
 from function.tools.settling.mishaps import Mishap
-from function.tools.settling.reads import PlannedReads, Wish, answers_of, template_reads, unmet_wishes, wish_for
+from function.tools.settling.reads import LiveRead, PlannedReads, answers_of, live_read_of, template_reads, unmet_reads
 from function.tools.settling.stand_in.cluster import StandIn, World
 from function.tools.settling.stand_in.given import Given
 from function.tools.settling.stand_in.guesses import CONNECTION, shaped_like_its_name
@@ -184,7 +184,7 @@ class Trial:
             self._grant(self.settler.planned.of(name, replace(self.xr, value=world.resources[name].value)))
         last = self.reconcile(self.stand_in.state(world), number)
         for _ in range(_MOST_LESSONS if world.resources else 0):
-            if self._grant([*unmet_wishes(last.result, last.state.observed), *self._states(last), *self._shapes(last)]):
+            if self._grant([*unmet_reads(last.result, last.state.observed), *self._states(last), *self._shapes(last)]):
                 last = self.reconcile(self.stand_in.state(world), number)
             elif isinstance(last.result, FatalError) and (better := self._with_other_type(world, last, last.result)):
                 last = better
@@ -192,13 +192,13 @@ class Trial:
                 break
         return last
 
-    def _states(self, last: Reconcile) -> list[Wish]:
+    def _states(self, last: Reconcile) -> list[LiveRead]:
         """For each state that was read and is a placeholder, the good one that a step compares it with."""
         states, observed = self.settler.good_states, last.state.observed
         if not states:
             return []
         read = [wish for name, each in observed.items() for wish in self.settler.planned.of(name, each)]
-        read += filter(None, map(wish_for, sorted(template_reads(last.result).found, key=repr)))
+        read += filter(None, map(live_read_of, sorted(template_reads(last.result).found, key=repr)))
         return [
             replace(each, value=state)
             for each in read
@@ -207,7 +207,7 @@ class Trial:
             and has_placeholder(value_at(observed[each.resource].value, each.path))
         ]
 
-    def _shapes(self, last: Reconcile) -> list[Wish]:
+    def _shapes(self, last: Reconcile) -> list[LiveRead]:
         """An expression waits for a part that a placeholder does not have, as in `arn.split(':')[4]`."""
         runs = (answer.run for _, answer in answers_of(last.result))
         waits = [str(wait.error) for run in runs if isinstance(run, Run) for wait in run.waits]
@@ -220,7 +220,7 @@ class Trial:
             and any(f"{format_path(wish.path)}.split(" in wait for wait in waits)
         ]
 
-    def _grant(self, wishes: list[Wish]) -> bool:
+    def _grant(self, wishes: list[LiveRead]) -> bool:
         wishes = [
             each
             for each in wishes
@@ -235,7 +235,7 @@ class Trial:
         if str(error) in self._hopeless:
             return None
         self._hopeless.add(str(error))
-        guesses, read = self.stand_in.guesses, [*filter(None, map(wish_for, template_reads(error).last))]
+        guesses, read = self.stand_in.guesses, [*filter(None, map(live_read_of, template_reads(error).last))]
         suspects = [
             (name, path)
             for name, guess in guesses.by_resource.items()

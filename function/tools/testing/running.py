@@ -28,7 +28,7 @@ class Job:
     test: Document
 
 
-class Session:
+class SuiteRunner:
     def __init__(
         self,
         *,

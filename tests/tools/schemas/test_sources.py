@@ -14,7 +14,7 @@ from function.tools.samples.trees import parts, replaced
 from function.tools.schemas.built_in import FILE
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.served import api_path
-from function.tools.schemas.shapes import Lack, follow
+from function.tools.schemas.shapes import NoSuchPath, follow
 from function.values.document import ABSENT
 from tests.testbed.built_in_schemas import generate
 from tests.testbed.kubernetes import ApiError
@@ -121,7 +121,7 @@ def test_built_in_schemas_refuse_only_what_the_api_server_does(api_server):
     [("workloadRef", False), ("schedulingGroup", False), ("nodeselector", True), ("contaniers", True)],
 )
 def test_a_field_of_a_newer_kubernetes_is_told_from_a_slip(field, is_lacking):
-    assert isinstance(follow(Schemas().of("v1", "Pod"), ("spec", field)), Lack) is is_lacking
+    assert isinstance(follow(Schemas().of("v1", "Pod"), ("spec", field)), NoSuchPath) is is_lacking
 
 
 def test_built_in_kinds_list_no_versions_since_a_cluster_may_have_others():
@@ -148,7 +148,7 @@ def test_a_cluster_and_its_openapi_files_judge_alike(api_server, tmp_path):
         storage = {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "provisioner": 1}
         assert faults(schemas, storage) == [("type", ("provisioner",))]
         assert faults(schemas, CRD) == []
-        assert isinstance(follow(schemas.of("v1", "Pod"), ("spec", "workloadRef")), Lack)
+        assert isinstance(follow(schemas.of("v1", "Pod"), ("spec", "workloadRef")), NoSuchPath)
         assert (schemas.of("example.org/v1", "Other"), schemas.of("../../v1", "Disk")) == (None, None)
         assert schemas.problems == []
     assert live.versions("example.org", "Disk") == ["v1"]

@@ -7,7 +7,7 @@ import click
 import pytest
 
 from function.tools.testing.report import text_report
-from function.tools.testing.running import Session
+from function.tools.testing.running import SuiteRunner
 
 SNAPSHOT = "expect: {snapshot: out/one.yaml}"
 LARGE = "xr: [xr.yaml, {spec: {size: large}}]"
@@ -95,6 +95,6 @@ def test_users_text_stays_text(run):
 
 def test_the_report_fits_a_narrow_terminal(run):
     run(f"name: {'word ' * 20}, expect: {{resources: {{subnet: {{}}}}, ready: true}}")
-    session = Session()
-    text = click.unstyle(text_report(session.run(["."]), [], session.coverage, 50))
+    runner = SuiteRunner()
+    text = click.unstyle(text_report(runner.run(["."]), [], runner.coverage, 50))
     assert max(map(len, text.splitlines())) <= 50

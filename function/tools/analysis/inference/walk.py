@@ -20,7 +20,7 @@ from function.tools.analysis import rules
 from function.tools.analysis.inference.calls import mismatch, result_of
 from function.tools.analysis.inference.model import UNKNOWN, Inferred, Type, join, list_of, of_kind, of_value, optional
 from function.tools.report.findings import Rule
-from function.tools.schemas.shapes import Lack, child, may_omit
+from function.tools.schemas.shapes import NoSuchPath, child, may_omit
 from function.values.fieldpath import WILDCARD, format_path
 from function.values.hints import printable
 
@@ -152,7 +152,7 @@ class Walk:
         source, name = holder.source, steps[0].parts[1].value
         assert source
         found = child(source.shape, name, format_path(source.path) or "the object")
-        if isinstance(found, Lack):
+        if isinstance(found, NoSuchPath):
             rest = takewhile(lambda key: type(key) in (str, int), (step.parts[1].value for step in steps))
             path = format_path((*source.path, *rest))
             self._report(rules.UNKNOWN_PATH, f"{printable(source.owner)} has no {path}: {found.reason}")

@@ -11,7 +11,7 @@ from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.inference.step import type_of
 from function.tools.analysis.plan.fitting import check_fit
 from function.tools.analysis.plan.flow import Flow
-from function.tools.schemas.shapes import Lack, follow, type_name
+from function.tools.schemas.shapes import NoSuchPath, follow, type_name
 from function.values.fieldpath import format_path
 from function.values.hints import printable
 
@@ -59,7 +59,7 @@ def check_types(
     """Compare each expression of a template with the field that it fills, unless something else decides the field."""
     for path, leaf, guarded in leaves(node, root):
         target = follow(kind.shape, path, wildcards=True)
-        if isinstance(target, Lack) or unless(path):
+        if isinstance(target, NoSuchPath) or unless(path):
             continue
         expression = leaf.expressions[0] if isinstance(leaf, Text) else leaf
         flow = Flow.of_type(type_of(check, expression))

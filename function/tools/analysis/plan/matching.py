@@ -13,7 +13,7 @@ from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.plan.expressions import check_types, leaves
 from function.tools.analysis.values import misfits, outline, written_object
-from function.tools.schemas.shapes import Lack, follow
+from function.tools.schemas.shapes import NoSuchPath, follow
 from function.values import Json
 from function.values.document import ABSENT, Document
 from function.values.fieldpath import WILDCARD, FieldPath
@@ -39,7 +39,7 @@ def check_mutation(check: StepCheck, mutation: Mutation, earlier: list[Plan]) ->
     if WILDCARD in path:
         # Where there is no such list there is nothing to set, which is a mistake only if it is so everywhere.
         listed = path[: path.index(WILDCARD)]
-        kinds = [kind for kind in kinds if not isinstance(follow(kind.shape, listed), Lack)] or kinds
+        kinds = [kind for kind in kinds if not isinstance(follow(kind.shape, listed), NoSuchPath)] or kinds
     for kind in {(each.api_version, each.name): each for each in kinds}.values():
         target = check.follow(kind, path, (*mutation.place, "fieldPath"), wildcards=True)
         check_types(check.under(mutation.condition), mutation.value, kind, path)

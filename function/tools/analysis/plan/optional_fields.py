@@ -9,7 +9,7 @@ from function.step.notices import Place
 from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
 from function.tools.analysis.plan.expressions import conditions_of, patches_of
-from function.tools.schemas.shapes import Lack, follow
+from function.tools.schemas.shapes import NoSuchPath, follow
 from function.values.fieldpath import WILDCARD, format_path
 
 _SET_BY_CROSSPLANE = (
@@ -73,7 +73,7 @@ def _may_be_ensured(check: StepCheck, path: Path) -> bool:
     """Whether Crossplane sets the field, or the schema may require it by other means than `required`."""
     for depth in range(len(path)):
         shape = follow(check.xr.shape, path[:depth], wildcards=True)
-        if isinstance(shape, Lack) or (depth == len(path) - 1 and shape.get("minProperties")):
+        if isinstance(shape, NoSuchPath) or (depth == len(path) - 1 and shape.get("minProperties")):
             return True
         if any(str(path[-1]) in str(shape.get(key, "")) for key in (RULES, "oneOf", "anyOf", "allOf")):
             return True

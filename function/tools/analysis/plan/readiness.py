@@ -6,7 +6,7 @@ from function.kube.health import has_health_rule
 from function.kube.objects import group_of
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
-from function.tools.schemas.shapes import Lack, follow
+from function.tools.schemas.shapes import NoSuchPath, follow
 from function.values.hints import printable, quote
 
 _WHEN_HEALTHY = "Under Patchwork's header it is ready when it is healthy."
@@ -60,4 +60,4 @@ def _lacks_ready_condition(kind: Kind) -> bool:
         return kinds is None or kind.name in kinds
     if kind.name.endswith("ProviderConfig") and group.endswith((".crossplane.io", ".upbound.io")):
         return True
-    return isinstance(follow(kind.shape, ("status", "conditions")), Lack)
+    return isinstance(follow(kind.shape, ("status", "conditions")), NoSuchPath)

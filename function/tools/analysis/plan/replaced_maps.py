@@ -9,7 +9,7 @@ from function.tools.analysis import rules
 from function.tools.analysis.context import StepCheck
 from function.tools.analysis.plan.patches import fires_whenever
 from function.tools.analysis.values import written_object
-from function.tools.schemas.shapes import Lack, follow
+from function.tools.schemas.shapes import NoSuchPath, follow
 from function.values.document import Document
 from function.values.hints import name_some
 
@@ -49,9 +49,9 @@ def _keys_set(patch: Patch, others: Sequence[Patch]) -> list[str]:
 
 def _may_lack(check: StepCheck, patch: Patch, key: str) -> bool:
     source = follow(check.xr.shape, patch.from_paths[0].segments) if patch.source is Side.XR else {}
-    if isinstance(source, Lack) or key in source.get("properties", ()):
+    if isinstance(source, NoSuchPath) or key in source.get("properties", ()):
         return False
     if source.get("type", "object") != "object":
         return False
-    never_has_it = isinstance(follow(source, (key,)), Lack)
+    never_has_it = isinstance(follow(source, (key,)), NoSuchPath)
     return never_has_it or str(patch.to_path.segments[-1]).lower().endswith(_COLLECTIONS)

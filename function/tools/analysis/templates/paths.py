@@ -7,7 +7,7 @@ from function.schema import machinery
 from function.schema.keywords import Path
 from function.tools.analysis.context import Kind
 from function.tools.analysis.templates.reads import XR, reads_of
-from function.tools.schemas.shapes import Lack, Shape, child, type_name
+from function.tools.schemas.shapes import NoSuchPath, Shape, child, type_name
 from function.values.fieldpath import WILDCARD, format_path
 from function.values.hints import printable
 
@@ -31,7 +31,7 @@ def _lack(shape: Shape, path: Path) -> tuple[int, str] | None:
     for depth, segment in enumerate(path):
         where = format_path(path[:depth]) or "the object"
         found = child(shape, segment, where, wildcards=True)
-        if not isinstance(found, Lack):
+        if not isinstance(found, NoSuchPath):
             shape = found
         elif segment == WILDCARD or path[: depth + 1] in _CROSSPLANES_OWN:
             # `range` also takes a number, and `index` a string.

@@ -25,10 +25,10 @@ def _group(group: Group) -> Iterator[str]:
     if group.varying or group.messages_vary:
         yield f"What varies is shown for {_code(names[0])}."
     for change in group.effect.changes:
-        verdict = f"**{wording.verdict(change)}**" if change.action.loses else wording.verdict(change)
+        what_happens = f"**{wording.what_happens(change)}**" if change.action.loses else wording.what_happens(change)
         subject = _code(change.name) if change.name else wording.subject(change)
         kind = f" ({_code(change.kind)})" if change.kind else ""
-        yield f"- {subject}{kind} {verdict}" + (f": {_code(change.detail)}" if change.detail else "")
+        yield f"- {subject}{kind} {what_happens}" + (f": {_code(change.detail)}" if change.detail else "")
         if change.fields:
             yield _fenced("diff", list(_fields(change, group)))
     for title, problems in ((f"**{wording.FATAL}**", group.effect.errors), ("Warnings", group.effect.warnings)):

@@ -61,10 +61,10 @@ def _group(group: Group, width: int) -> Iterator[str]:
 
 def _change(change: Change, group: Group, width: int) -> Iterator[str]:
     mark, colour = _MARKS[change.action]
-    name, verdict = f"  {mark} {wording.subject(change)}", wording.verdict(change)
+    name, what_happens = f"  {mark} {wording.subject(change)}", wording.what_happens(change)
     kind = f" ({printable(change.kind)})" if change.kind else ""
-    told = style(verdict, fg=colour, bold=change.action.loses)
-    if len(f"{name}{kind} {verdict}") <= width:
+    told = style(what_happens, fg=colour, bold=change.action.loses)
+    if len(f"{name}{kind} {what_happens}") <= width:
         yield f"{style(name, fg=colour, bold=True)}{kind} {told}"
     else:
         yield f"{style(name, fg=colour, bold=True)} {told}"

@@ -19,7 +19,7 @@ FATAL = "NEW fails, so nothing is applied"
 _MOST_NAMED, _MOST_NAMED_IF_UNSAFE = 5, 50
 
 
-def verdict(change: Change) -> str:
+def what_happens(change: Change) -> str:
     return VERDICTS.get(change.action, change.action.value)
 
 

@@ -27,11 +27,11 @@ def from_function(given: fnv1.Condition) -> dict[str, Json]:
     return condition(given.type, _STATUSES.get(given.status, "Unknown"), given.reason, given.message)
 
 
-def readiness(verdict: fnv1.Ready, unready: list[str]) -> dict[str, Json]:
+def readiness(ready: fnv1.Ready, unready: list[str]) -> dict[str, Json]:
     """The Ready condition. If a function sets the XR's readiness, that wins over its resources'."""
-    if verdict == fnv1.READY_FALSE:
+    if ready == fnv1.READY_FALSE:
         return condition("Ready", "False", "Creating")
-    if verdict == fnv1.READY_TRUE or not unready:
+    if ready == fnv1.READY_TRUE or not unready:
         return condition("Ready", "True", "Available")
     names = unready[:3]
     if len(unready) > 3:

@@ -17,7 +17,7 @@ from function.tools.pipeline.runner import FailedStepError
 from function.tools.pipeline.templates.output import in_our_terms
 from function.tools.report.problems import FatalError
 from function.tools.samples.trees import value_at
-from function.tools.settling.reads import TemplateReads, Wish, answers_of, outcome_of, template_reads, wish_for
+from function.tools.settling.reads import LiveRead, TemplateReads, answers_of, live_read_of, outcome_of, template_reads
 from function.tools.settling.settler import Trial
 from function.tools.settling.stand_in.guesses import CONNECTION
 from function.tools.settling.stand_in.providers import is_built_in, is_providers
@@ -57,7 +57,7 @@ class Doubts:
     @cached_property
     def branching(self) -> str:
         """About whether a resource exists or is ready, where a made-up value may have decided that."""
-        wishes = filter(None, map(wish_for, self._reads.found))
+        wishes = filter(None, map(live_read_of, self._reads.found))
         in_template = any(self._is_made_up(each) for each in wishes)
         deciding = [
             each.reads
@@ -103,7 +103,7 @@ class Doubts:
         if absent and all(self._is_surely_absent(path) for path in absent):
             return self.skipped
         is_made_up = any(
-            path[:2] == ("xr", "status") or ((wish := wish_for(path)) and self._is_made_up(wish))
+            path[:2] == ("xr", "status") or ((wish := live_read_of(path)) and self._is_made_up(wish))
             for path, found in reads
             if found
         )
@@ -131,7 +131,7 @@ class Doubts:
             isinstance(each, ForeignAnswer) for _, each in answers_of(self._reconcile.result)
         )
 
-    def _is_made_up(self, wish: Wish) -> bool:
+    def _is_made_up(self, wish: LiveRead) -> bool:
         return wish.resource in self._observed and (wish.path[0] == CONNECTION or is_providers(wish.path))
 
     def _outside(self) -> str:
@@ -160,7 +160,7 @@ class Doubts:
         if unknown and self._has_foreign_step:
             return f"The status of a {printable(unknown[0])} is not known. Pass its CRD with --schemas."
         wishes = [wish for name, each in self._observed.items() for wish in settler.planned.of(name, each)]
-        for wish in (*wishes, *filter(None, map(wish_for, sorted(self._reads.absent, key=repr)))):
+        for wish in (*wishes, *filter(None, map(live_read_of, sorted(self._reads.absent, key=repr)))):
             live = self._observed.get(wish.resource)
             if live and wish.path[0] != CONNECTION and value_at(live.value, wish.path) is ABSENT:
                 is_final = is_built_in(live.value) and wish.path == ("status",)
