@@ -4,37 +4,29 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 
 from function.compose.plan.plan import Plan
-from function.compose.runtime.state import Run
 from function.schema.keywords import Path
 from function.tools.files.documents import Document
-from function.tools.pipeline.objects.placeholders import has_placeholder
 from function.tools.pipeline.reconciling import ClusterState, Reconcile, reconciles
 from function.tools.pipeline.runner import Outcome, Pipeline
 from function.tools.report.field_changes import changes
 from function.tools.report.problems import FatalError
-from function.tools.samples.trees import value_at
 from function.tools.schemas.catalog import Schemas
+from function.tools.settling.learning import Learner
 from function.tools.settling.mishaps import Mishap
-from function.tools.settling.reads import LiveRead, PlannedReads, answers_of, live_read_of, template_reads, unmet_reads
+from function.tools.settling.reads import PlannedReads
 from function.tools.settling.stand_in.cluster import StandIn, World
 from function.tools.settling.stand_in.given import Given
-from function.tools.settling.stand_in.guesses import CONNECTION, shaped_like_its_name
-from function.tools.settling.stand_in.providers import CONDITIONS, Providers, is_providers
+from function.tools.settling.stand_in.providers import Providers
 from function.tools.settling.stand_in.storing import Object, Stored
 from function.tools.settling.states import GoodStates
 from function.values import Json
-from function.values.document import ABSENT
-from function.values.fieldpath import format_path
 
 MOST_RECONCILES = 100
 MOST_CHANGES = 8
 """A field that changes this often while no new resource appears, or a resource that comes and goes, never rests."""
 DEEPEST_NESTING = 5
-
-_MOST_LESSONS, _MOST_SUSPECTS = 40, 8
 
 
 @dataclass
@@ -106,13 +98,12 @@ class Trial:
         self.xr = composite.document
         self.stand_in = StandIn(self.xr, composite, settler.pipeline.composition, settler.providers, given, self._nest)
         self.nested: dict[str, Settlement] = {}
-        self._planned: set[str] = set()
-        self._hopeless: set[str] = set()
+        self._learner = Learner(self.xr, self.stand_in, settler.planned, settler.good_states, self.reconcile)
         self._pending = set(given.overlays)
 
     def settle(self, world: World, after: int | None = None) -> Settlement:
         """`after` is the number of the last reconcile before these."""
-        return self._run(world, after, self._learning, None)
+        return self._run(world, after, self._learner.reconcile, None)
 
     def play(self, mishap: Mishap, rest: Settlement, *, traced: bool = False) -> Settlement:
         """Until the XR is at rest again."""
@@ -177,84 +168,6 @@ class Trial:
             pass
         return found
 
-    def _learning(self, world: World, number: int) -> Reconcile:
-        """Runs the same reconcile again until the stand-in has given all that the steps read."""
-        for name in world.resources.keys() - self._planned:
-            self._planned.add(name)
-            self._grant(self.settler.planned.of(name, replace(self.xr, value=world.resources[name].value)))
-        last = self.reconcile(self.stand_in.state(world), number)
-        for _ in range(_MOST_LESSONS if world.resources else 0):
-            if self._grant([*unmet_reads(last.result, last.state.observed), *self._states(last), *self._shapes(last)]):
-                last = self.reconcile(self.stand_in.state(world), number)
-            elif isinstance(last.result, FatalError) and (better := self._with_other_type(world, last, last.result)):
-                last = better
-            else:
-                break
-        return last
-
-    def _states(self, last: Reconcile) -> list[LiveRead]:
-        """For each state that was read and is a placeholder, the good one that a step compares it with."""
-        states, observed = self.settler.good_states, last.state.observed
-        if not states:
-            return []
-        read = [wish for name, each in observed.items() for wish in self.settler.planned.of(name, each)]
-        read += filter(None, map(live_read_of, sorted(template_reads(last.result).found, key=repr)))
-        return [
-            replace(each, value=state)
-            for each in read
-            if (state := states.at(each.path))
-            and each.resource in observed
-            and has_placeholder(value_at(observed[each.resource].value, each.path))
-        ]
-
-    def _shapes(self, last: Reconcile) -> list[LiveRead]:
-        """An expression waits for a part that a placeholder does not have, as in `arn.split(':')[4]`."""
-        runs = (answer.run for _, answer in answers_of(last.result))
-        waits = [str(wait.error) for run in runs if isinstance(run, Run) for wait in run.waits]
-        return [
-            replace(wish, value=shaped)
-            for name, each in (last.state.observed.items() if waits else ())
-            for wish in self.settler.planned.of(name, each)
-            if (shaped := shaped_like_its_name(name, wish.path))
-            and has_placeholder(value_at(each.value, wish.path))
-            and any(f"{format_path(wish.path)}.split(" in wait for wait in waits)
-        ]
-
-    def _grant(self, wishes: list[LiveRead]) -> bool:
-        wishes = [
-            each
-            for each in wishes
-            if is_providers(each.path)
-            or each.path[0] == CONNECTION
-            or (each.path[:2] == CONDITIONS and each.value is not ABSENT and len(each.path) == 3)
-        ]
-        return sum(self.stand_in.guesses.add(each.resource, each.path, each.value) for each in wishes) > 0
-
-    def _with_other_type(self, world: World, failed: Reconcile, error: FatalError) -> Reconcile | None:
-        """A placeholder is a string, and a step may have failed because it needs a list, a map or a number there."""
-        if str(error) in self._hopeless:
-            return None
-        self._hopeless.add(str(error))
-        guesses, read = self.stand_in.guesses, [*filter(None, map(live_read_of, template_reads(error).last))]
-        suspects = [
-            (name, path)
-            for name, guess in guesses.by_resource.items()
-            for path in reversed(guess)
-            if guess[path] is ABSENT and path[0] == "status" and name in world.resources
-        ]
-        suspects.sort(
-            key=lambda each: (
-                not any(wish.resource == each[0] and each[1][: len(wish.path)] == wish.path for wish in read),
-                str(each[1][-1]) not in str(error),
-            )
-        )
-        for name, path in islice(suspects, _MOST_SUSPECTS):
-            for _ in guesses.other_types(name, path):
-                other = self.reconcile(self.stand_in.state(world), failed.number)
-                if isinstance(other.result, Outcome) or _reached(other.result) > _reached(error):
-                    return other
-        return None
-
     def _nest(self, name: str, resource: Document) -> Object | None:
         if (settler := self.settler.for_nested(resource)) is None:
             return None
@@ -270,11 +183,6 @@ class Trial:
             self.nested[name] = settler.settle(resource, depth=self._depth + 1)
         status: Object = self.nested[name].world.xr.get("status", {})
         return status
-
-
-def _reached(error: FatalError) -> tuple[int, int]:
-    location = error.problems[-1].location
-    return (location.line or 0, location.column or 0) if location else (0, 0)
 
 
 def _changed(before: World, now: World) -> Iterator[tuple[str, Path]]:
