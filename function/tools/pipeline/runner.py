@@ -74,6 +74,14 @@ class FailedStepError(FailedReconcileError):
         self.step, self.answer = outcome.steps[-1]
 
 
+class InvalidNameError(FailedReconcileError):
+    """All steps ran, and Crossplane refuses the `metadata.name` of `resource`."""
+
+    def __init__(self, *problems: Problem, outcome: Outcome, resource: str) -> None:
+        super().__init__(*problems, outcome=outcome)
+        self.resource = resource
+
+
 class Pipeline:
     """A Composition with a function for each step. Build it once, and run it for any number of XRs."""
 
@@ -131,7 +139,7 @@ class Pipeline:
             return outcome
         try:
             self._reconcile(xr, xr.own_resources(observed), others, dict(context or {}), outcome)
-        except FailedStepError:
+        except FailedReconcileError:
             raise
         except FatalError as error:
             raise FailedReconcileError(*outcome.warnings, *error.problems, outcome=outcome) from None
@@ -201,7 +209,10 @@ class Pipeline:
             composed.finish(name, resource, xr, live, warn)
         except composed.RefusedError as error:
             location = (error.cause or self._template(name)).location
-            raise FatalError(Problem(location, f"resource {quote(name)} {error}")) from None
+            problem = Problem(location, f"resource {quote(name)} {error}")
+            if isinstance(error, composed.RefusedNameError):
+                raise InvalidNameError(*outcome.warnings, problem, outcome=outcome, resource=name) from None
+            raise FatalError(problem) from None
         if live and live.kind != resource["kind"]:
             change = f"has the kind {resource['kind']}, and the live object {live.kind}"
             warn("", f"resource {quote(name)} {change}, which Crossplane would leave running and untracked")

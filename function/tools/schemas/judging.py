@@ -19,7 +19,7 @@ from function.values.errors import BadSyntaxError, LimitError, ShapeError
 from function.values.fieldpath import FieldPath, format_path, parse_path
 from function.values.hints import describe_type, name_some, printable, quote
 
-WRAPPERS = ("kubernetes.crossplane.io", "kubernetes.m.crossplane.io")
+_WRAPPERS = ("kubernetes.crossplane.io", "kubernetes.m.crossplane.io")
 _ABOUT_THE_WHOLE = ("required", RULES, "oneOf", "minProperties")
 
 
@@ -41,6 +41,11 @@ def judge(resource: Json, schemas: Schemas, is_invented: Callable[[Json], bool] 
     Nothing is reported that depends on a scalar for which `is_invented` is true, such as a placeholder.
     """
     return list(_judged(masked(resource, is_invented), schemas, is_whole=True))
+
+
+def is_wrapper(resource: dict[str, Json]) -> bool:
+    """Whether it is an Object of provider-kubernetes."""
+    return resource.get("kind") == "Object" and group_of(str(resource.get("apiVersion"))) in _WRAPPERS
 
 
 def faults_under(schema: Shape, obj: dict[str, Json], *, is_whole: bool = True) -> list[Fault]:
@@ -93,7 +98,7 @@ def _judged(resource: Json, schemas: Schemas, *, is_whole: bool) -> Iterator[Fau
     document = Document({key: each for key, each in resource.items() if key != "status"})
     if document.peek(NAME) is ABSENT:
         _set_unknown(document, NAME)
-    inner = list(_wrapped_faults(resource, schemas)) if kind == "Object" and group_of(api_version) in WRAPPERS else []
+    inner = list(_wrapped_faults(resource, schemas)) if is_wrapper(resource) else []
     told = {fault.path for fault in inner} | {("status",)}
     if schema := schemas.of(api_version, kind):
         yield from (each for each in faults_under(schema, document.data, is_whole=is_whole) if each.path not in told)

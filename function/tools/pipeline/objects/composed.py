@@ -30,6 +30,10 @@ class RefusedError(Exception):
         self.cause = cause
 
 
+class RefusedNameError(RefusedError):
+    """It is `metadata.name` that is wrong."""
+
+
 def finish(name: str, resource: dict[str, Json], xr: Composite, observed: Document | None, warn: Warn) -> None:
     """Completes a resource's metadata in place."""
     for key in ("apiVersion", "kind"):
@@ -103,7 +107,7 @@ def _check_name(name: str, api_version: str, named_after: Document) -> None:
     if len(checked) > _NAME_LENGTH or not _DNS_SUBDOMAIN.fullmatch(checked):
         origin = named_after.at("metadata", "name")
         inherited = name.startswith(origin.text()) and not _DNS_SUBDOMAIN.fullmatch(origin.text())
-        raise RefusedError(
+        raise RefusedNameError(
             f"has the invalid name {quote(name)}. A name has up to {_NAME_LENGTH} lower-case letters, digits, "
             '"-" and ".", and starts and ends with a letter or digit.',
             origin if inherited else None,

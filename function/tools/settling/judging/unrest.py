@@ -11,7 +11,7 @@ from function.step.trace import Side
 from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ForeignAnswer
-from function.tools.pipeline.runner import FailedStepError, Outcome
+from function.tools.pipeline.runner import FailedStepError, InvalidNameError, Outcome
 from function.tools.pipeline.templates.failure import FailedTemplate
 from function.tools.pipeline.waiting import held_back
 from function.tools.provenance.model import overlap
@@ -20,7 +20,7 @@ from function.tools.report.simulation_rules import FAILS, NEVER_SETTLES
 from function.tools.samples.trees import general
 from function.tools.settling.judging.doubts import INVENTED, Doubts
 from function.tools.settling.judging.flaws import Flaw, Lines, subject_of
-from function.tools.settling.reads import awaited, outcome_of
+from function.tools.settling.reads import awaited
 from function.tools.settling.settler import MOST_RECONCILES, Settlement
 from function.tools.settling.stand_in.providers import is_built_in
 from function.values.fieldpath import FieldPath, format_path
@@ -69,16 +69,13 @@ def unrest(settlement: Settlement) -> list[Flaw]:
 
 def _blamed(problem: Problem, error: FatalError, pipeline: Location) -> Location:
     """Crossplane refuses a name only once all steps have run, and does not say which line wrote it."""
-    outcome = outcome_of(error)
-    if isinstance(error, FailedStepError) or outcome is None or problem.location not in (None, pipeline):
+    if not isinstance(error, InvalidNameError) or problem.location not in (None, pipeline):
         return problem.location or pipeline
-    for step, answer in reversed(outcome.steps):
-        if isinstance(run := answer.run, TemplateRun):
-            for name, each in run.composed.items():
-                if problem.message.startswith(f"{subject_of(name)} has the invalid name") and (
-                    origin := run.rendering.origins(each.document).get(("metadata", "name"))
-                ):
-                    return step.locate(origin.position.place, origin.position.offset)
+    for step, answer in reversed(error.outcome.steps):
+        if isinstance(run := answer.run, TemplateRun) and error.resource in run.composed:
+            origins = run.rendering.origins(run.composed[error.resource].document)
+            if origin := origins.get(("metadata", "name")):
+                return step.locate(origin.position.place, origin.position.offset)
     return pipeline
 
 

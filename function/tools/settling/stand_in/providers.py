@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from function.kube.crossplane import EXTERNAL_NAME
-from function.kube.objects import group_of
 from function.kube.wrapping import MANIFEST
 from function.schema.keywords import OPEN, Path, Schema
 from function.schema.validation.admit import with_defaults
@@ -14,7 +13,7 @@ from function.tools.pipeline.objects.placeholders import placeholder
 from function.tools.samples.trees import value_at
 from function.tools.schemas.built_in import built_in
 from function.tools.schemas.catalog import Schemas
-from function.tools.schemas.judging import WRAPPERS
+from function.tools.schemas.judging import is_wrapper
 from function.tools.settling.stand_in.health import healthy_status
 from function.tools.settling.stand_in.storing import Object, as_base64, encoded
 from function.values import Json
@@ -109,10 +108,6 @@ def is_providers(path: Path) -> bool:
 
 def is_built_in(resource: Object) -> bool:
     return built_in(str(resource.get("apiVersion")), str(resource.get("kind"))) is not None
-
-
-def is_wrapper(resource: Object) -> bool:
-    return resource.get("kind") == "Object" and group_of(str(resource.get("apiVersion"))) in WRAPPERS
 
 
 def _schema_at(schema: Schema | None, path: Path) -> Schema | None:
