@@ -33,7 +33,7 @@ _READS = {
     OBSERVED: Reads.STATUS,
 }
 _SHOWN_EACH_SIDE = 50
-_FOREIGN_START = re.compile(r"[#!]?(\w*+)(?:$|[^\s('\"{\[]|\[[@*]\])")
+_FOREIGN_START = re.compile(r"\{[^:]+\}$|[#!]?(\w*+)(?:$|[^\s('\"{\[]|\[[@*]\])")
 
 
 def compile_expression(compiler: Compiler, place: Place, source: str, *extra: str, in_text: bool = False) -> Expression:

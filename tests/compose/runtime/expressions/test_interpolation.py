@@ -135,6 +135,8 @@ def test_a_key_that_a_map_made_from_a_live_list_lacks_is_waited_for(made):
     ("source", "is_foreign"),
     [
         *((each, True) for each in ("HOME", "PORT:-8080", "#list[@]", "aws:username", "var.environment")),
+        *((each, True) for each in ("{ github.sha }", "{secrets.TOKEN}", "{ toJSON(matrix) }")),
+        ("{'a': nothing}", False),
         ("xr.spec.a +", False),
     ],
 )
