@@ -176,10 +176,10 @@ def _smallest(shown: list[Shown]) -> list[Shown]:
     told: set[object] = set()
     for each in sorted(shown, key=lambda each: (bool(each.flaw.doubt), len(json.dumps(each.candidate.xr)))):
         # Notes that ask for the same thing are one.
-        wish = id(each.subject), each.flaw.rule, each.flaw.doubt
-        if not each.flaw.doubt or each.flaw.doubt == INVENTED or wish not in told:
+        doubted = id(each.subject), each.flaw.rule, each.flaw.doubt
+        if not each.flaw.doubt or each.flaw.doubt == INVENTED or doubted not in told:
             best.setdefault(each.flaw.key, each)
-        told.add(wish)
+        told.add(doubted)
     places = [
         ((it := each.flaw.location).file, it.line or 0, it.column or 0, each.flaw.message) for each in best.values()
     ]
