@@ -37,7 +37,7 @@ def _grounds(location: Location | None, readings: list[Reading]) -> dict[str, Js
     inputs = [
         {"role": each.role, "label": each.label}
         | ({} if each.value is ABSENT else {"value": whole_as_int(each.value)})
-        | ({"source": each.source} if each.source else {})
+        | ({"source": each.placed_source} if each.source else {})
         for each in readings
         if each.role != "touches"
     ]

@@ -106,7 +106,7 @@ class _Layout:
             told.add(each.label)
             sign = " = " if each.role in ("from", "reads") else " → "
             result: Line = [(" is absent", "")] if each.value is ABSENT else [(sign, "faint"), (_short(each.value), "")]
-            result += [(f"  ({each.source})", "faint")] if each.source else []
+            result += [(f"  ({each.placed_source})", "faint")] if each.source else []
             self._row(
                 {"transform": "then", "expression": "computes"}.get(each.role, each.role), [(each.label, ""), *result]
             )

@@ -212,7 +212,7 @@ def _name_configs(subjects: list[Subject]) -> None:
             (each for each in given.get(reading.label.replace("?", ""), ()) if each.value == reading.value), None
         )
         if origin and origin.cause == CONFIG and origin.location:
-            reading.source = f"{CONFIG} {origin.detail}, {origin.location.file}:{origin.location.line}"
+            reading.source, reading.source_location = f"{CONFIG} {origin.detail}", origin.location
 
 
 def _without_type(xr: dict[str, Json]) -> dict[str, Json]:

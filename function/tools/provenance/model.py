@@ -28,6 +28,12 @@ class Reading:
     """Whose data it is: `xr`, `environment`, `context`, `required.NAME` or `resources.TEMPLATE`."""
     source: str = ""
     """For a value of the environment, the EnvironmentConfig that gave it."""
+    source_location: Location | None = None
+
+    @property
+    def placed_source(self) -> str:
+        at = self.source_location
+        return f"{self.source}, {at.file}:{at.line}" if at else self.source
 
 
 @dataclass
