@@ -187,6 +187,25 @@ def test_nested_xrs_are_settled_too_to_a_stated_depth(settle, save):
     assert "the limit is 5 levels" in endless.stderr
 
 
+def test_a_nested_xrs_invented_status_has_the_type_that_its_xrd_says(settle, save):
+    inner = {"name": "inner", "template": {"apiVersion": API_VERSION, "kind": "XNet", "spec": {"region": "eu"}}}
+    reads = {"port": "${resources.inner.status.port + 1}", "vpcId": "${resources.inner.status.id}"}
+    nested = in_our_language(
+        resource("vpc"), status={key: f"${{resources.vpc.status.{key}}}" for key in ("id", "port")}
+    )
+    nested["spec"]["compositeTypeRef"]["kind"] = "XNet"
+    xrd = definition()
+    xrd["spec"]["names"] = {"kind": "XNet", "plural": "xnets"}
+    status = xrd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]
+    status["properties"]["port"] = {"type": "integer"}
+    save("apis/net.yaml", nested)
+    save("apis/xrd.yaml", xrd)
+
+    result = settle(in_our_language(inner, resource("db", reads)), "--recursive", "apis")
+
+    assert values(result) == {"port": 2, "vpcId": "<vpc.status.id>"}
+
+
 def test_explain_tells_of_the_end_state(save):
     arguments = [save("xr.yaml", xr()), save("composition.yaml", CHAIN), "--settle", "--resource", "db"]
 

@@ -13,6 +13,10 @@ def placeholder(resource: str, path: Iterable[object]) -> str:
     return f"<{re.sub(r'[^A-Za-z0-9_./-]', '-', '.'.join(map(str, (resource, *path))))}>"
 
 
+def is_placeholder(value: Json) -> bool:
+    return isinstance(value, str) and _PLACEHOLDER.fullmatch(value) is not None
+
+
 def has_placeholder(value: Json) -> bool:
     return isinstance(value, str) and _PLACEHOLDER.search(value) is not None
 

@@ -102,7 +102,7 @@ class StandIn:
         place = self._whole.get(name, self._xr)
         value: Json = stored
         if (status := self._nested(name, replace(place, value=stored))) is not None:
-            value = stored | {"status": status}
+            value = stored | {"status": self._providers.typed(name, stored, status, ("status",))}
         elif stored.get("kind"):
             value = self._providers.provide(name, stored, {k: v for k, v in guess.items() if k[0] != CONNECTION})
         if "status" in stored:

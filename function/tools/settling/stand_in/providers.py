@@ -9,7 +9,7 @@ from function.schema.keywords import OPEN, Path, Schema
 from function.schema.validation.admit import with_defaults
 from function.schema.validation.fields import as_schema, of_object, schema_of
 from function.tools.pipeline.objects.conditions import TIME, condition, with_conditions
-from function.tools.pipeline.objects.placeholders import placeholder
+from function.tools.pipeline.objects.placeholders import is_placeholder, placeholder
 from function.tools.samples.trees import value_at
 from function.tools.schemas.built_in import built_in
 from function.tools.schemas.catalog import Schemas
@@ -55,6 +55,15 @@ class Providers:
                 with suppress(_BlockedError):
                     resource = _with(resource, path, self._guess(name, resource, path) if wanted is ABSENT else wanted)
         return resource
+
+    def typed(self, name: str, resource: Object, value: Json, path: Path) -> Json:
+        """The value for a path of the resource, with one of the schema's type for a placeholder where no text fits."""
+        if isinstance(value, dict):
+            return {key: self.typed(name, resource, each, (*path, key)) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self.typed(name, resource, each, (*path, index)) for index, each in enumerate(value)]
+        schema = _schema_at(self._schema(resource), path) if is_placeholder(value) else None
+        return _filled(name, schema, path, None) if schema and schema.get("type", "string") != "string" else value
 
     def rules_out(self, resource: Object, path: Path) -> bool:
         """Whether the resource's schema says that it never has the field."""
