@@ -58,7 +58,7 @@ class Learner:
         states, observed = self._good_states, last.state.observed
         if not states:
             return []
-        read = [live_read for name, each in observed.items() for live_read in self._reads.of(name, each)]
+        read = [need for name, each in observed.items() for need in self._reads.of(name, each)]
         read += filter(None, map(live_read_of, sorted(template_reads(last.result).found, key=repr)))
         return [
             replace(each, value=state)
@@ -73,23 +73,23 @@ class Learner:
         runs = (answer.run for _, answer in answers_of(last.result))
         waits = [str(wait.error) for run in runs if isinstance(run, Run) for wait in run.waits]
         return [
-            replace(live_read, value=shaped)
+            replace(need, value=shaped)
             for name, each in (last.state.observed.items() if waits else ())
-            for live_read in self._reads.of(name, each)
-            if (shaped := shaped_like_its_name(name, live_read.path))
-            and has_placeholder(value_at(each.value, live_read.path))
-            and any(f"{format_path(live_read.path)}.split(" in wait for wait in waits)
+            for need in self._reads.of(name, each)
+            if (shaped := shaped_like_its_name(name, need.path))
+            and has_placeholder(value_at(each.value, need.path))
+            and any(f"{format_path(need.path)}.split(" in wait for wait in waits)
         ]
 
-    def _grant(self, live_reads: list[LiveRead]) -> bool:
-        live_reads = [
+    def _grant(self, needs: list[LiveRead]) -> bool:
+        needs = [
             each
-            for each in live_reads
+            for each in needs
             if is_providers(each.path)
             or each.path[0] == CONNECTION
             or (each.path[:2] == CONDITIONS and each.value is not ABSENT and len(each.path) == 3)
         ]
-        return sum(self._stand_in.guesses.add(each.resource, each.path, each.value) for each in live_reads) > 0
+        return sum(self._stand_in.guesses.add(each.resource, each.path, each.value) for each in needs) > 0
 
     def _with_other_type(self, world: World, failed: Reconcile, error: FatalError) -> Reconcile | None:
         """A placeholder is a string, and a step may have failed because it needs a list, a map or a number there."""
@@ -105,10 +105,7 @@ class Learner:
         ]
         suspects.sort(
             key=lambda each: (
-                not any(
-                    live_read.resource == each[0] and each[1][: len(live_read.path)] == live_read.path
-                    for live_read in read
-                ),
+                not any(need.resource == each[0] and each[1][: len(need.path)] == need.path for need in read),
                 str(each[1][-1]) not in str(error),
             )
         )

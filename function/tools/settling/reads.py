@@ -41,7 +41,7 @@ class LiveRead:
     resource: str
     path: Path
     value: Json = ABSENT
-    """What a readiness check live_reads there."""
+    """What a readiness check needs there."""
     is_check: bool = False
 
 
@@ -93,11 +93,11 @@ def live_read_of(path: Path) -> LiveRead | None:
 
 def unmet_reads(result: Outcome | FatalError, observed: Mapping[str, Document]) -> list[LiveRead]:
     """What a traced reconcile looked for in the live resources, and did not find."""
-    live_reads = [live_read_of(path) for path in sorted(template_reads(result).absent, key=repr)]
+    needs = [live_read_of(path) for path in sorted(template_reads(result).absent, key=repr)]
     for _, answer in answers_of(result):
         if isinstance(run := answer.run, Run):
-            live_reads += [awaited(wait, run) for wait in run.waits]
-    return [each for each in live_reads if each and each.resource in observed]
+            needs += [awaited(wait, run) for wait in run.waits]
+    return [each for each in needs if each and each.resource in observed]
 
 
 def awaited(wait: Wait, run: Run) -> LiveRead | None:
@@ -114,24 +114,18 @@ class PlannedReads:
     """Those that the Plans of a pipeline's `Resources` steps spell out."""
 
     def __init__(self, plans: list[tuple[Step, Plan]]) -> None:
-        live_reads = [
-            live_read for step, plan in plans for template in plan.templates for live_read in _own(step, template)
-        ]
-        live_reads += [
-            live_read for _, plan in plans for each in plan.expressions for live_read in _of_others(plan, each)
-        ]
+        needs = [need for step, plan in plans for template in plan.templates for need in _own(step, template)]
+        needs += [need for _, plan in plans for each in plan.expressions for need in _of_others(plan, each)]
         self._by_template: dict[str, list[LiveRead]] = {}
-        for live_read in live_reads:
-            self._by_template.setdefault(live_read.resource, []).append(live_read)
+        for need in needs:
+            self._by_template.setdefault(need.resource, []).append(need)
 
     def of(self, name: str, resource: Document) -> list[LiveRead]:
         template = resource.at("metadata", "annotations", TEMPLATE_ANNOTATION).text()
-        live_reads = (
-            live_read for each in dict.fromkeys((name, template)) for live_read in self._by_template.get(each, ())
-        )
+        needs = (need for each in dict.fromkeys((name, template)) for need in self._by_template.get(each, ()))
         return [
             LiveRead(name, tuple(0 if key == WILDCARD else key for key in each.path), each.value, each.is_check)
-            for each in live_reads
+            for each in needs
         ]
 
 
@@ -174,8 +168,8 @@ def _of_others(plan: Plan, expression: Expression) -> Iterator[LiveRead]:
             continue
         template = plan.by_name.get(str(path[1]))
         inside = path[3:] if template and template.for_each else path[2:]
-        if inside and (live_read := live_read_of((*path[:2], *inside))):
-            yield live_read
+        if inside and (need := live_read_of((*path[:2], *inside))):
+            yield need
         elif path[0] == "resources":
             for chain in _STATUS_CHAIN.findall(expression.program.source):
                 yield LiveRead(str(path[1]), tuple(int(k) if k.isdigit() else k for k in re.findall(r"\w+", chain)))

@@ -57,8 +57,8 @@ class Doubts:
     @cached_property
     def branching(self) -> str:
         """About whether a resource exists or is ready, where a made-up value may have decided that."""
-        live_reads = filter(None, map(live_read_of, self._reads.found))
-        in_template = any(self._is_made_up(each) for each in live_reads)
+        needs = filter(None, map(live_read_of, self._reads.found))
+        in_template = any(self._is_made_up(each) for each in needs)
         deciding = [
             each.reads
             for plan in self._trial.settler.plans
@@ -103,7 +103,7 @@ class Doubts:
         if absent and all(self._is_surely_absent(path) for path in absent):
             return self.skipped
         is_made_up = any(
-            path[:2] == ("xr", "status") or ((live_read := live_read_of(path)) and self._is_made_up(live_read))
+            path[:2] == ("xr", "status") or ((need := live_read_of(path)) and self._is_made_up(need))
             for path, found in reads
             if found
         )
@@ -131,10 +131,8 @@ class Doubts:
             isinstance(each, ForeignAnswer) for _, each in answers_of(self._reconcile.result)
         )
 
-    def _is_made_up(self, live_read: LiveRead) -> bool:
-        return live_read.resource in self._observed and (
-            live_read.path[0] == CONNECTION or is_providers(live_read.path)
-        )
+    def _is_made_up(self, need: LiveRead) -> bool:
+        return need.resource in self._observed and (need.path[0] == CONNECTION or is_providers(need.path))
 
     def _outside(self) -> str:
         outcome = outcome_of(self._reconcile.result)
@@ -161,14 +159,12 @@ class Doubts:
         unknown = [each.kind for each in self._observed.values() if not settler.providers.knows(each.value)]
         if unknown and self._has_foreign_step:
             return f"The status of a {printable(unknown[0])} is not known. Pass its CRD with --schemas."
-        live_reads = [
-            live_read for name, each in self._observed.items() for live_read in settler.planned.of(name, each)
-        ]
-        for live_read in (*live_reads, *filter(None, map(live_read_of, sorted(self._reads.absent, key=repr)))):
-            live = self._observed.get(live_read.resource)
-            if live and live_read.path[0] != CONNECTION and value_at(live.value, live_read.path) is ABSENT:
-                is_final = is_built_in(live.value) and live_read.path == ("status",)
-                if not is_final and (doubt := self.about_field(live_read.resource, live_read.path)):
+        needs = [need for name, each in self._observed.items() for need in settler.planned.of(name, each)]
+        for need in (*needs, *filter(None, map(live_read_of, sorted(self._reads.absent, key=repr)))):
+            live = self._observed.get(need.resource)
+            if live and need.path[0] != CONNECTION and value_at(live.value, need.path) is ABSENT:
+                is_final = is_built_in(live.value) and need.path == ("status",)
+                if not is_final and (doubt := self.about_field(need.resource, need.path)):
                     return doubt
         return ""
 

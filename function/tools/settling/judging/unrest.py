@@ -130,8 +130,8 @@ class _Ending:
         path, live = (error.path, error.resource) if isinstance(error, WaitError) else ((), "")
         doubt, why = doubts.lacking or doubts.branching, ""
         if live in self._observed:
-            live_read = awaited(wait, run)
-            doubt = doubts.about_field(live, live_read.path) if live_read and path[0] == "resources" else INVENTED
+            need = awaited(wait, run)
+            doubt = doubts.about_field(live, need.path) if need and path[0] == "resources" else INVENTED
             why = "" if doubt else f": a {printable(self._observed[live].kind)} has no such field"
         elif path[:1] == ("required",):
             doubt = doubt or "What the step requires is not ready, or lacks this. Pass it with -e, as a cluster has it."
@@ -175,9 +175,9 @@ class _Ending:
                     NEVER_SETTLES, self._lines.of(name), f"{start} with the status that it is given.", doubt, name
                 )
             elif check and check.location:
-                live_reads = self._settlement.trial.settler.planned.of(name, self._observed[name])
+                needs = self._settlement.trial.settler.planned.of(name, self._observed[name])
                 providers = self._settlement.trial.settler.providers
-                is_hopeless = any(each.is_check and providers.rules_out(live, each.path) for each in live_reads)
+                is_hopeless = any(each.is_check and providers.rules_out(live, each.path) for each in needs)
                 is_template = all(name not in run.composed for _, run in self._runs)
                 doubt = "" if is_hopeless else doubt if is_template else INVENTED
                 yield Flaw(NEVER_SETTLES, check.location, f"{start}: {check.message.removesuffix('.')}.", doubt)
