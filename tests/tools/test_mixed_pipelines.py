@@ -4,10 +4,11 @@ import base64
 import hashlib
 import json
 import re
+import textwrap
 
 import pytest
 
-from tests.tools.mixed import TEMPLATED, line_of, live, run
+from tests.tools.mixed import FILES, TEMPLATED, line_of, live, run
 
 RENDER, EXPLAIN = (f"{name} xr.yaml c.yaml -e e.yaml" for name in ("render", "explain"))
 DIFF = "diff c.yaml n.yaml xr.yaml -e e.yaml"
@@ -98,6 +99,22 @@ def test_what_a_template_makes_of_a_secret_is_hidden(edit):
     for output in (run(f"{EXPLAIN} {flags} --all").output, run(f"{EXPLAIN} {flags} --format json").output):
         assert not [each for each in (digest[:20], encoded.decode(), "hunter2x") if each in output]
         assert '"small"' in output
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_file_name_is_not_a_secret(tmp_path, form):
+    written = TEMPLATED[: TEMPLATED.index("      source: Inline")]
+    written += "      source: FileSystem\n      fileSystem: {dirPath: /templates}\n"
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates/required.tmpl").write_text(textwrap.dedent(TEMPLATED.split("|\n")[1].split("  - step")[0]))
+    secret = "{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: team}, stringData: {sslmode: require}}"
+    command = f"explain xr.yaml c.yaml -o o.yaml -e required.yaml --templates-dir . --format {form}"
+
+    output = run(command, c=written, o=DB, required=f"{FILES['e.yaml']}---\n{secret}").stdout
+
+    assert ", required.yaml:3" in output
+    assert "required.tmpl, line" in output
+    assert "(hidden)d." not in output
 
 
 def test_explain_follows_a_template_into_the_status_and_the_environment():

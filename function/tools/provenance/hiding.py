@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from function.step.trace import Cause
 from function.tools.pipeline.runner import Outcome
 from function.tools.provenance.account import account_for
 from function.tools.provenance.model import ENVIRONMENT, Field, Note, Origin, Path, Reading, Subject
@@ -92,7 +93,9 @@ class Hider:
     def _origin(self, origin: Origin, path: Path = ("",)) -> Origin:
         value = origin.value if is_type(path[-1], origin.value) else self._redactor.value(origin.value)
         value = HIDDEN if self._is_secret(origin) else value
-        return replace(origin, value=value, detail=self._redactor.text(origin.detail), readings=self._readings(origin))
+        # A template's detail is a place in a file, and no place is secret.
+        detail = origin.detail if origin.cause == Cause.TEMPLATE.value else self._redactor.text(origin.detail)
+        return replace(origin, value=value, detail=detail, readings=self._readings(origin))
 
     def _readings(self, made: Origin | Note) -> list[Reading]:
         secret = self._is_secret(made)

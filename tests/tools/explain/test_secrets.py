@@ -82,15 +82,3 @@ def test_the_redactor_needs_no_trace():
     assert redactor.resource(rendered)["stringData"] == {"p": HIDDEN, "port": HIDDEN}
     assert redactor.value([f"db://{PASSWORD}@h", ENCODED, "abc", "abcd", 1]) == [HIDDEN, HIDDEN, HIDDEN, "abcd", 1]
     assert redactor.value({f"key-{PASSWORD}": 1}) == {f"key-{HIDDEN}": 1}
-
-
-@pytest.mark.parametrize("form", ["text", "json"])
-def test_a_file_name_is_not_a_secret(explain, form):
-    written = f"""{REQUIRED}
-environment: {{environmentConfigs: [{{ref: {{name: europe}}}}]}}
-resources: [{{name: a, template: {{{THING}, spec: {{region: "${{environment.region}}"}}}}}}]"""
-    config = {"apiVersion": "apiextensions.crossplane.io/v1beta1", "kind": "EnvironmentConfig"}
-    config |= {"metadata": {"name": "europe"}, "data": {"region": "eu"}}
-    output = explain(written, "--format", form, required=[config, secret("s", "", stringData={"p": "e.yaml"})]).stdout
-    assert ", e.yaml:" in output
-    assert HIDDEN not in output
