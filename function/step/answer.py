@@ -25,7 +25,7 @@ class Mutated:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Answer:
     wire: bytes
     notices: list[Notice]

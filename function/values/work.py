@@ -16,6 +16,8 @@ from function.values.sizes import text_bytes
 
 SHORT_TEXT = 256
 """Text up to this long is covered by the unit that its value costs."""
+TINY_TEXT = 32
+"""Text up to this long is not counted at all."""
 
 UNINTERRUPTED: set[int] = set()
 """The identities of the code of the functions that are marked `uninterrupted`."""
@@ -77,7 +79,7 @@ def spend_on_text(size: int) -> None:
 
 def built(text: str) -> str:
     """Pass each new string through this. Its memory has a count of its own, against the same limit."""
-    if len(text) > _BYTES_PER_UNIT // 2:
+    if len(text) > TINY_TEXT:
         budget = _current.get()
         budget.text_bytes += text_bytes(text)
         if budget.text_bytes > budget.limit * _BYTES_PER_UNIT:

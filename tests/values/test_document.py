@@ -102,3 +102,12 @@ def test_null_has_no_keys_but_cannot_be_indexed():
 def test_wildcards_expand_over_items_and_sorted_keys():
     document = Document({"a": [{"y": 1, "x": 1}, {}, {"z": 1}]})
     assert [str(path) for path in document.expand(parse_path("a[*][*]"))] == ["a[0].x", "a[0].y", "a[2].z"]
+
+
+@given(json_objects, paths)
+def test_a_released_object_reads_as_before(data, path):
+    wire, field = to_struct(data).SerializeToString(), FieldPath.of(*path)
+    released = WireDocument(wire)
+    released.peek(field.parent.child("other"))
+    released.release()
+    assert released.peek(field) == WireDocument(wire).peek(field)

@@ -25,6 +25,7 @@ from function.input.mutations import CONFLICT_POLICIES
 from function.input.parse import FieldError, parse
 from function.input.resources import GUARD_LEVELS, OUR_HEADER, Guards, Resources
 from function.input.sources import Environment
+from function.kube.crossplane import ENVIRONMENT_TYPE
 from function.kube.secrets import is_secret
 from function.step.notices import Mistake
 from function.step.trace import Side
@@ -184,6 +185,7 @@ def _ttl(compiler: Compiler, text: str | None) -> int | None:
 
 def _encode_constants(templates: Iterable[Template]) -> Entries:
     encoder = Encoder()
+    encoder.struct(ENVIRONMENT_TYPE)
     for template in templates:
         for mapping in [template.base] if template.base else _constant_maps(template.body):
             encoder.struct(mapping)

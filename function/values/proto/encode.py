@@ -80,8 +80,8 @@ class Encoder:
         entries, parts = self.entries, []
         for key, value in mapping.items():
             identity = key, id(value)
-            if identity in entries:
-                parts.append(entries[identity])
+            if entry := entries.get(identity):
+                parts.append(entry)
                 continue
             if type(value) is str:
                 kind, content = _STRING, value.encode()

@@ -48,13 +48,14 @@ _parse_whole_list = struct_pb2.ListValue.FromString
 class WireDocument(Readable):
     """The bytes of a Struct. It remembers what it has parsed and read. Every number is a float."""
 
-    __slots__ = ("_lists", "_maps", "_values", "wire")
+    __slots__ = ("_lists", "_maps", "_may_release", "_values", "wire")
 
     def __init__(self, wire: bytes) -> None:
         self.wire = wire
         self._maps: dict[str | None, Any] = {"": parse_shallow(wire).fields}
         self._lists: dict[str, Any] = {}
         self._values: dict[str, Json] = {}
+        self._may_release = len(wire) <= _LARGE
 
     def get(self, path: FieldPath) -> Json:
         value = self._values.get(path.key)
@@ -84,6 +85,14 @@ class WireDocument(Readable):
 
     def whole(self) -> dict[str, Json]:
         return decode_map(self.wire)
+
+    def release(self) -> None:
+        """Free the inner maps, so that the next object is parsed into memory that the processor still has cached.
+
+        Only once, and not for a large object: parsing a small map again is not counted as work.
+        """
+        if self._may_release:
+            self._maps, self._may_release = {"": self._maps[""]}, False
 
     def as_map(self) -> "WireMap":
         return WireMap(self.wire, self._maps[""])
@@ -140,7 +149,8 @@ class WireMap(Mapping[str, Json]):
         return self._parsed
 
     def get(self, key: str, default: Json = None) -> Json:
-        fields = self._fields()
+        if (fields := self._parsed) is None:
+            fields = self._fields()
         if key not in fields:
             return default
         value = fields[key]

@@ -1,6 +1,6 @@
 """Filling in a compiled template. Values are data: nothing that an expression gives is interpolated again."""
 
-from function.compose.plan.expressions import Constant, Expression, ListOf, MapOf, Node, Text
+from function.compose.plan.expressions import Constant, Expression, MapOf, Node, Text
 from function.compose.runtime.expressions.evaluate import Scope, describe_result, evaluate, failure, is_true
 from function.expressions.model import PendingError
 from function.values import Json
@@ -8,7 +8,7 @@ from function.values.document import ABSENT
 from function.values.errors import LimitError
 from function.values.go.fmt import plain_text
 from function.values.go.strings import Builder
-from function.values.work import SHORT_TEXT, built, spend, spend_on_text
+from function.values.work import SHORT_TEXT, TINY_TEXT, built, spend, spend_on_text
 
 Keys = tuple[str, ...]
 
@@ -26,15 +26,15 @@ class Filler:
 
     def fill(self, node: Node, at: Keys | None = None) -> Json:
         """The value, or ABSENT. Given its path `at`, a map notes the fields that wait. Anything else waits whole."""
+        if isinstance(node, Text):
+            return node.finish(self.fill(node.expressions[0])) if node.finish else self._text(node)
         if isinstance(node, Expression):
             return evaluate(node, self._scope, self._owner)
         if isinstance(node, Constant):
             return node.value
         if isinstance(node, MapOf):
             return self._map(node, at)
-        if isinstance(node, ListOf):
-            return [item for item in self._each(node.items) if item is not ABSENT]
-        return node.finish(self.fill(node.expressions[0])) if node.finish else self._text(node)
+        return [item for item in self._each(node.items) if item is not ABSENT]
 
     def _each(self, nodes: tuple[Node, ...]) -> list[Json]:
         spend(len(nodes))
@@ -52,7 +52,7 @@ class Filler:
         if node.condition and not is_true(node.condition, self._scope, self._owner):
             return ABSENT
         spend(1 + len(node.fixed) // 8 + 3 * len(node.fields))
-        filled, pending = dict(node.fixed), None
+        filled, pending = node.fixed.copy(), None
         written_keys: set[str] | None = None
         for written, child in node.fields:
             key = None
@@ -115,5 +115,6 @@ def _short_text(node: Text, results: list[Json]) -> str | None:
         if type(piece) is not str or len(text) + len(piece) > SHORT_TEXT or not piece.isascii():
             return None
         text += piece
-    spend_on_text(len(text))
-    return built(text)
+    if len(text) > TINY_TEXT:
+        spend_on_text(len(built(text)))
+    return text

@@ -19,6 +19,7 @@ from function.compose.runtime.resources.patching import (
     Absence,
     Patcher,
     apply_patch,
+    apply_plain,
     describe_patch,
     patcher,
 )
@@ -29,7 +30,7 @@ from function.compose.runtime.waiting.kept_fields import KeptField, keep_xr_fiel
 from function.compose.runtime.waiting.kept_resources import keep_if_version_changes, protect
 from function.compose.runtime.waiting.report import held_back_earlier
 from function.expressions.model import PendingError
-from function.kube.objects import API_VERSION, KIND, NAME, NAMESPACE, type_mistake
+from function.kube.objects import NAME, NAMESPACE, type_mistake
 from function.step.notices import Code, FatalError
 from function.step.trace import Cause, Side
 from function.values.document import Document, Readable
@@ -87,7 +88,9 @@ def _render(run: Run, template: Template, name: str, scope: Scope, undecided: Pe
         _try_sources(run, template, name, scope)
         run.hold_back(name)
         return
-    patched = _patch(run, template, composed, scope, kept_fields, undecided)
+    patched = not (template.patches or kept_fields) or _patch(run, template, composed, scope, kept_fields, undecided)
+    if observed is not None:
+        observed.release()
     if patched and (observed is not None or len(run.waits) == waits_before):
         _add(run, template, composed)
     else:
@@ -123,7 +126,7 @@ def _filled(run: Run, template: Template, name: str, scope: Scope, kept_fields: 
         if observed is not None:
             kept_fields.append(KeptField.of((*place, *keys), FieldPath.of(*keys), or_remove=True))
             kept_fields[-1].apply(run, name, document)
-    mistake = type_mistake(document.peek(API_VERSION), document.text(KIND))
+    mistake = type_mistake(document.data.get("apiVersion"), document.data.get("kind"))
     if mistake and (observed is not None or not filler.waiting):
         raise FatalError.at(place, f"resource {quote(name)} {mistake}.", name)
     return document
@@ -181,7 +184,8 @@ def _patch(
     if run.kept and name in run.kept:
         apply = partial(_spare_kept_lists, apply, composed)
     replaced: dict[str, int] = {}
-    for patch in template.patches:
+    patches = template.patches
+    for patch in apply_plain(run, patches, desired, name, kept_fields) if apply is apply_patch else patches:
         source = sources[patch.source]
         if source is None:
             if run.trace:
