@@ -11,6 +11,7 @@ from google.protobuf.struct_pb2 import Struct
 
 from function.kube.objects import group_of
 from function.tools.files.documents import Document
+from function.tools.pipeline.objects.secrets import encoded
 from function.tools.report.problems import Problem
 from function.values import Json
 from function.values.limits import NESTING
@@ -78,10 +79,7 @@ def as_stored(document: Document) -> Struct:
         value = value | {"data": data | dict.fromkeys(stand_ins, base64.b64encode(STAND_IN).decode())}
         document = Document(value, document.source, document.path)
     if is_secret and isinstance(value.get("stringData"), dict):
-        texts = {key: text for key, text in value["stringData"].items() if isinstance(text, str)}
-        encoded = {key: base64.b64encode(text.encode()).decode() for key, text in texts.items()}
-        value = {key: each for key, each in value.items() if key != "stringData"}
-        value["data"] = document.at("data").mapping() | encoded
+        value = encoded(value | {"data": document.at("data").mapping()})
     return to_struct(value)
 
 

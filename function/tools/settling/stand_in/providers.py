@@ -10,12 +10,13 @@ from function.schema.validation.admit import with_defaults
 from function.schema.validation.fields import as_schema, of_object, schema_of
 from function.tools.pipeline.objects.conditions import TIME, condition, with_conditions
 from function.tools.pipeline.objects.placeholders import is_placeholder, placeholder
+from function.tools.pipeline.objects.secrets import as_base64, encoded
 from function.tools.samples.trees import value_at
 from function.tools.schemas.built_in import built_in
 from function.tools.schemas.catalog import Schemas
 from function.tools.schemas.judging import is_wrapper
 from function.tools.settling.stand_in.health import healthy_status
-from function.tools.settling.stand_in.storing import Object, as_base64, encoded
+from function.tools.settling.stand_in.storing import Object
 from function.values import Json
 from function.values.document import ABSENT
 

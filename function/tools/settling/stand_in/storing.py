@@ -1,6 +1,5 @@
 """What an API server stores when Crossplane applies an object."""
 
-import base64
 import uuid
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from function.kube.applied import MANAGER, last_applied
 from function.tools.files.documents import Document
 from function.tools.pipeline.objects.cluster import as_stored
 from function.tools.pipeline.objects.conditions import TIME
+from function.tools.pipeline.objects.secrets import encoded
 from function.tools.report.field_changes import same
 from function.values import Json
 
@@ -68,19 +68,6 @@ def reapplied(stored: Json, old: Object, new: Object) -> Object:
         if result[key] is None or (key not in new and not result[key]):
             del result[key]
     return result
-
-
-def encoded(obj: Object) -> Object:
-    """A Secret with its `stringData` moved into its `data`. Any other object is as it was."""
-    if (obj.get("apiVersion"), obj.get("kind")) != ("v1", "Secret") or not isinstance(obj.get("stringData"), dict):
-        return obj
-    texts = {key: as_base64(text) for key, text in obj["stringData"].items() if isinstance(text, str)}
-    data = obj["data"] if isinstance(obj.get("data"), dict) else {}
-    return {key: each for key, each in obj.items() if key != "stringData"} | {"data": data | texts}
-
-
-def as_base64(text: str) -> str:
-    return base64.b64encode(text.encode()).decode()
 
 
 def _fields(value: Json) -> Object:
