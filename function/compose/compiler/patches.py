@@ -84,15 +84,11 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
     merge = _merge(rest, (*place, "policy", "toFieldPath"), policy, steps)
     when_absent = _when_absent(rest, (*place, "policy", "fromFieldPath"), policy, combines, directions)
     source, target = directions.get(kind, (Side.XR, Side.RESOURCE))
-    conditions = tuple(filter(None, [compile_condition(compiler, place, spec.condition)]))
-    expands, writes_type = not combines and "[*]" in _target_text(spec), to_path.segments in _TYPE_FIELDS
-    copies = kind == "FromCompositeFieldPath" and directions is IN_RESOURCE and len(from_paths) == 1
-    is_special = conditions or expands or writes_type or any(type(each.apply) is Expression for each in steps)
     return Patch(
         place=place,
         source=source,
         target=target,
-        conditions=conditions,
+        conditions=tuple(filter(None, [compile_condition(compiler, place, spec.condition)])),
         from_paths=from_paths,
         expression=expression,
         combines=combines or not (from_paths or expression),
@@ -100,10 +96,9 @@ def compile_patch(compiler: Compiler, place: Place, spec: model.Patch, direction
         to_path=to_path,
         merge=merge,
         when_absent=when_absent if kind in directions else WhenAbsent.FAIL,
-        expands=expands,
+        expands=not combines and "[*]" in _target_text(spec),
         may_match_nothing=compiler.dialect.corrected,
-        writes_type=writes_type,
-        is_plain=copies and when_absent is WhenAbsent.SKIP and not is_special,
+        writes_type=to_path.segments in _TYPE_FIELDS,
     )
 
 

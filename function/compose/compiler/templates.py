@@ -165,7 +165,7 @@ def _inline(compiler: Compiler, place: Place, spec: ResourcePatch, shared: tuple
         )
     if condition := compile_condition(compiler, place, spec.condition):
         spend(10 * len(shared))
-        return tuple(replace(patch, conditions=(condition, *patch.conditions), is_plain=False) for patch in shared)
+        return tuple(replace(patch, conditions=(condition, *patch.conditions)) for patch in shared)
     return shared
 
 

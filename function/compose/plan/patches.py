@@ -58,8 +58,6 @@ class Patch:
     """Whether a wildcard over an empty or absent list is fine."""
     writes_type: bool
     """Whether it may change the target's `apiVersion` or `kind`."""
-    is_plain: bool
-    """Whether it only writes one field of its resource from an optional one of the XR, and has no expression."""
 
     @property
     def expressions(self) -> list[Expression]:

@@ -1,10 +1,10 @@
 """Running a compiled patch: read, transform, write."""
 
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from function.compose.plan.expressions import Expression, Reads
-from function.compose.plan.patches import DeferredError, Patch, Step
+from function.compose.plan.patches import DeferredError, Patch
 from function.compose.runtime.expressions.awaited import bind
 from function.compose.runtime.expressions.evaluate import Scope, evaluate, is_true
 from function.compose.runtime.expressions.tracked import AWAITED, FINAL
@@ -35,9 +35,6 @@ class PatchError(FatalError):
 
 class _TargetError(Exception):
     """The write has nowhere to go, or leaves its target unusable."""
-
-
-_FAILURES = (BadValueError, DeferredError, LimitError, ShapeError, _TargetError)
 
 
 # One function, since a call costs as much as a simple patch.
@@ -84,47 +81,15 @@ def apply_patch(  # noqa: C901
             _settle(target)
     except PendingError as error:
         return error
-    except _FAILURES as error:
-        raise _failure(run, patch, step, source, target, owner, error) from None
+    except (BadValueError, DeferredError, LimitError, ShapeError, _TargetError) as error:
+        place = error.place if isinstance(error, DeferredError) else (step or patch).place
+        message = str(error)
+        if isinstance(error, BadValueError):
+            message = f"the value {_shown(run, patch, error.value, source, target)} {error.reason}"
+        raise (FatalError if isinstance(error, LimitError) else PatchError)(
+            *_located(place, patch, owner, message)
+        ) from None
     return None
-
-
-def apply_plain(run: Run, patches: Iterable[Patch], target: Document, owner: str, kept: Sized) -> Iterator[Patch]:
-    """Apply the plain patches as `apply_patch` would but with fewer calls, and give each of the others in its turn.
-
-    Once a field is `kept`, the caller has to see every write.
-    """
-    xr = run.xr
-    for patch in patches:
-        if kept or not (patch.is_plain and target.ints):
-            yield patch
-            continue
-        step = None
-        try:
-            if (value := xr.get(patch.from_paths[0])) is ABSENT:
-                continue
-            if patch.steps:
-                for step in patch.steps:
-                    if type(value) is str and len(value) > SHORT_TEXT:
-                        spend_on_text(len(value))
-                    value = step.apply(value)  # type: ignore[operator]
-                step = None
-            if patch.merge:
-                _merge(patch, target, patch.to_path, value)
-            else:
-                target.set(patch.to_path, value)
-        except _FAILURES as error:
-            raise _failure(run, patch, step, xr, target, owner, error) from None
-
-
-def _failure(
-    run: Run, patch: Patch, step: Step | None, source: Readable, target: Document, owner: str, error: Exception
-) -> FatalError:
-    place = error.place if isinstance(error, DeferredError) else (step or patch).place
-    message = str(error)
-    if isinstance(error, BadValueError):
-        message = f"the value {_shown(run, patch, error.value, source, target)} {error.reason}"
-    return (FatalError if isinstance(error, LimitError) else PatchError)(*_located(place, patch, owner, message))
 
 
 def _is_on(patch: Patch, scope: Scope, owner: str) -> bool:

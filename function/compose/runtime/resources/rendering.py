@@ -19,7 +19,6 @@ from function.compose.runtime.resources.patching import (
     Absence,
     Patcher,
     apply_patch,
-    apply_plain,
     describe_patch,
     patcher,
 )
@@ -184,8 +183,7 @@ def _patch(
     if run.kept and name in run.kept:
         apply = partial(_spare_kept_lists, apply, composed)
     replaced: dict[str, int] = {}
-    patches = template.patches
-    for patch in apply_plain(run, patches, desired, name, kept_fields) if apply is apply_patch else patches:
+    for patch in template.patches:
         source = sources[patch.source]
         if source is None:
             if run.trace:
