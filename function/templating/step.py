@@ -6,6 +6,7 @@ from function.gotemplate.library.crossplane import EXTRA_RESOURCES_KEY
 from function.step.answer import Answer
 from function.step.envelope import Request
 from function.step.external_name_guard import guard_external_name
+from function.step.held_back import is_any_held_back
 from function.step.kind import Host, StepKind
 from function.step.kind_guard import guard_kind
 from function.step.notices import FatalError, Place
@@ -42,7 +43,8 @@ def run_step(plan: Plan, request: Request, host: Host) -> Answer:
 def _clear_what_is_not_passed_on(run: TemplateRun) -> None:
     """function-go-templating drops these, and switching to Patchwork must change nothing."""
     desired = run.response.desired
-    desired.composite.ClearField("ready")
+    if not is_any_held_back(run):
+        desired.composite.ClearField("ready")
     desired.composite.resource = desired.composite.resource
     for entry in desired.resources.values():
         entry.ClearField("connection_details")

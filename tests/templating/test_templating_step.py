@@ -6,8 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.gotemplate.library import FUNCTIONS
+from function.step.held_back import WAITING_KEY
 from function.step.notices import Code
 from tests.paths import ROOT
 from tests.templating.harness import HEAD, answer, fatal, out, request
@@ -220,3 +222,9 @@ def test_a_server_that_gets_no_template_does_not_load_them():
         "print([name for name in sys.modules if name.startswith(('function.gotemplate', 'function.templating'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(("wait", "ready"), [({"held": True}, fnv1.READY_FALSE), ({}, fnv1.READY_UNSPECIFIED)])
+def test_the_xr_stays_unready_only_while_an_earlier_step_holds_a_resource_back(wait, ready):
+    earlier = {"desired": {"composite": {"ready": "READY_FALSE"}}, "context": {WAITING_KEY: {"a": [wait]}}}
+    assert answer(HEAD, more=earlier).response.desired.composite.ready == ready

@@ -11,16 +11,13 @@ from function.kube import usages
 from function.kube.conditions import find_condition
 from function.kube.crossplane import COMPOSED_CONDITION
 from function.kube.objects import ALLOW_DELETION
+from function.step.held_back import WAITING_KEY
 from function.step.notices import Code
 from function.values import Json
 from function.values.hints import name_some, quote
 from function.values.proto.encode import Encoder
 from function.values.proto.structs import decode_map
 from function.values.work import spend
-
-WAITING_KEY = "patchwork.fn.crossplane.io/waiting"
-"""In the context: by step, a list of `{resource, for, held}`. The last step to set a condition wins, so each repeats
-what the steps before it wait for."""
 
 # Crossplane gives the last to every condition when a result is fatal.
 _REASONS_TO_CLEAR = ("Waiting", "Protected", "Invalid", "FatalError")
