@@ -32,6 +32,9 @@ def main() -> None:
     # Crossplane starts the image with no arguments, and a DeploymentRuntimeConfig adds bare flags.
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["serve", *arguments]
+    if arguments[0] == "serve":
+        # The thread that waits for calls then reads the sockets too. gRPC looks at this when it is imported.
+        os.environ.setdefault("GRPC_EXPERIMENTS", "-event_engine_listener")
     patchwork(arguments, prog_name="patchwork")
 
 
