@@ -1,6 +1,7 @@
 """Reading an input into its models, with a message for each field that does not fit."""
 
 from dataclasses import dataclass
+from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -58,11 +59,14 @@ def parse_as(model: type[_Input], data: dict[str, Json]) -> tuple[_Input, list[F
             f"it has too many patches, transforms and other parts: the limit is {INPUT_PARTS:,} outside the bases. "
             "Share patches in a patch set, or split the step in two."
         )
+    # Validating makes every error before any can be counted, and each takes far more memory than its field.
+    charged = _count_unknown(model, data) if spent() > INPUT_PARTS else 0
+    spend(_ERROR_WORK * charged)
     in_metadata = _metadata_errors(data.get("metadata"))
     try:
         return model.model_validate(data), in_metadata
     except ValidationError as error:
-        spend(_ERROR_WORK * error.error_count())
+        spend(_ERROR_WORK * max(error.error_count() - charged, 0))
         details = error.errors(include_url=False, include_context=False)
     field_errors = [FieldError(detail["loc"], _explain(model, detail)) for detail in details[:_MOST_ERRORS]]
     for detail in details:
@@ -81,6 +85,29 @@ def _count_parts(data: dict[str, Json]) -> int:
                     count += len(inner)
                     parts += inner
     return count
+
+
+def _count_unknown(annotation: Any, value: Json) -> int:
+    annotation = _required(annotation)
+    if get_origin(annotation) is list and type(value) is list:
+        return sum(_count_unknown(get_args(annotation)[0], item) for item in value)
+    if type(value) is not dict or not (type(annotation) is type(Model) and issubclass(annotation, Model)):
+        return 0
+    known = _fields_of(annotation)
+    return sum(
+        _count_unknown(known[key], inner) if key in known else 1
+        for key, inner in value.items()
+        if type(inner) in (dict, list) or key not in known
+    )
+
+
+@cache
+def _fields_of(model: type[Model]) -> dict[str | None, Any]:
+    return {field.alias: field.annotation for field in model.model_fields.values()}
+
+
+def _required(annotation: Any) -> Any:
+    return get_args(annotation)[0] if get_origin(annotation) is UnionType else annotation
 
 
 def _metadata_errors(metadata: Json) -> list[FieldError]:
@@ -118,12 +145,8 @@ def _explain(model: type[Model], detail: ErrorDetails) -> str:
 def _model_at(model: type[Model], place: tuple[Segment, ...]) -> type[Model]:
     current: Any = model
     for segment in place:
-        if get_origin(current) in (list, dict):
-            current = get_args(current)[-1]
-        else:
-            current = next(field.annotation for field in current.model_fields.values() if field.alias == segment)
-        if get_origin(current) is UnionType:
-            current = get_args(current)[0]
+        is_container = get_origin(current) in (list, dict)
+        current = _required(get_args(current)[-1] if is_container else _fields_of(current)[str(segment)])
     found: type[Model] = current
     return found
 

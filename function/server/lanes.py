@@ -32,6 +32,8 @@ _COPIES_OF_REQUEST = 8
 # What quick calls may use before the slow one goes on for a tick.
 _SHARE_SECONDS = 0.02
 _TICKS_PER_COLLECTION = 3
+# About what can be parsed and answered within the allowance.
+_SLOW_BYTES = 2 * MIB
 _MOST_SLOW_XRS = 4096
 
 
@@ -118,7 +120,9 @@ class Lanes:
         Its input must be slow now too: this XR may have been slow only once, as the first with that input.
         """
         is_running = self._slow_call is not None and self._slow_call.key == call.key
-        return (is_running or call.key in self._slow.by_input) and (call.key, call.xr_key) in self._slow_xrs
+        return (is_running or call.key in self._slow.by_input) and (
+            call.size > _SLOW_BYTES or (call.key, call.xr_key) in self._slow_xrs
+        )
 
     def _remember_slow(self, call: Call) -> None:
         self._watch(call)
