@@ -1,18 +1,24 @@
 """The state of one run of a `GoTemplate` step."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.step.envelope import Request
 from function.step.state import StepRun
-from function.templating.documents import OutputDocument
-from function.templating.rendering import Rendering
 from function.values import Json
 from function.values.document import ABSENT, Document, Readable
 from function.values.fieldpath import FieldPath
 from function.values.proto.wire import WireDocument
+
+# The tools ask whether any run is one of these, which must not load the template engine.
+if TYPE_CHECKING:
+    from function.templating.documents import OutputDocument
+    from function.templating.rendering import Rendering
 
 
 @dataclass(slots=True)

@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
 
-from function.schema.keywords import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, TAKES, Path, Schema, canonical
-from function.schema.validation.cel import broken_rules
+from function.schema.keywords import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    RULES,
+    TAKES,
+    Path,
+    Schema,
+    canonical,
+)
 from function.schema.validation.fields import as_schema, schema_of
 from function.schema.validation.model import UNCHECKED, UNKNOWN, UNKNOWN_KEY, Finding, is_known
 from function.values import Json
@@ -40,7 +49,11 @@ def validate(value: Json, schema: Schema, old: Json = None, path: Path = ()) -> 
     for branch in schema.get("allOf", ()):
         yield from validate(value, branch, None, path)
     yield from (Finding(kind, path, message, value, schema) for kind, message in _alternatives(value, schema))
-    yield from broken_rules(value, schema, old, path)
+    if RULES in schema:
+        # Most schemas have no rules, and the evaluator is slow to load.
+        from function.schema.validation.cel import broken_rules
+
+        yield from broken_rules(value, schema, old, path)
 
 
 def _is_of_type(value: Json, name: str) -> bool:

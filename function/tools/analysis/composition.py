@@ -15,7 +15,6 @@ from function.schema.machinery import FORMER_FIELDS
 from function.schema.validation.fields import of_object
 from function.step.kind import Compiled, StepKind
 from function.step.notices import Mistake, placed
-from function.templating.plan import Plan as TemplatePlan
 from function.tools.analysis import rules
 from function.tools.analysis.access import is_out_of_scope, needs_role
 from function.tools.analysis.context import InputCheck, Kind, StepCheck
@@ -23,12 +22,11 @@ from function.tools.analysis.functions import check_function
 from function.tools.analysis.own_fields import check_own_fields
 from function.tools.analysis.plan.step import check_config_labels, check_step
 from function.tools.analysis.repository import Repository
-from function.tools.analysis.templates.step import check_template, composed_kinds
 from function.tools.analysis.values import written_object
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
 from function.tools.pipeline.composition import Composition, Step, load_composition
-from function.tools.pipeline.functions import Functions
+from function.tools.pipeline.functions import TEMPLATING, Functions, builtin_kind
 from function.tools.report.findings import Finding, Rule
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.tools.schemas.catalog import Schemas
@@ -150,7 +148,12 @@ class _Checker:
             later = zip(steps[position + 1 :], compiled[position + 1 :], strict=True)
             foreign = [each for each, other in later if not isinstance(other, Plan | ConfigsPlan)]
             auto_ready = [_is_auto_ready(each, self._repository) for each in foreign]
-            if isinstance(plan, TemplatePlan):
+            if plan and builtin_kind(step) == TEMPLATING:
+                # A Composition with no template need not load their engine.
+                from function.templating.plan import Plan as TemplatePlan
+                from function.tools.analysis.templates.step import check_template, composed_kinds
+
+                assert isinstance(plan, TemplatePlan)
                 self._findings += check_template(plan, written, xr)
                 for kind, keys, location in composed_kinds(plan, written, xr):
                     self._check_access(kind, xr, keys, location, is_final=all(auto_ready))

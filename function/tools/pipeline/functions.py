@@ -13,15 +13,12 @@ from function.server.templates_dir import TemplatesDir
 from function.step.kind import Compiled
 from function.step.notices import Code, FatalError, Notice
 from function.step.state import StepRun
-from function.templating.plan import Plan as TemplatePlan
 from function.templating.state import TemplateRun
 from function.tools.files.documents import Document
 from function.tools.pipeline.advice import FLAGS, Advice
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.remote.containers import Containers, StartError
 from function.tools.pipeline.remote.runtimes import RUNTIME, Runtime
-from function.tools.pipeline.templates.failure import FailedTemplate
-from function.tools.pipeline.templates.misprints import may_have_misprints, misprints
 from function.values.errors import BadValueError
 from function.values.hints import did_you_mean, quote
 
@@ -128,11 +125,18 @@ class Functions:
         # So that each step draws random values of its own.
         request.meta.tag = step.name
         answer = self._engine.answer(request, reconcile)
-        if fnv1.SEVERITY_FATAL in answer.severities() and builtin_kind(step) == TEMPLATING:
+        if builtin_kind(step) != TEMPLATING:
+            return answer
+        # A pipeline with no template need not load their engine.
+        from function.templating.plan import Plan as TemplatePlan
+        from function.tools.pipeline.templates.failure import FailedTemplate
+        from function.tools.pipeline.templates.misprints import may_have_misprints, misprints
+
+        if fnv1.SEVERITY_FATAL in answer.severities():
             plan = None if answer.notices[0].code is Code.INVALID_INPUT else self._plan(step)
             if isinstance(plan, TemplatePlan):
                 return FailedTemplate(answer.response, answer.notices, plan, request, self._host, reconcile)
-        if may_have_misprints(answer.wire) and builtin_kind(step) == TEMPLATING:
+        if may_have_misprints(answer.wire):
             run = answer.run or self._tracer.answer(request, reconcile).run
             if isinstance(run, TemplateRun):
                 return replace(answer, notices=[*answer.notices, *misprints(run)])

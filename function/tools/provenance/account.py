@@ -13,7 +13,6 @@ from function.kube.crossplane import ENVIRONMENT_KEY
 from function.kube.health import health
 from function.step.state import StepRun
 from function.step.trace import Side
-from function.templating.objects import READY
 from function.templating.state import TemplateRun
 from function.tools.pipeline.composition import Step
 from function.tools.pipeline.functions import ENVIRONMENT_CONFIGS, builtin_kind, plan_of
@@ -38,7 +37,6 @@ from function.tools.provenance.model import (
 from function.tools.provenance.notes import About, Notes
 from function.tools.provenance.origins import Origins
 from function.tools.provenance.outcomes import condition_origins
-from function.tools.provenance.templates import TemplateOrigins
 from function.values import Json
 from function.values.fieldpath import format_path
 from function.values.hints import quote
@@ -100,6 +98,10 @@ class _Account:
         self._conditions.update(condition_origins(origins))
 
     def follow_template(self, step: Step, run: TemplateRun) -> None:
+        # A pipeline with no template need not load their engine.
+        from function.templating.objects import READY
+        from function.tools.provenance.templates import TemplateOrigins
+
         origins = TemplateOrigins(step, run)
         for name, composed in run.composed.items():
             origins.record(self._ledgers[name], [composed.document], composed.document.value)

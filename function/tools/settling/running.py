@@ -7,11 +7,7 @@ from function.tools.pipeline.inputs import FailedRunError, Inputs
 from function.tools.pipeline.runner import Outcome
 from function.tools.report.problems import FatalError, Problem
 from function.tools.schemas.catalog import Schemas
-from function.tools.settling.judging.doubts import Doubts
-from function.tools.settling.nesting import with_nested
-from function.tools.settling.settler import Settler
 from function.tools.settling.stand_in.given import Given
-from function.tools.settling.story import story, troubles
 from function.values.hints import did_you_mean, quote
 
 
@@ -44,6 +40,12 @@ def run(inputs: Inputs, settling: Settling, schemas: Schemas) -> Ending:
     given, pipeline = Given().add(loaded.observed), loaded.pipeline
     ending, doubt = Ending(Outcome({})), ""
     if settling:
+        # Loading these takes longer than one reconcile.
+        from function.tools.settling.judging.doubts import Doubts
+        from function.tools.settling.nesting import with_nested
+        from function.tools.settling.settler import Settler
+        from function.tools.settling.story import story, troubles
+
         settler = with_nested(Settler(pipeline, schemas, loaded.context), settling.recursive)
         settlement = settler.settle(loaded.xr, given)
         last, nested = settlement.last, [each for _, each in settlement.nested()]
