@@ -8,7 +8,7 @@ import pytest
 from function.tools.files.documents import Reader
 from function.tools.files.writer import to_yaml
 from function.tools.testing.report import UNLIMITED, text_report
-from function.tools.testing.running import Session
+from function.tools.testing.running import SuiteRunner
 from tests.paths import ROOT
 
 FOLDERS = sorted(path.parent for path in (ROOT / "example").glob("*/composition.yaml"))
@@ -17,10 +17,10 @@ each_example = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: fol
 
 @each_example
 def test_an_example_passes_with_full_coverage(folder):
-    session = Session()
-    results = session.run([str(folder)])
+    runner = SuiteRunner()
+    results = runner.run([str(folder)])
     assert all(result.passed for result in results), text_report(results, [], None, UNLIMITED)
-    assert [covered.gaps() for covered in session.coverage.compositions.values()] == [[]]
+    assert [covered.gaps() for covered in runner.coverage.compositions.values()] == [[]]
 
 
 def breakages(part):
@@ -48,12 +48,12 @@ def test_breaking_any_one_part_fails_a_test(folder, tmp_path):
 
     def passes():
         (tmp_path / "composition.yaml").write_text(to_yaml([composition.value]))
-        session = Session()
+        runner = SuiteRunner()
 
         def all_passed(_=None):
-            return all(result.passed for result in session.results)
+            return all(result.passed for result in runner.results)
 
-        session.run([str(tmp_path)], lambda jobs: takewhile(all_passed, jobs))
+        runner.run([str(tmp_path)], lambda jobs: takewhile(all_passed, jobs))
         return all_passed()
 
     assert passes()
