@@ -10,8 +10,8 @@ from function.expressions.kinds import NONE, Optional
 from function.expressions.model import EvaluationError
 from function.expressions.overloads import define
 from function.values.errors import BadSyntaxError
-from function.values.go.regexp import Regexp
-from function.values.go.strings import Builder, from_bytes, valid_utf8
+from function.values.go.regexp import Regexp, replace_matches
+from function.values.go.strings import from_bytes, valid_utf8
 from function.values.work import spend
 
 PATTERN_TAKERS = frozenset(("matches", "find", "findAll", "regex.extract", "regex.extractAll", "regex.replace"))
@@ -35,22 +35,13 @@ class _Scanner(Regexp):
             search = re2.compile(self._compiled.pattern.removeprefix(rb"\A"), self._compiled.options).match
             re2.purge()
         steps = self._compiled.programsize * (1 + self.groups // 16)
-        position, last_end = 0, -1
-        while position <= len(data):
+
+        def counted_search(data: bytes, position: int) -> object:
             # Any search may read to the end of the text before it settles on a short match.
             spend(_MATCH_WORK + self.groups + (len(data) - position) * steps // _STEPS_PER_UNIT)
-            match = search(data, position)
-            if match is None:
-                return
-            spans = [match.span(self._whole_match + group) for group in range(self.groups + 1)]
-            start, end = spans[0]
-            if end != last_end:  # As in Go, an empty match just after another does not count.
-                yield spans
-            position = last_end = end
-            if start == end:
-                position += 1
-                while position < len(data) and data[position] & 0xC0 == 0x80:
-                    position += 1
+            return search(data, position)
+
+        yield from self._each_match(data, counted_search)
 
 
 class LiteralPattern(str):
@@ -115,16 +106,7 @@ def _extract_all(text: str, pattern: str) -> list[str]:
 def _replace(text: str, pattern: str, replacement: str, limit: int = -1) -> str:
     regexp, data = _compiled(pattern), valid_utf8(text).encode()
     pieces = _parse_replacement(replacement, regexp.groups)
-    out = Builder()
-    position = 0
-    for spans in islice(regexp.scan(data), None if limit < 0 else limit):
-        spend(len(pieces))
-        out.write(from_bytes(data[position : spans[0][0]]))
-        for piece in pieces:
-            out.write(piece if isinstance(piece, str) else from_bytes(data[slice(*spans[piece])]))
-        position = spans[0][1]
-    out.write(from_bytes(data[position:]))
-    return out.text()
+    return replace_matches(data, islice(regexp.scan(data), None if limit < 0 else limit), pieces)
 
 
 def _parse_replacement(replacement: str, groups: int) -> list[str | int]:

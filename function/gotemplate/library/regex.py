@@ -10,8 +10,8 @@ from function.gotemplate.kinds import NilStrings, Strings
 from function.gotemplate.run import Run
 from function.values.cache import Cache
 from function.values.errors import BadSyntaxError
-from function.values.go.regexp import Regexp
-from function.values.go.strings import Builder, from_bytes, valid_utf8
+from function.values.go.regexp import Regexp, replace_matches
+from function.values.go.strings import from_bytes, valid_utf8
 from function.values.limits import MIB
 from function.values.work import Budget, spend
 
@@ -75,16 +75,8 @@ define("regexQuoteMeta", "string")(lambda value: value.translate(_SPECIAL))
 
 
 def _replaced(regexp: Regexp, subject: str, replacement: list[str | int]) -> str:
-    """A number in the replacement stands for that group."""
-    data, position, out = valid_utf8(subject).encode(), 0, Builder()
-    for spans in regexp.find_all(data):
-        spend(len(replacement))
-        out.write(from_bytes(data[position : spans[0][0]]))
-        for part in replacement:
-            out.write(part if isinstance(part, str) else from_bytes(data[slice(*spans[part])]))
-        position = spans[0][1]
-    out.write(from_bytes(data[position:]))
-    return out.text()
+    data = valid_utf8(subject).encode()
+    return replace_matches(data, regexp.find_all(data), replacement)
 
 
 def _referred(regexp: Regexp, name: str) -> str | int:

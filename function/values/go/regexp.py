@@ -1,14 +1,14 @@
 """Go's regular expressions, run by RE2 in linear time and bounded memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import re2
 
 from function.values.errors import BadSyntaxError, LimitError
 from function.values.go.regexp_syntax import translate
-from function.values.go.strings import from_bytes, rejoined, to_bytes, valid_utf8
+from function.values.go.strings import Builder, from_bytes, rejoined, to_bytes, valid_utf8
 from function.values.limits import MIB
 from function.values.work import retain, spend, spend_on_text
 
@@ -70,8 +70,8 @@ class Regexp:
 
     def find_all(self, data: bytes) -> Iterator[list[tuple[int, int]]]:
         """FindAllSubmatchIndex on valid UTF-8: the spans of each match and its groups, (-1, -1) for one unused."""
-        position, last_end = 0, -1
         if self._literal:
+            position = 0
             # As when splitting at dots. A call of RE2 costs many times more than finding them.
             spend(_CALL_WORK + len(data) * self._steps // _STEPS_PER_UNIT)
             while (start := data.find(self._literal, position)) >= 0:
@@ -79,9 +79,18 @@ class Regexp:
                 position = start + len(self._literal)
                 yield [(start, position)]
             return
-        groups = range(self._whole_match, self._whole_match + self.groups + 1)
-        while position <= len(data) and (match := self._search(data, position)):
+        yield from self._each_match(data, self._search_with_groups)
+
+    def _search_with_groups(self, data: bytes, position: int) -> Any:
+        if match := self._search(data, position):
             spend(self.groups)
+        return match
+
+    def _each_match(self, data: bytes, search: Callable[[bytes, int], Any]) -> Iterator[list[tuple[int, int]]]:
+        """`search` counts its own work. As in Go, an empty match just after another does not count."""
+        position, last_end = 0, -1
+        groups = range(self._whole_match, self._whole_match + self.groups + 1)
+        while position <= len(data) and (match := search(data, position)):
             spans = list(map(match.span, groups))
             start, end = spans[0]
             if start < end or start != last_end:
@@ -128,3 +137,16 @@ def _compile(pattern: str) -> Any:
             retain(budget // 4)  # Its caches seldom fill.
             return compiled
     raise BadSyntaxError("the regexp is too large once compiled: the limit is 8 MiB, so use smaller repeat counts")
+
+
+def replace_matches(data: bytes, matches: Iterable[list[tuple[int, int]]], replacement: list[str | int]) -> str:
+    """The text with each match replaced. A number in the replacement stands for that group."""
+    position, out = 0, Builder()
+    for spans in matches:
+        spend(len(replacement))
+        out.write(from_bytes(data[position : spans[0][0]]))
+        for part in replacement:
+            out.write(part if isinstance(part, str) else from_bytes(data[slice(*spans[part])]))
+        position = spans[0][1]
+    out.write(from_bytes(data[position:]))
+    return out.text()
