@@ -4,16 +4,15 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from function.kube.objects import STATUS
 from function.values import Json
 from function.values.document import ABSENT
-from function.values.fieldpath import FieldPath
 from function.values.go.json import whole_as_int
 from function.values.proto.structs import decode_list
 from function.values.proto.wire import WireDocument
 from function.values.work import Budget, spend
 
-_STATUS = FieldPath.of("status")
-_CONDITIONS = _STATUS.child("conditions")
+_CONDITIONS = STATUS.child("conditions")
 _LONGEST_REMEMBERED = 1024
 _TEXT_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
 _TIMESTAMP = re.compile(
@@ -31,7 +30,7 @@ def condition_status(resource: WireDocument, wanted_type: str) -> str:
     if wire:
         return _remembered_status(wire, wanted_type)
     listless = resource.peek(_CONDITIONS) in (ABSENT, None, [])
-    return "Unknown" if listless and isinstance(resource.peek(_STATUS), dict | None) else ""
+    return "Unknown" if listless and isinstance(resource.peek(STATUS), dict | None) else ""
 
 
 def find_condition(resource: WireDocument, wanted_type: str) -> dict[str, Json] | None:

@@ -6,12 +6,14 @@ from function.values.fieldpath import FieldPath
 API_VERSION = FieldPath.of("apiVersion")
 KIND = FieldPath.of("kind")
 METADATA = FieldPath.of("metadata")
+STATUS = FieldPath.of("status")
 NAME = METADATA.child("name")
 NAMESPACE = METADATA.child("namespace")
 LABELS = METADATA.child("labels")
 ANNOTATIONS = METADATA.child("annotations")
 TEMPLATE_ANNOTATION = "patchwork.fn.crossplane.io/template"
 """On a resource with `forEach` or `resourceName`: its template's name."""
+TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
 PROTECTED = ANNOTATIONS.child("patchwork.fn.crossplane.io/protected")
 """On a resource: "true" if it is kept when nothing desires it."""
 ALLOW_DELETION = ANNOTATIONS.child("patchwork.fn.crossplane.io/allow-deletion")

@@ -21,7 +21,7 @@ from function.step.state import MESSAGE_WORK, StepRun
 from function.step.trace import Side
 from function.values import Json
 from function.values.document import Document
-from function.values.fieldpath import FieldPath
+from function.values.fieldpath import ROOT, FieldPath
 from function.values.proto.structs import decode_map
 from function.values.proto.wire import WireDocument
 from function.values.work import spend
@@ -62,6 +62,10 @@ class Kept:
     """By their keys. ROOT stands for the whole resource."""
     because: KeptBecause = KeptBecause.FIELD_WAITS
     template: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        return ROOT.key in self.paths
 
     def overlaps(self, path: FieldPath) -> bool:
         spend(len(self.paths))

@@ -56,7 +56,7 @@ class Origins:
             place, readings = self._descend(body, place, leaf, write.resource)
         elif write.cause is Cause.STATUS:
             place, readings = self._descend(self.plan.status, place, leaf[1:], "")
-        elif write.cause is Cause.KEPT and (kept := self.run.kept.get(write.resource)) and "" in kept.paths:
+        elif write.cause is Cause.KEPT and (kept := self.run.kept.get(write.resource)) and kept.is_whole:
             detail = f"kept, since {WHY_KEPT[kept.because]}"
         elif write.cause is Cause.KEPT:
             waits = [each for each in self.run.waits if each.place == place]

@@ -106,7 +106,7 @@ def _must_stay(run: Run, fetcher: Fetcher, usage: Readable, by: str, of: str) ->
     """For a Usage that the step no longer composes."""
     if run.is_desired(by):
         # Whether the two still go together is not known while one of them is kept.
-        is_kept = any(each in run.kept and "" in run.kept[each].paths for each in (by, of))
+        is_kept = any(each in run.kept and run.kept[each].is_whole for each in (by, of))
         return is_kept and (run.is_desired(of) or of not in run.live)
     if by in run.live:
         return True

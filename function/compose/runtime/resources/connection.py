@@ -13,7 +13,7 @@ from function.compose.runtime.resources.patching import SWITCHED_OFF, PatchError
 from function.compose.runtime.state import Composed, Run
 from function.expressions.model import PendingError
 from function.kube.crossplane import is_modern
-from function.kube.objects import NAME, NAMESPACE
+from function.kube.objects import NAME, NAMESPACE, STATUS
 from function.step.notices import Code, FatalError, Place
 from function.step.trace import Cause
 from function.values import Json
@@ -25,7 +25,6 @@ from function.values.hints import quote
 from function.values.work import spend_on_text
 
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
-_STATUS = FieldPath.of("status")
 _IDENTITY = ("name", "namespace")
 
 
@@ -50,7 +49,7 @@ def _awaits_status(run: Run, detail: ConnectionDetail, name: str) -> bool:
     paths = [detail.path.segments] if detail.path else []
     paths += [each.path for each in detail.expression.program.references] if detail.expression else []
     observed = run.observed(name)
-    return any(path[:1] == ("status",) for path in paths) and not (observed and observed.exists(_STATUS))
+    return any(path[:1] == ("status",) for path in paths) and not (observed and observed.exists(STATUS))
 
 
 def keep_details(run: Run, template: Template, *, replacing: bool = False) -> None:

@@ -8,11 +8,10 @@ from function.compose.runtime.resources.instances import ConditionResult
 from function.compose.runtime.state import Run
 from function.compose.runtime.waiting.kept_fields import keep_xr_field
 from function.expressions.model import PendingError
+from function.kube.objects import STATUS
 from function.step.trace import Cause
 from function.values.fieldpath import FieldPath
 from function.values.merge import overlay
-
-_STATUS = FieldPath.of("status")
 
 
 def write_status(run: Run, template: Node, step: ConditionResult) -> None:
@@ -23,7 +22,7 @@ def write_status(run: Run, template: Node, step: ConditionResult) -> None:
         return
     filler = Filler(run.scope)
     if status := filler.fill(template, ("status",)):
-        run.desired_xr.set(_STATUS, overlay(run.desired_xr.peek(_STATUS), status))
+        run.desired_xr.set(STATUS, overlay(run.desired_xr.peek(STATUS), status))
         if run.trace:
             run.trace.wrote(run.desired_xr, "", Cause.STATUS, ("status",))
     for keys, error in filler.waiting:

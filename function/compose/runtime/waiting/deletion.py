@@ -8,15 +8,14 @@ from function.compose.runtime.resources.connection import secret_name
 from function.compose.runtime.resources.instances import Instances
 from function.compose.runtime.state import KeptBecause, LiveOwners, Run
 from function.compose.runtime.waiting.kept_resources import keep_resource
-from function.kube.objects import ANNOTATIONS, KIND, TEMPLATE_ANNOTATION
+from function.kube.objects import KIND, TEMPLATE
 from function.kube.wrapping import WRAPPED_KIND, inside
 from function.step.notices import Code
 from function.values.document import Readable
 from function.values.hints import quote
 from function.values.work import spend
 
-_TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
-_WRAPPED_TEMPLATE = inside(_TEMPLATE)
+_WRAPPED_TEMPLATE = inside(TEMPLATE)
 
 
 def keep_dropped(run: Run, template: Template, instances: Instances) -> bool:
@@ -58,7 +57,7 @@ def warn_of_dropped(run: Run) -> None:
 
 
 def template_name_of(observed: Readable) -> str:
-    return observed.text(_TEMPLATE) or observed.text(_WRAPPED_TEMPLATE)
+    return observed.text(TEMPLATE) or observed.text(_WRAPPED_TEMPLATE)
 
 
 def is_wrapped(run: Run, template: Template, name: str) -> bool:

@@ -1,6 +1,7 @@
 """Keeping a whole resource as it was last applied."""
 
 from contextlib import suppress
+from functools import partial
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -14,7 +15,7 @@ from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
 from function.kube.applied import Written
 from function.kube.conditions import find_condition
 from function.kube.health import health
-from function.kube.objects import ANNOTATIONS, API_VERSION, KIND, PROTECTED, TEMPLATE_ANNOTATION
+from function.kube.objects import API_VERSION, KIND, PROTECTED, TEMPLATE
 from function.kube.pausing import FOR_PROVIDER
 from function.kube.wrapping import WRAPPED_KIND, inside
 from function.step.notices import FatalError, Place
@@ -24,8 +25,6 @@ from function.values.document import ABSENT, Document
 from function.values.fieldpath import ROOT, FieldPath
 from function.values.merge import same_json
 from function.values.work import spend
-
-_TEMPLATE = ANNOTATIONS.child(TEMPLATE_ANNOTATION)
 
 
 def protect(run: Run, template: Template, name: str, desired: Document) -> None:
@@ -58,12 +57,12 @@ def keep_if_version_changes(run: Run, composed: Composed, template: Template | N
 def resume_kept(run: Run, mutation: Mutation, composed: Composed) -> None:
     """Take back what an author's mutation for pausing wrote. A kept resource would otherwise stay paused."""
     kept, desired = run.kept.get(composed.name), composed.desired
-    if not (kept and ROOT.key in kept.paths and isinstance(mutation.value, Constant)):
+    if not (kept and kept.is_whole and isinstance(mutation.value, Constant)):
         return
     template = run.plan.by_name.get(kept.template)
     for path in desired.expand(mutation.path):
         if same_json(desired.peek(path), mutation.value.value):
-            own = _written(run, template, path) if template and template.defines else Written.UNKNOWN
+            own = _written(run, template, path)
             # A wait ends, and then the value is known. A protected resource may be kept for good.
             if own is ABSENT or (isinstance(own, Written) and kept.because is KeptBecause.PROTECTED):
                 desired.remove(path)
@@ -73,14 +72,11 @@ def resume_kept(run: Run, mutation: Mutation, composed: Composed) -> None:
 
 
 def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwrapped: bool) -> Document:
-    def written(path: FieldPath) -> Json:
-        return _written(run, template, path) if template and template.defines else Written.UNKNOWN
-
-    desired = run.last_applied(name).to_keep(written, unwrapped=unwrapped)
+    desired = run.last_applied(name).to_keep(partial(_written, run, template), unwrapped=unwrapped)
     if run.trace:
         run.trace.wrote(desired, name, Cause.KEPT, place)
     # One that is kept only because it may be the template's is not the template's to protect.
-    if template and template.protect and (desired.text(_TEMPLATE) or name) == template.name:
+    if template and template.protect and (desired.text(TEMPLATE) or name) == template.name:
         protect(run, template, name, desired)
     return desired
 
@@ -99,8 +95,10 @@ def _readiness(run: Run, name: str, template: Template | None) -> fnv1.Ready:
     return fnv1.READY_TRUE if (is_ready if healthy is None else healthy) else fnv1.READY_UNSPECIFIED
 
 
-def _written(run: Run, template: Template, path: FieldPath) -> Json:
+def _written(run: Run, template: Template | None, path: FieldPath) -> Json:
     """What the template is known to write at the path, without rendering it."""
+    if not (template and template.defines):
+        return Written.UNKNOWN
     spend(len(template.patches))
     value = _in_node(template.body or Constant(template.base), path)
     for patch in template.patches:

@@ -11,12 +11,11 @@ from function.kube import usages
 from function.kube.conditions import find_condition
 from function.kube.crossplane import COMPOSED_CONDITION
 from function.kube.objects import ALLOW_DELETION
-from function.step.held_back import WAITING_KEY
+from function.step.held_back import WAITING_KEY, waits_by_step
 from function.step.notices import Code
 from function.values import Json
 from function.values.hints import name_some, quote
 from function.values.proto.encode import Encoder
-from function.values.proto.structs import decode_map
 from function.values.work import spend
 
 # Crossplane gives the last to every condition when a result is fatal.
@@ -109,13 +108,7 @@ def _is_stale(run: Run) -> bool:
 
 def _earlier(run: Run) -> dict[str, list[dict[str, Json]]]:
     """Crossplane feeds a step its own context when it calls again, so this step's own entry is dropped."""
-    fields = run.context.fields
-    steps = decode_map(fields[WAITING_KEY].struct_value) if WAITING_KEY in fields else {}
-    return {
-        step: [wait for wait in waits if type(wait) is dict]
-        for step, waits in steps.items()
-        if step != run.plan.identity and type(waits) is list
-    }
+    return {step: waits for step, waits in waits_by_step(run).items() if step != run.plan.identity}
 
 
 def _own_waits(run: Run) -> list[dict[str, Json]]:
