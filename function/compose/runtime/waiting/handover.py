@@ -1,21 +1,18 @@
 """What one step tells the later ones, through the context: what is kept, and what the environment still lacks."""
 
-import hashlib
-import json
 from collections.abc import Iterator
 
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import Kept, KeptBecause, Run
-from function.kube.wrapping import MANIFEST
+from function.compose.runtime.waiting.report import describe_waits
+from function.step.kept import KEPT_KEY, digest_of, is_kept_copy
 from function.values import Json, limits
 from function.values.fieldpath import FieldPath
 from function.values.go.json import whole_as_int
 from function.values.proto.encode import Encoder
 from function.values.proto.structs import decode_map
 
-KEPT_KEY = "patchwork.fn.crossplane.io/kept"
-"""It has `resources`, by name, each `{paths, because, template, digest}`; and `environment`, a list of `{step, path,
-for}`, which has no `for` if the patch was only skipped."""
+__all__ = ["KEPT_KEY", "hand_over", "take_over"]
 
 _REASONS = {each.value: each for each in KeptBecause}
 
@@ -44,7 +41,8 @@ def hand_over(run: Run) -> None:
     resources = {name: _entry(run, name, kept) for name, kept in sorted(run.kept.items())}
     environment = list(_environment(run))
     if resources or environment:
-        told = {"resources": resources, "environment": environment}
+        waiting = describe_waits(run) if any("digest" in each for each in resources.values()) else ""
+        told = {"resources": resources, "environment": environment, "waiting": waiting}
         run.context.fields[KEPT_KEY].struct_value = Encoder().struct({key: told[key] for key in told if told[key]})
     elif KEPT_KEY in run.context.fields:
         del run.context.fields[KEPT_KEY]
@@ -54,7 +52,7 @@ def _entry(run: Run, name: str, kept: Kept) -> dict[str, Json]:
     paths = [list(path.segments) for path in kept.paths.values()]
     entry = {"paths": paths, "because": kept.because.value, "template": kept.template}
     if kept.because is KeptBecause.PROTECTED and (composed := run.desired(name)):
-        entry["digest"] = _digest(composed.desired.data)
+        entry["digest"] = digest_of(composed.desired.data)
     return entry
 
 
@@ -72,14 +70,7 @@ def _environment(run: Run) -> Iterator[dict[str, Json]]:
 def _still_kept(run: Run, name: str, digest: Json) -> bool:
     """Every protected resource of a later step is kept until that step defines it, and it may be another function."""
     composed = run.desired(name)
-    if composed is None or digest is None:
-        return composed is not None
-    inner = composed.desired.peek(MANIFEST)
-    return digest == _digest(composed.desired.data) or (type(inner) is dict and digest == _digest(inner))
-
-
-def _digest(resource: Json) -> str:
-    return hashlib.sha256(json.dumps(whole_as_int(resource), sort_keys=True).encode()).hexdigest()[:16]
+    return composed is not None and (digest is None or is_kept_copy(composed.desired, digest))
 
 
 def _path(segments: Json) -> FieldPath | None:

@@ -5,13 +5,12 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from function.compose.runtime.expressions.awaited import is_unwritten
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import KeptBecause, Run
-from function.compose.runtime.waiting.handover import KEPT_KEY
 from function.expressions.model import PendingError
 from function.kube import usages
 from function.kube.conditions import find_condition
 from function.kube.crossplane import COMPOSED_CONDITION
-from function.kube.objects import ALLOW_DELETION
 from function.step.held_back import WAITING_KEY, waits_by_step
+from function.step.kept import KEPT_KEY, MOST_TOLD, set_composed
 from function.step.notices import Code
 from function.values import Json
 from function.values.hints import name_some, quote
@@ -20,7 +19,6 @@ from function.values.work import spend
 
 # Crossplane gives the last to every condition when a result is fatal.
 _REASONS_TO_CLEAR = ("Waiting", "Protected", "Invalid", "FatalError")
-_MOST_TOLD = 30
 _MOST_AWAITED = 3
 
 
@@ -46,19 +44,22 @@ def report_waiting(run: Run) -> None:
         run.context.fields[WAITING_KEY].struct_value = Encoder().struct(steps)
     elif WAITING_KEY in run.context.fields:
         del run.context.fields[WAITING_KEY]
+    if any(wait.get("held") for waits in steps.values() for wait in waits):
+        run.response.desired.composite.ready = fnv1.READY_FALSE
+    set_composed(run.response, protected, _describe_all(run, steps, in_use) if steps or in_use else "")
+
+
+def describe_waits(run: Run) -> str:
+    """What `report_waiting` has said of all but the protected resources."""
+    return _describe_all(run, waits_by_step(run), _in_use(run))
+
+
+def _describe_all(run: Run, steps: dict[str, list[dict[str, Json]]], in_use: list[str]) -> str:
     waits = [wait for _, each in sorted(steps.items()) for wait in each]
     waits += [{"resource": name, "for": "its dependants and Usages to go, before it is deleted"} for name in in_use]
-    if any(wait.get("held") for wait in waits):
-        run.response.desired.composite.ready = fnv1.READY_FALSE
-    condition = run.response.conditions.add(type=COMPOSED_CONDITION, target=fnv1.TARGET_COMPOSITE_AND_CLAIM)
-    if not (waits or protected):
-        condition.status, condition.reason = fnv1.STATUS_CONDITION_TRUE, "Complete"
-        return
-    told = [_describe(run, wait) for wait in waits[:_MOST_TOLD]]
+    told = [_describe(run, wait) for wait in waits[:MOST_TOLD]]
     untold = len(waits) - len(told)
-    waiting = "; ".join(told + [f"and {untold} more"] * (untold > 0))
-    condition.status, condition.reason = fnv1.STATUS_CONDITION_FALSE, "Protected" if protected else "Waiting"
-    condition.message = f"{_describe_protected(protected)} {waiting}".strip()
+    return "; ".join(told + [f"and {untold} more"] * (untold > 0))
 
 
 def _protected(run: Run) -> list[str]:
@@ -77,17 +78,6 @@ def _describe(run: Run, wait: dict[str, Json]) -> str:
     if names := sorted(name for name, kept in run.kept.items() if (kept.because, kept.template) == whose):
         return f"{text}, and keeps {name_some(names)} as last applied"
     return text
-
-
-def _describe_protected(names: list[str]) -> str:
-    if not names:
-        return ""
-    are, them = ("is", "it") if len(names) == 1 else ("are", "them")
-    return (
-        f"{name_some(names, most=_MOST_TOLD)} {are} protected, and so {are} kept although no longer desired. "
-        f"To delete {them}, apply the template once without protect, or name {them} in the XR's annotation "
-        f"{ALLOW_DELETION.last}."
-    )
 
 
 def _earlier_may_have_said(run: Run) -> bool:
