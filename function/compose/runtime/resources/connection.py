@@ -9,23 +9,28 @@ from function.compose.plan.patches import WhenAbsent
 from function.compose.plan.resources import ConnectionDetail, Template
 from function.compose.runtime.expressions.evaluate import Scope
 from function.compose.runtime.expressions.live import evaluate_on_live
+from function.compose.runtime.policy.enforcing import make_way
 from function.compose.runtime.resources.patching import SWITCHED_OFF, PatchError, patcher, require
 from function.compose.runtime.state import Composed, Run
 from function.expressions.model import PendingError
 from function.kube.crossplane import is_modern
-from function.kube.objects import NAME, NAMESPACE, STATUS
+from function.kube.objects import ANNOTATIONS, NAME, NAMESPACE, PROTECTED, STATUS
+from function.kube.wrapping import inside
 from function.step.notices import Code, FatalError, Place
 from function.step.trace import Cause
 from function.values import Json
-from function.values.document import ABSENT, Document
+from function.values.document import ABSENT, Document, Readable
 from function.values.fieldpath import FieldPath
 from function.values.go import json as gojson
 from function.values.go.strings import to_bytes
 from function.values.hints import quote
-from function.values.work import spend_on_text
+from function.values.work import spend, spend_on_text
 
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
 _IDENTITY = ("name", "namespace")
+_GIVEN = ANNOTATIONS.child("patchwork.fn.crossplane.io/connection-details")
+"""On a protected resource: the details that it gives the XR, with commas between them."""
+_PROTECTED_BYTES = str(PROTECTED.last).encode()
 
 
 def gather_details(run: Run, template: Template, name: str, scope: Scope, *, is_ready: bool) -> None:
@@ -59,6 +64,53 @@ def keep_details(run: Run, template: Template, *, replacing: bool = False) -> No
         if (replacing or detail.name not in details) and (value := _published(run, detail.name)) is not None:
             spend_on_text(len(value))
             details[detail.name] = value
+
+
+def name_details(run: Run, template: Template, name: str, desired: Document) -> None:
+    """Write on a protected resource which details it gives, since nothing else will say once its template is gone."""
+    if template.protect or _is_protected(run, name):
+        keys = {*_given(desired), *(detail.name for detail in template.connection_details)}
+        make_way(desired, _GIVEN)
+        desired.set(_GIVEN, ",".join(sorted(keys)))
+        if run.trace:
+            run.trace.wrote(desired, name, Cause.METADATA, (*template.place, "connectionDetails"), _GIVEN)
+
+
+def _is_protected(run: Run, name: str) -> bool:
+    """A mutation may protect it, even a later step's. Most are not, and their annotations need not be parsed."""
+    observed = run.observed(name)
+    if observed is None or _PROTECTED_BYTES not in observed.wire:
+        return False
+    return "true" in (observed.text(PROTECTED), observed.text(inside(PROTECTED)))
+
+
+def _given(resource: Readable) -> list[str]:
+    keys = f"{resource.text(_GIVEN)},{resource.text(inside(_GIVEN))}".split(",")
+    spend(len(keys))
+    return list(filter(None, map(str.strip, keys)))
+
+
+def keep_given_details(run: Run, kept: list[Document]) -> None:
+    """Go on publishing what these protected resources gave, unless another gives it. Call after `compose_secret`."""
+    details, added = run.response.desired.composite.connection_details, {}
+    for key in (key for resource in kept for key in _given(resource)):
+        if key not in details and (value := _published(run, key)) is not None:
+            spend_on_text(len(value))
+            details[key] = added[key] = value
+    name = secret_name(run)
+    live = run.observed(name) if added and is_modern(run.xr) else None
+    if live is None:
+        return
+    # It may be a later step's, which knows its name.
+    secret = run.desired(name) or Composed(
+        name, (), Document(_secret(_identity_of(live))), live, fnv1.READY_TRUE, False
+    )
+    for key, value in added.items():
+        make_way(secret.desired, path := FieldPath.of("data", key))
+        secret.desired.set(path, base64.b64encode(value).decode())
+    run.composed[name] = secret
+    if run.trace:
+        run.trace.wrote(secret.desired, name, Cause.SECRET, secret.place)
 
 
 def _detail(run: Run, detail: ConnectionDetail, name: str, scope: Scope) -> bytes | None:
@@ -139,7 +191,15 @@ def _new_secret(run: Run) -> dict[str, Json] | None:
         run.wait(secret_name(run), ("writeConnectionSecretToRef",), error)
         if (observed := run.observed(secret_name(run))) is None:
             return None
-        identity = {"name": observed.text(NAME), "namespace": observed.text(NAMESPACE)}
+        identity = _identity_of(observed)
+    return _secret(identity)
+
+
+def _identity_of(secret: Readable) -> dict[str, str]:
+    return {"name": secret.text(NAME), "namespace": secret.text(NAMESPACE)}
+
+
+def _secret(identity: dict[str, str]) -> dict[str, Json]:
     secret: dict[str, Json] = {"apiVersion": "v1", "kind": "Secret", "type": "connection.crossplane.io/v1alpha1"}
     if metadata := {key: value for key, value in identity.items() if value}:
         secret["metadata"] = metadata

@@ -3,15 +3,17 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.resources import Template
+from function.compose.runtime.expressions.evaluate import Scope
 from function.compose.runtime.expressions.tracked import WaitError
-from function.compose.runtime.resources.connection import keep_details
+from function.compose.runtime.resources.connection import keep_details, name_details
 from function.compose.runtime.resources.instances import Instance, InstanceLister, Instances
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.resources.rendering import keep_patched, render
 from function.compose.runtime.state import KeptBecause, Run
-from function.compose.runtime.waiting.deletion import has_live, is_wrapped, keep_dropped, maybe_patched, warn_of_dropped
+from function.compose.runtime.waiting.deletion import is_wrapped, keep_dropped, maybe_patched, warn_of_dropped
 from function.compose.runtime.waiting.kept_fields import keep_xr_field, outside_lists
 from function.compose.runtime.waiting.kept_resources import keep_resource
+from function.compose.runtime.waiting.skipped import expect, keep_expected, note_skipped
 from function.expressions.model import PendingError
 from function.step.notices import Code, FatalError
 from function.step.trace import Side
@@ -24,10 +26,7 @@ from function.values.work import spend
 def render_templates(run: Run, lister: InstanceLister | None) -> None:
     """`lister` is None for an input in which each template is simply one resource."""
     if lister is None:
-        for template in run.plan.templates:
-            render(run, template, template.name, run.scope)
-            if template.connection_details and run.plan.keeps_published_details and template.name not in run.live:
-                keep_details(run, template)
+        _render_each_once(run)
         return
     makers: dict[str, Template] = {}
     for template in run.plan.templates:
@@ -39,6 +38,8 @@ def render_templates(run: Run, lister: InstanceLister | None) -> None:
                 _claim_name(run, makers, template, instance.name)
             if _is_due(run, lister, template, instance):
                 _render_instance(run, template, instance)
+            if template.connection_details or run.unwritten or run.environment_told:
+                _follow_up(run, template, instance.name, instance.scope)
             if template.for_each and instance.name not in run.live:
                 keep_details(run, template, replacing=True)
         if template.annotated and keep_dropped(run, template, instances):
@@ -46,6 +47,24 @@ def render_templates(run: Run, lister: InstanceLister | None) -> None:
         elif template.connection_details and _lacks_source(run, template, instances):
             keep_details(run, template)
     warn_of_dropped(run)
+
+
+def _render_each_once(run: Run) -> None:
+    for template in run.plan.templates:
+        render(run, template, template.name, run.scope)
+        if template.connection_details or run.unwritten or run.environment_told:
+            _follow_up(run, template, template.name, run.scope)
+            if run.plan.keeps_published_details and template.name not in run.live:
+                keep_details(run, template)
+
+
+def _follow_up(run: Run, template: Template, name: str, scope: Scope) -> None:
+    if run.unwritten:
+        note_skipped(run, template, name)
+    if run.environment_told:
+        keep_expected(run, template, name, scope)
+    if template.connection_details and (composed := run.composed.get(name)):
+        name_details(run, template, name, composed.desired)
 
 
 def _note_absences(run: Run, template: Template, instances: Instances) -> None:
@@ -85,14 +104,14 @@ def _keep_outputs(run: Run, template: Template, pending: PendingError | None) ->
             keep_xr_field(run, patch.place, patch.to_path)
         elif patch.target is Side.ENVIRONMENT and pending:
             run.pending_environment.append((patch.to_path, pending))
+        elif patch.target is Side.ENVIRONMENT:
+            expect(run, patch, template.name)
 
 
 def _lacks_source(run: Run, template: Template, instances: Instances) -> bool:
     """Whether the template has no live resource to take connection details from, though it may have again."""
     if any(instance.name in run.live for instance in instances.desired):
         return False
-    if template.protect and has_live(run, template):
-        return True
     return bool(instances.desired) or instances.unknown or (instances.transient and not template.allow_deletion)
 
 

@@ -10,6 +10,7 @@ from function.compose.plan.mutations import Mutation
 from function.compose.plan.patches import Patch, WhenAbsent
 from function.compose.plan.resources import Template
 from function.compose.runtime.policy.enforcing import make_way
+from function.compose.runtime.resources.connection import name_details
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
 from function.kube.applied import Written
@@ -76,8 +77,11 @@ def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwra
     if run.trace:
         run.trace.wrote(desired, name, Cause.KEPT, place)
     # One that is kept only because it may be the template's is not the template's to protect.
-    if template and template.protect and (desired.text(TEMPLATE) or name) == template.name:
-        protect(run, template, name, desired)
+    if template and (desired.text(TEMPLATE) or name) == template.name:
+        if template.protect:
+            protect(run, template, name, desired)
+        if template.connection_details:
+            name_details(run, template, name, desired)
     return desired
 
 

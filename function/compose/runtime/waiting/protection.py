@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.tracked import WaitError
+from function.compose.runtime.resources.connection import keep_given_details
 from function.compose.runtime.state import KeptBecause, Run
 from function.compose.runtime.waiting.deletion import template_name_of
 from function.compose.runtime.waiting.kept_resources import keep_resource
@@ -25,7 +26,7 @@ _GLOB_WORK = 200
 
 def keep_protected(run: Run) -> None:
     """Call once the step has rendered all that it will. A later step that defines one of them wins."""
-    globs = None
+    globs, kept = None, []
     for name in sorted([name for name in run.live if name not in run.composed and not run.is_desired(name)]):
         observed = run.observed(name)
         assert observed is not None
@@ -36,6 +37,9 @@ def keep_protected(run: Run) -> None:
             spend(len(globs))
             if not any(matches(name) for matches in globs):
                 keep_resource(run, name, _template_of(run, name, observed), KeptBecause.PROTECTED, unwrapped=unwrapped)
+                kept.append(run.composed[name].desired)
+    if kept:
+        keep_given_details(run, kept)
 
 
 def _released(run: Run) -> Iterator[Callable[[str], object]]:

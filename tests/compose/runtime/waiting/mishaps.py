@@ -5,9 +5,10 @@ from collections import Counter
 
 from function.kube.pausing import PAUSED_ANNOTATION
 from tests.compose.language import SECRET
-from tests.compose.runtime.waiting.cluster import CROSSPLANE, Cluster, Live
+from tests.compose.runtime.waiting.cluster import CROSSPLANE, PROTECTED, Cluster, Live
 
 ALLOW_DELETION = "patchwork.fn.crossplane.io/allow-deletion"
+_DETAILS = "f:patchwork.fn.crossplane.io/connection-details"
 
 
 class Player:
@@ -118,6 +119,12 @@ class Player:
     def _check_is_as_new(self, goal):
         cluster = self.cluster
         applied, wanted = cluster.applied(), goal.applied()
+        for name, live in cluster.live.items():
+            # Nobody owns an annotation that was there at a bare restore, so it goes on protecting.
+            if any(path[-1] == f"f:{PROTECTED}" for path in live.fields.keys() - live.applied.keys()):
+                for each in (applied, wanted):
+                    if name in each:
+                        each[name] = {path: value for path, value in each[name].items() if path[-1] != _DETAILS}
         extra = applied.keys() - wanted.keys()
         assert not [name for name in extra - {SECRET} if f'"{name}"' not in cluster.said], "kept, and not reported"
         # A kept resource's connection details stay published.

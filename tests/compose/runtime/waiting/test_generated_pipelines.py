@@ -64,6 +64,10 @@ class Pipeline:
     def appending(self):
         return from_expression(f"[{{'from': {self.read('id')}, 'by': {self.count}}}]", "spec.rules", **APPEND)
 
+    def optional_reads(self):
+        keys = [each.partition(".")[2] for each in self.shared if each.startswith("environment")]
+        return [patch(f"{key}.id", f"spec.{key}", type="FromEnvironmentFieldPath") for key in keys]
+
     def template(self):
         rng, read, name = self.rng, self.read, f"r{self.count}"
         self.count += 1
@@ -85,7 +89,7 @@ class Pipeline:
         if self.templates:
             extras.append({"dependsOn": [rng.choice(self.templates)["name"]]})
         if "spec" in made["template"]:
-            extras.append({"patches": [self.appending()]})
+            extras += [{"patches": [self.appending()]}, {"patches": self.optional_reads()}]
         for extra in rng.sample(extras, rng.randint(0, 2)):
             made |= extra
         if shape == "plain":
