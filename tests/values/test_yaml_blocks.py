@@ -3,8 +3,10 @@
 import json
 import random
 
-from function.values.yaml.blocks import UnusualError, read_blocks
-from function.values.yaml.reader import GoBuilder
+import pytest
+
+from function.values.yaml.blocks import UnusualError, read_blocks, read_file
+from function.values.yaml.reader import Builder, GoBuilder, YamlError
 
 LEADS = ["", "", "", " ", "  ", "  ", "    ", "- ", "- ", "  - ", "- - ", "-   ", "-"]
 KEYS = ["a: ", "b: ", "c:", "", "", "no: ", "name: ", "'k': ", '"k" : ', "a b: ", "a:b: ", "<<: ", "1: ", "? "]
@@ -76,3 +78,42 @@ def test_it_agrees_on_the_margin_of_a_literal_block():
         return "\n".join((start, *lines)) + "\n"
 
     assert count_agreeing(document() for _ in range(5000)) > 1000
+
+
+def answer_of(read, text):
+    try:
+        return repr(read(text))
+    except YamlError as error:
+        return str(error), error.line, error.column
+
+
+def test_a_file_is_read_as_libyaml_reads_it():
+    rng = random.Random(0)
+    whole = ["---", "---", "--- ", "--- # c", "--- a", "...", "", "# c", "%YAML 1.1", "a: 1", "b: |\n  x", "- x"]
+
+    def line():
+        return rng.choice(whole) if rng.random() < 0.7 else rng.choice(LEADS) + rng.choice(KEYS) + rng.choice(VALUES)
+
+    for _ in range(10_000):
+        text = "\n".join(line() for _ in range(rng.randint(1, 5))) + rng.choice(("\n", "\n", "\n", ""))
+        assert answer_of(read_file, text) == answer_of(Builder().build, text), text
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("a: 1\nb: 2\na: 3\n", "already set on line 1"),
+        ("a:\nb: 2\n'a': 3\n", "already set on line 1"),
+        ('a: 1\nb: {"c": 1, "c": 2}\n', "already set on line 2"),
+        ("".join(f"{' ' * depth}a:\n" for depth in range(300)), "nested too deeply"),
+    ],
+)
+def test_a_file_is_refused_what_a_template_may_write(text, reason):
+    assert read_blocks(text)
+    with pytest.raises(YamlError, match=reason):
+        read_file(text)
+
+
+def test_a_simple_file_needs_no_libyaml(monkeypatch):
+    monkeypatch.delattr(Builder, "build")
+    assert read_file("# c\n---\na:\n- b: 1\n---\n---\nc: x\n") == [{"a": [{"b": 1}]}, None, {"c": "x"}]

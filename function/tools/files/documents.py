@@ -12,6 +12,7 @@ from function.tools.files.templated import blaming_template
 from function.tools.report.problems import Location, Problem, UnusableError
 from function.values import Json
 from function.values.hints import describe_type, did_you_mean
+from function.values.yaml.blocks import read_file
 from function.values.yaml.reader import Builder, Marks, YamlError, position_after
 
 STDIN = "-"
@@ -59,7 +60,7 @@ class Source:
 
     def _build(self, marks: Marks | None) -> list[Json]:
         try:
-            return Builder(marks).build(self.text)
+            return read_file(self.text) if marks is None else Builder(marks).build(self.text)
         except YamlError as error:
             problem = Problem(Location(self.name, error.line, error.column), str(error))
             raise UnusableError(blaming_template(problem, self.text)) from None

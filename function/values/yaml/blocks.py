@@ -1,7 +1,7 @@
-"""A quick reader for the YAML that templates mostly write: block maps and lists, one scalar to a line.
+"""A quick reader for the YAML that templates and people mostly write: block maps and lists, one scalar to a line.
 
 It takes a line at a time from one regexp, which is several times faster than libyaml's events. It gives up on anything
-else, mistakes included, and leaves that to `GoBuilder`. A test holds the two to the same answers.
+else, mistakes included, and leaves that to `reader.py`. A test holds the two to the same answers.
 """
 
 import json
@@ -12,7 +12,7 @@ from typing import Any
 
 from function.values import Json
 from function.values.work import spend
-from function.values.yaml.reader import GoBuilder, YamlError
+from function.values.yaml.reader import Builder, GoBuilder, YamlError
 from function.values.yaml.scalars import KEYWORDS, NUMBER_STARTS, read_plain
 
 # `_UNUSUAL` leaves no white space but spaces and line breaks, and naming them is quicker than \s.
@@ -30,6 +30,7 @@ _LINE = re.compile(
     r"""|(\|-?) *+\n((?:\1 .*+\n| *+\n)*+)|(.++)\n)"""
 )
 _UNUSUAL = re.compile(r"[^\n -~\xa1-\u167f\u2010-\u2027\u2060-\u2fff\u3001-\ud7ff]|^(?:---|\.\.\.)", re.MULTILINE)
+_DOCUMENT_START = re.compile(r"\n--- *(?=\n)")
 _USUAL_BYTES = bytes(range(32, 127)) + b"\n"
 _DEEPEST, _LONGEST_KEY = 100, 256
 _LINE_WORK = 2
@@ -42,8 +43,17 @@ class UnusualError(Exception):
     """The text is not of the simple kind."""
 
 
-def read_blocks(text: str) -> Json:
-    """The one document in the text, which ends with a line break."""
+def read_file(text: str) -> list[Json]:
+    """Every document, as `Builder` reads them. Raises YamlError."""
+    if text.endswith("\n"):
+        with suppress(UnusualError):
+            first, *rest = (read_blocks(f"{each}\n", strict=True) for each in _DOCUMENT_START.split(f"\n{text[:-1]}"))
+            return rest if first is None else [first, *rest]
+    return Builder().build(text)
+
+
+def read_blocks(text: str, *, strict: bool = False) -> Json:
+    """The one document in the text, which ends with a line break. As `GoBuilder` reads it, or `Builder` if `strict`."""
     spend(_LINE_WORK * text.count("\n") + len(text) // 64)
     is_usual = text.isascii() and not text.encode().translate(None, _USUAL_BYTES) and "..." not in text
     if (not is_usual or "---" in text) and _UNUSUAL.search(text):
@@ -56,7 +66,9 @@ def read_blocks(text: str) -> Json:
     # Where a value goes that starts on a later line, if one may.
     holder: Any = root
     slot: Any = 0
-    for margin, dashes, key, plain, quoted, header, block, other in _LINE.findall(text):
+    # `findall` is quicker, but a file may be a large CRD, whose first folded description ends the reading.
+    lines = (each.groups("") for each in _LINE.finditer(text)) if strict else _LINE.findall(text)
+    for margin, dashes, key, plain, quoted, header, block, other in lines:
         at = len(margin)
         if dashes:
             current, column, holder, slot = _items(dashes, at, current, column, outer, holder, slot)
@@ -71,11 +83,13 @@ def read_blocks(text: str) -> Json:
             if column != at or len(key) > _LONGEST_KEY:
                 raise UnusualError
             holder, slot = current, _key(key) if key[0] in _ODD_KEY_STARTS or key in KEYWORDS else key
+            if strict and (slot in holder or len(outer) > _DEEPEST):
+                raise UnusualError
             holder[slot] = None
         if plain:
             value = _plain(plain) if plain[0] in NUMBER_STARTS or plain in KEYWORDS else plain
         elif quoted or header or other:
-            value = quoted[1:-1] if quoted else _literal(header, block, at) if header and key else _flow(other)
+            value = quoted[1:-1] if quoted else _literal(header, block, at) if header and key else _flow(other, strict)
         else:
             continue
         if holder is None or not (key or dashes or at > column >= 0):
@@ -141,18 +155,18 @@ def _with_short_keys(mapping: dict[str, Json]) -> dict[str, Json]:
 _JSON = json.JSONDecoder(object_hook=_with_short_keys, parse_int=_plain, parse_float=_plain, parse_constant=_plain)
 
 
-def _flow(written: str) -> Json:
+def _flow(written: str, strict: bool) -> Json:
     """A value in brackets or quotes, if it ends on its line."""
     if written in ("{}", "[]"):
         return {} if written == "{}" else []
     if written[:1] not in ("[", "{", '"', "'") or "&" in written or written.count("[") + written.count("{") > _DEEPEST:
         raise UnusualError
-    if " :" not in written and not _ONLY_JSON.search(written):
+    if not strict and " :" not in written and not _ONLY_JSON.search(written):
         # What `toJson` and `quote` write.
         spend(_LINE_WORK * sum(map(written.count, ",[{")) if written[0] in "[{" else 0)
         with suppress(ValueError):
             return _JSON.decode(written)
     try:
-        return GoBuilder().first(f"k: {written}\n")["k"]
+        return (Builder() if strict else GoBuilder()).build(f"k: {written}\n")[0]["k"]
     except YamlError:
         raise UnusualError from None
