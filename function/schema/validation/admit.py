@@ -27,9 +27,12 @@ def with_defaults(value: Json, schema: Schema) -> Json:
         return [with_defaults(item, as_schema(schema.get("items"))) for item in value]
     if not isinstance(value, dict):
         return value
-    absent = {key: as_schema(each).get("default") for key, each in properties_of(schema).items() if key not in value}
-    filled = value | {key: each for key, each in absent.items() if each is not None and UNKNOWN_KEY not in value}
-    return {key: with_defaults(item, schema_of(schema, key) or {}) for key, item in filled.items()}
+    defaults = {
+        key: each["default"]
+        for key, each in (() if UNKNOWN_KEY in value else properties_of(schema).items())
+        if type(each) is dict and "default" in each and each["default"] is not None and key not in value
+    }
+    return {key: with_defaults(item, schema_of(schema, key) or {}) for key, item in (value | defaults).items()}
 
 
 def _prune(value: Json, schema: Schema, path: Path, findings: list[Finding]) -> Json:

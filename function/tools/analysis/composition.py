@@ -1,5 +1,6 @@
 """Checking one Composition: each of our steps is compiled as the server would, and its Plan is walked."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -44,9 +45,17 @@ _ANY_OBJECT: Shape = of_object({OPEN: True})
 
 
 def check_composition(
-    document: Document, schemas: Schemas | None = None, repository: Repository | None = None, *, migrated: bool = False
+    document: Document,
+    schemas: Schemas | None = None,
+    repository: Repository | None = None,
+    *,
+    migrated: bool = False,
+    unread: Counter[str] | None = None,
 ) -> list[Finding]:
-    """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago."""
+    """Every finding, in the order of the file. `migrated` says that it was a legacy Composition a moment ago.
+
+    `unread` counts, by function, the steps passed over: other functions', and those whose template is elsewhere.
+    """
     findings: list[Finding] = []
     outside: list[Finding] = []
     legacy, repository = is_legacy(document), repository or Repository()
@@ -55,6 +64,8 @@ def check_composition(
             document, notes = as_pipeline(document)
             findings += [_finding(rules.LEGACY_DIFFERENCE, _without_command(note), document) for note in notes]
         composition = load_composition(document)
+        if unread is not None and not legacy:
+            unread.update(step.function for step in composition.steps if _is_unread(step, repository))
         _Checker(composition, schemas or Schemas(), repository, findings, legacy=legacy or migrated).check()
         if not legacy:
             outside += [each for step in composition.steps for each in check_function(step, repository)]
@@ -68,15 +79,6 @@ def check_composition(
         places = {each.location for each in findings if each.rule is rules.INVALID_INPUT}
         findings += [each for each in outside if each.location not in places]
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))
-
-
-def unread_steps(document: Document, repository: Repository | None = None) -> list[Step]:
-    """The steps that `check_composition` passes over: other functions', and those whose template is elsewhere."""
-    try:
-        steps = () if is_legacy(document) else load_composition(document).steps
-    except UnusableError:
-        return []
-    return [step for step in steps if _is_unread(step, repository or Repository())]
 
 
 def _is_auto_ready(step: Step, repository: Repository) -> bool:

@@ -43,13 +43,18 @@ def has_optional_part(node: Node | None) -> bool:
 
 def refusal(shape: Shape, value: Json) -> str:
     """Why the schema refuses the value itself, whatever is inside it; empty if it does not."""
-    return next((reason_for(each) for each in _findings(shape, value, complete=False) if not each.path), "")
+    return next((reason_for(each) for each in _refused(admit(value, shape)[1], complete=False) if not each.path), "")
 
 
-def misfits(shape: Shape, value: Json, root: Path = (), *, complete: bool = False) -> Iterator[tuple[Path, str]]:
-    """Each field that the schema lacks or refuses. Maps and lists are tested as wholes only in a `complete` value."""
+def misfits(shape: Shape, value: Json, root: Path = ()) -> Iterator[tuple[Path, str]]:
+    """Each field of a partial value that the schema lacks or refuses."""
+    return misfits_among(admit(value, shape)[1], root, complete=False)
+
+
+def misfits_among(findings: list[Finding], root: Path = (), *, complete: bool) -> Iterator[tuple[Path, str]]:
+    """Maps and lists are tested as wholes only in a `complete` value."""
     reported = set()
-    for finding in _findings(shape, value, complete=complete):
+    for finding in _refused(findings, complete=complete):
         path = (*root, *finding.path)
         if path in reported:
             continue
@@ -61,9 +66,9 @@ def misfits(shape: Shape, value: Json, root: Path = (), *, complete: bool = Fals
             yield from [(path, lack.reason)] if isinstance(lack, NoSuchPath) else ()
 
 
-def unset_fields(shape: Shape, value: Json) -> list[Path]:
+def unset_fields(findings: list[Finding]) -> list[Path]:
     """Each required field that the value lacks, and that has no default."""
-    paths = [path for each in admit(value, shape)[1] if (path := _unset_field(each))]
+    paths = [path for each in findings if (path := _unset_field(each))]
     return [path for path in paths if path[:-1] not in paths]
 
 
@@ -73,8 +78,8 @@ def _unset_field(finding: Finding) -> Path:
     return finding.path if finding.kind == "required" else ()
 
 
-def _findings(shape: Shape, value: Json, *, complete: bool) -> Iterator[Finding]:
-    for each in root_causes(admit(value, shape)[1]):
+def _refused(findings: list[Finding], *, complete: bool) -> Iterator[Finding]:
+    for each in root_causes(findings):
         if each.value is None or each.kind == UNCHECKED or _unset_field(each):
             continue
         if complete or each.kind in ("type", PRUNED) or type(each.value) not in (dict, list):

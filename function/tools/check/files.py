@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from function.tools.analysis.access import role_note
-from function.tools.analysis.composition import check_composition, unread_steps
+from function.tools.analysis.composition import check_composition
 from function.tools.analysis.ignoring import without_ignored
 from function.tools.analysis.repository import Repository, is_repository_manifest
 from function.tools.analysis.rules import RULES
@@ -96,9 +96,8 @@ def _check(compositions: list[Document], schemas: Schemas, outcome: Outcome) -> 
         found = []
         for document in documents:
             with outcome.noting_problems():
-                found += check_composition(document, schemas, outcome.repository)
+                found += check_composition(document, schemas, outcome.repository, unread=outcome.unread)
                 outcome.checked += 1
-                outcome.unread.update(step.function for step in unread_steps(document, outcome.repository))
         with outcome.noting_problems():
             findings += without_ignored(found, source, RULES | SIMULATION_RULES)
     return sorted(dict.fromkeys(findings), key=lambda each: (each.location.line or 0, each.location.column or 0))

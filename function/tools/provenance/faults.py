@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from function.tools.pipeline.runner import Outcome
-from function.tools.provenance.account import account_for
 from function.tools.provenance.model import XR, Path, Subject
 from function.tools.report.problems import Location
 from function.tools.schemas.catalog import Schemas
@@ -31,6 +30,9 @@ def faults_of(
         found[None] = outcome.xrd.status_faults(outcome.composite, is_invented)
     if not any(found.values()):
         return []
+    # Most runs have no fault, and this is slow to load.
+    from function.tools.provenance.account import account_for
+
     subjects = {None if each.node == XR else each.name: each for each in account_for(outcome) if each.kind}
     return [
         PlacedFault(name, fault, writer_of(subjects[name], fault.path))

@@ -51,7 +51,7 @@ class Schemas:
         self.problems: list[Problem] = []
         self._parsed: dict[tuple[str, str], list[Document]] = {}
         self._files: list[Skimmed] = []
-        self._searched: dict[tuple[str, str], list[Skimmed]] = {}
+        self._searched: dict[tuple[str | None, str], list[Skimmed]] = {}
         self._read: dict[tuple[int, str, str], _Definition | None] = {}
         self._openapi: dict[int, list[tuple[Document, OpenApi]]] = {}
         self._clusters: list[Served] = []
@@ -112,10 +112,14 @@ class Schemas:
         except UnusableError as error:
             self._note(error)
 
-    def _definition(self, group: str, kind: str) -> _Definition:
+    def _files_with(self, kind: str, group: str | None = None) -> list[Skimmed]:
         if (group, kind) not in self._searched:
-            self._searched[group, kind] = [file for file in self._files if group and file.may_contain(kind, group)]
-        sources: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *self._searched[group, kind]]
+            self._searched[group, kind] = [file for file in self._files if file.may_contain(kind, group)]
+        return self._searched[group, kind]
+
+    def _definition(self, group: str, kind: str) -> _Definition:
+        files = self._files_with(kind, group) if group else []
+        sources: list[Document | Skimmed] = [*self._parsed.get((group, kind), ()), *files]
         for source in sorted(sources, key=self._distance):
             key = (id(source), group, kind)
             if key not in self._read:
@@ -125,8 +129,8 @@ class Schemas:
         return _Definition({})
 
     def _from_openapi(self, api_version: str, kind: str) -> dict[str, Json] | None:
-        for file in self._files:
-            if file.may_contain(kind) and file.may_be_openapi:
+        for file in self._files_with(kind):
+            if file.may_be_openapi:
                 for document, openapi in self._openapi_in(file):
                     try:
                         if schema := openapi.of(api_version, kind):

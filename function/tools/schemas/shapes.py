@@ -42,9 +42,10 @@ def type_name(shape: Shape) -> str:
 
 def follow(shape: Shape, path: Sequence[Segment], *, wildcards: bool = False) -> Shape | NoSuchPath:
     for depth, segment in enumerate(path):
-        found = child(shape, segment, format_path(path[:depth]) or "the object", wildcards=wildcards)
+        found = child(shape, segment, "", wildcards=wildcards)
         if isinstance(found, NoSuchPath):
-            return found
+            # Writing the path out costs more than following it, and only the reason needs it.
+            return child(shape, segment, format_path(path[:depth]) or "the object", wildcards=wildcards)
         shape = found
     return shape
 

@@ -2,12 +2,13 @@
 
 import json
 import textwrap
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
 
 from function.cli.check import command
-from function.tools.analysis.composition import check_composition, unread_steps
+from function.tools.analysis.composition import check_composition
 from function.tools.files.documents import Source
 from function.tools.schemas.catalog import Schemas
 from tests.tools.check.test_rules import SCHEMAS
@@ -141,7 +142,9 @@ def test_inputs(step_input, rule):
     [(inline("a"), 0), (READY, 0), (CONFIGS, 0), (GO + "source: FileSystem", 1), ("apiVersion: a/v1\nkind: B", 1)],
 )
 def test_a_step_is_unread_only_if_its_text_is_out_of_reach(step_input, unread):
-    assert len(unread_steps(Source("c.yaml", composition(step_input)).documents()[0])) == unread
+    counts = Counter()
+    check_composition(Source("c.yaml", composition(step_input)).documents()[0], unread=counts)
+    assert counts.total() == unread
 
 
 def test_a_comment_in_a_template_silences_a_rule():

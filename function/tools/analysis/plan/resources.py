@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from function.compose.plan.plan import Plan
 from function.compose.plan.resources import ReadinessCheck, Template
+from function.schema.validation.admit import admit
 from function.schema.validation.model import UNKNOWN
 from function.step.trace import Side
 from function.tools.analysis import rules
 from function.tools.analysis.context import Kind, StepCheck
 from function.tools.analysis.plan.matching import matches, with_defaults
-from function.tools.analysis.values import has_optional_part, misfits, unset_fields, written_object
+from function.tools.analysis.values import has_optional_part, misfits_among, unset_fields, written_object
 from function.values.document import ABSENT, Document
 from function.values.errors import ShapeError
 from function.values.fieldpath import WILDCARD, FieldPath, format_path
@@ -39,11 +40,12 @@ def check_object(check: StepCheck, template: Template, plans: list[Plan], *, all
     optional = has_optional_part(template.body) or any(
         matches(each, template, kind) is None or has_optional_part(each.body) for each in check.plan.defaults
     )
-    for at, reason in misfits(kind.shape, patched.data, complete=all_known and not optional):
+    _, findings = admit(patched.data, kind.shape)
+    for at, reason in misfits_among(findings, complete=all_known and not optional):
         # What a patch or a default sets is reported there.
         if original.peek(FieldPath.of(*at)) is not ABSENT:
             check.report(rules.INVALID_BASE, (*place, *at), f"{printable(kind.name)} refuses this: {reason}")
-    for at in unset_fields(kind.shape, patched.data) if all_known else ():
+    for at in unset_fields(findings) if all_known else ():
         message = f"{printable(kind.name)} requires {format_path(at)}, and nothing sets it in {quote(template.name)}."
         check.report(rules.MISSING_FIELD, (*place, *at), f"{message} Add it here, or patch it.")
 
