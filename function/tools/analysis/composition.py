@@ -26,6 +26,7 @@ from function.tools.analysis.repository import Repository
 from function.tools.analysis.values import written_object
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
+from function.tools.legacy.draft import CommandNote
 from function.tools.pipeline.composition import Composition, Step, load_composition
 from function.tools.pipeline.functions import TEMPLATING, Functions, builtin_kind
 from function.tools.report.findings import Finding, Rule
@@ -99,10 +100,9 @@ def _kind_of_step(step: Step) -> StepKind | None:
     return None if kind is RESOURCES else kind
 
 
-def _text(mistake: Mistake) -> str:
+def _text(step: Step, mistake: Mistake) -> str:
     if mistake.offset is not None:
-        # It starts with a line and column within the template, and the finding has those of the file.
-        return mistake.message.partition(": ")[2]
+        return mistake.message.removeprefix(step.position_prefix(mistake.place, mistake.offset))
     # An index says little without its list's name.
     field = mistake.place[-2:] if mistake.place and isinstance(mistake.place[-1], int) else mistake.place[-1:]
     return placed(field, mistake.message)
@@ -110,8 +110,9 @@ def _text(mistake: Mistake) -> str:
 
 def _without_command(note: Problem) -> Problem:
     """A command of a thousand characters for each template would bury the other findings."""
-    text, has_command, _ = note.message.partition(":\n  kubectl ")
-    return replace(note, message=f"{text}: `patchwork migrate` prints the command.") if has_command else note
+    if isinstance(note, CommandNote):
+        return replace(note, message=f"{note.why}: `patchwork migrate` prints the command.")
+    return note
 
 
 def _is_legacy_write(finding: Finding) -> bool:
@@ -216,7 +217,7 @@ class _Checker:
         tolerated = rules.UNSUPPORTED if kind is AUTO_READY else rules.LATENT_ERROR
         for mistake in plan.mistakes:
             rule = tolerated if mistake.deferred else rules.INVALID_INPUT
-            self._findings.append(Finding(rule, written.at(*mistake.place).location_at(mistake.offset), _text(mistake)))
+            self._findings.append(Finding(rule, step.locate(mistake.place, mistake.offset), _text(step, mistake)))
         for warning in plan.warnings if isinstance(plan, Plan) else ():
             rule = replace(rules.HEADER_DIFFERENCE, severity="warning")
             self._findings.append(Finding(rule, written.at(*warning.place).location, warning.message))

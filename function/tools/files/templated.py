@@ -12,19 +12,23 @@ _QUOTES_IN_ACTION = re.compile(r'"[^"{]*\{\{[^"}]*"[^"}]*"[^}]*\}\}')
 _BLOCK_START = re.compile(r"(^|[:-]\s)\s*[|>][-+\d]*\s*(#.*)?$")
 
 
+class _HelmProblem(Problem):
+    """A YAML error that a Helm template causes."""
+
+
 def blaming_template(problem: Problem, text: str) -> Problem:
     """The problem as it is or, if a template action is near it, one that says so."""
     # A template inside a string is valid YAML, so only one at the error counts. The parser may notice it lines later.
     line = problem.location.line or 0 if problem.location else 0
     near = list(_without_blocks(text.split("\n")[:line]))[-3:]
     if any(_ACTION.search(each) or _QUOTES_IN_ACTION.search(each) for each in near):
-        return replace(problem, message=f"{_HELM} Use what `helm template` prints or, if it is text, quote it.")
+        return _HelmProblem(problem.location, f"{_HELM} Use what `helm template` prints or, if it is text, quote it.")
     return problem
 
 
 def with_helm_advice(problem: Problem, advice: str) -> Problem:
     """With a command's own advice, if a Helm template is the cause."""
-    return replace(problem, message=f"{_HELM} {advice}") if problem.message.startswith(_HELM) else problem
+    return replace(problem, message=f"{_HELM} {advice}") if isinstance(problem, _HelmProblem) else problem
 
 
 def _without_blocks(lines: list[str]) -> Iterator[str]:

@@ -8,6 +8,14 @@ from function.tools.report.problems import Problem
 from function.values import Json
 
 
+@dataclass(frozen=True, kw_only=True)
+class CommandNote(Problem):
+    """A note whose message goes on with a shell command for the user to run."""
+
+    why: str
+    """The message up to the command."""
+
+
 @dataclass(frozen=True)
 class Draft:
     """No change moves a part, so each can still say where it was written."""
@@ -21,6 +29,9 @@ class Draft:
 
     def note(self, part: Document, message: str) -> None:
         self.notes.append(part.warning(message))
+
+    def note_command(self, part: Document, why: str, command: str, caveat: str) -> None:
+        self.notes.append(CommandNote(part.location, f"{why}:\n  {command}\n  {caveat}", "warning", why=why))
 
     def set(self, part: Document, value: Json) -> None:
         self._parent(part)[part.path[-1]] = value

@@ -54,7 +54,7 @@ def name_templates(draft: Draft) -> None:
             action = f'kubectl annotate --namespace="$namespace" -- {shlex.quote(_type_name(base))} "$name" '
             action += shlex.quote(f"{_ANNOTATION}={name}")
         command = _for_each_live(draft.root, base, index, action)
-        draft.note(template.at("name"), f"{why}:\n  {command}\n  {_OTHER_REVISIONS}")
+        draft.note_command(template.at("name"), why, command, _OTHER_REVISIONS)
 
 
 def name_patch_sets(draft: Draft) -> None:

@@ -6,6 +6,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
 from function.step.notices import Place
+from function.templating.source import Part, Source
 from function.tools.files.documents import Document
 from function.tools.legacy.convert import as_pipeline, is_legacy
 from function.tools.report.problems import Location, Problem
@@ -29,6 +30,15 @@ class Step:
     def locate(self, place: Place, offset: int | None = None) -> Location:
         """Of a part of its input, or of one character of the string there."""
         return self.document.at("input", *place).location_at(offset)
+
+    def position_prefix(self, place: Place, offset: int) -> str:
+        """How the engine starts a message about one character of the Go template at the place.
+
+        Tools leave it out: a line within a template would be a second, different number beside the file's.
+        """
+        text = self.document.at("input", *place).value
+        template = Source([Part(text if type(text) is str else "", place)])
+        return f"{template.position(offset)}: "
 
 
 @dataclass(frozen=True)

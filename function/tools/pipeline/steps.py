@@ -1,7 +1,5 @@
 """Runs one step, calling its function again until it has the resources and schemas that it asks for."""
 
-import re
-
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.struct_pb2 import Struct
 
@@ -62,7 +60,9 @@ def is_fatal(answer: Answer) -> bool:
 def problems_of(step: Step, answer: Answer) -> list[Problem]:
     """A step's warnings and errors, each at its place in the Composition."""
     if answer.notices:
-        said = [(each.severity, step.locate(each.place, each.offset), without_line(each)) for each in answer.notices]
+        said = [
+            (each.severity, step.locate(each.place, each.offset), without_line(step, each)) for each in answer.notices
+        ]
     else:
         prefix = f"step {quote(step.name)}: "
         said = [(each.severity, step.document.location, prefix + each.message) for each in answer.response.results]
@@ -74,11 +74,11 @@ def problems_of(step: Step, answer: Answer) -> list[Problem]:
     return sorted(problems, key=lambda problem: (problem.location and problem.location.line) or 0)
 
 
-def without_line(notice: Notice) -> str:
-    """A line within a template would be a second, different number beside the file's."""
+def without_line(step: Step, notice: Notice) -> str:
     if notice.offset is None:
         return notice.message
-    return re.sub(rf"^({re.escape(placed(notice.place, ''))})line \d+, column \d+: ", r"\1", notice.message)
+    start = placed(notice.place, step.position_prefix(notice.place, notice.offset))
+    return placed(notice.place, notice.message[len(start) :]) if notice.message.startswith(start) else notice.message
 
 
 def _with_context(request: fnv1.RunFunctionRequest, context: Struct) -> fnv1.RunFunctionRequest:

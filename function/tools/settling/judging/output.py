@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from function.step.notices import Code
 from function.tools.pipeline.objects.placeholders import has_placeholder
 from function.tools.pipeline.runner import Outcome
-from function.tools.pipeline.steps import without_line
 from function.tools.provenance.faults import faults_of
 from function.tools.provenance.model import overlap
 from function.tools.report.simulation_rules import INVALID_OUTPUT
@@ -29,7 +28,7 @@ def invalid_output(settlement: Settlement) -> Iterator[Flaw]:
                 if notice.code is Code.MISPRINT and (notice.resource or each is settlement.last):
                     location = step.locate(notice.place, notice.offset)
                     misprinted.add(location.line)
-                    yield Flaw(INVALID_OUTPUT, location, without_line(notice), doubts.about_misprint(step, notice))
+                    yield Flaw(INVALID_OUTPUT, location, notice.message, doubts.about_misprint(step, notice))
     if isinstance(outcome := settlement.last.result, Outcome):
         yield from (each for each in _refused(settlement, outcome) if each.location.line not in misprinted)
 
