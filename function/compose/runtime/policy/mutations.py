@@ -64,7 +64,7 @@ def pause_kept(run: Run) -> None:
     """All that a step does with what it keeps, when its condition is false."""
     if is_paused(run):
         enforcer = Enforcer(run)
-        pause(run, enforcer, list(run.composed.values()), set())
+        pause(run, enforcer, list(run.composed.values()), {secret_name(run)})
         enforcer.refuse_conflicts()
 
 

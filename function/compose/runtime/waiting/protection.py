@@ -36,7 +36,10 @@ def keep_protected(run: Run) -> None:
             globs = list(_released(run)) if globs is None else globs
             spend(len(globs))
             if not any(matches(name) for matches in globs):
-                keep_resource(run, name, _template_of(run, name, observed), KeptBecause.PROTECTED, unwrapped=unwrapped)
+                template = _template_of(run, name, observed)
+                # No later step wraps what the template has wrapped itself.
+                unwrapped = unwrapped and not (template and template.kind == observed.text(KIND))
+                keep_resource(run, name, template, KeptBecause.PROTECTED, unwrapped=unwrapped)
                 kept.append(run.composed[name].desired)
     if kept:
         keep_given_details(run, kept)
@@ -71,6 +74,8 @@ def hold_back_successors(run: Run) -> None:
         if shared := next((each for each in _identities(run, new.desired) if each in kept_as), None):
             old = quote(kept_as[shared])
             advice = f"To take it over instead, give the new template resourceName: {old}"
+            if not run.kept[kept_as[shared]].template:
+                advice += f'. If a later step defines {old}, write "keepProtected: false" in this one'
             run.wait(name, new.place, WaitError(f"the kept {old} to go, since it has the same {shared[0]}. {advice}"))
             run.withdraw(name)
 

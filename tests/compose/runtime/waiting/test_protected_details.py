@@ -4,6 +4,7 @@ import base64
 
 import pytest
 
+from function.kube.pausing import PAUSED_ANNOTATION
 from tests.compose.harness import composite, entry, obj
 from tests.compose.language import SECRET, VPC, res, step
 from tests.compose.runtime.waiting.cluster import PROTECTED, WRAPPED_KIND, Cluster, wrap
@@ -66,6 +67,12 @@ def test_a_detail_can_be_removed_although_an_earlier_step_keeps_the_resource():
     cluster = Cluster(pipeline("host", "password"), MODERN).settle()
     cluster.pipeline = pipeline("host")
     assert published(cluster.settle()) == {"host": "id-db"}
+
+
+def test_a_step_that_is_off_does_not_try_to_pause_the_secret():
+    cluster = Cluster([{"resources": [giving("db", "password", protect=True)]}], MODERN).settle()
+    cluster.pipeline[0]["condition"], cluster.annotations[PAUSED_ANNOTATION] = "false", "true"
+    assert (published(cluster.settle()), SECRET in cluster.said) == ({"password": "id-db"}, False)
 
 
 def test_a_legacy_xr_keeps_those_that_the_annotation_names():

@@ -74,6 +74,18 @@ def test_the_object_inside_a_wrapper_is_kept():
     assert step(OTHER, observed={"db": obj("Object", spec={"forProvider": {"manifest": LIVE}})}).resources["db"] == LIVE
 
 
+def test_a_wrapper_that_the_template_makes_itself_is_kept_whole():
+    wrapper = obj("Object", spec={"forProvider": {"manifest": LIVE}})
+    assert step(template(base=wrapper, condition="false"), observed={NAME: wrapper}).resources[NAME] == wrapper
+
+
+def test_a_resource_that_is_held_back_for_a_later_steps_is_told_the_way_out():
+    def first(**options):
+        return step(template(base=database()), observed={"db": LIVE}, **options)
+
+    assert '"keepProtected: false"' in said(first())[2] and NAME in first(keepProtected=False).resources
+
+
 @pytest.mark.parametrize(
     ("new", "is_held_back"),
     [
