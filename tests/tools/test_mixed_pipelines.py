@@ -167,3 +167,9 @@ def test_diff_tries_the_edit_once_the_data_is_given():
     result = run(f"{DIFF} -o o.yaml", c=TEMPLATED, n=TEMPLATED.replace("hash: h", "digest: h"), o=observed)
     assert "spec.digest" in result.stdout
     assert "not fully compared" not in result.stdout
+
+
+def test_a_failure_in_a_template_has_only_the_files_line():
+    written = TEMPLATED[: TEMPLATED.index("      source: Inline")]
+    written += '      source: Inline\n      inline: {templates: [null, "a: b\\n {{ fail `line 1, column 1: no` }}"]}\n'
+    assert "error: inline.templates[1]: fail was called: line 1, column 1: no" in run(RENDER, c=written).stderr

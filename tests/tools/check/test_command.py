@@ -91,7 +91,7 @@ def test_a_lacking_schema_is_said_once(check):
     [
         (GOOD + "a: [", "invalid YAML"),
         (GOOD.encode("utf-16"), "not UTF-8"),
-        ("{{- if .Values.on }}\n" + GOOD + "{{- end }}\n", "Helm template"),
+        ("{{- if .Values.on }}\n" + GOOD + "{{- end }}\n", "helm template CHART | patchwork check -"),
         (GOOD.replace("name: apps", "name: {{ .Values.name }}"), "Helm template"),
     ],
     ids=["YAML", "bytes", "if", "value"],

@@ -167,3 +167,8 @@ def test_a_deeply_nested_template_gives_no_traceback(template):
 )
 def test_labels_in_braces(labels):
     assert_finds(inline(f"{MAP}metadata:\n  {labels}\n  annotations:\n    {NAME}"), "invalid-base")
+
+
+def test_a_syntax_error_has_only_the_files_line():
+    [finding] = check_composition(Source("c.yaml", composition(inline("a: b\nc: {{ end }}"))).documents()[0])
+    assert finding.message == "this end has no if, with or range before it"
