@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Container
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -10,7 +11,7 @@ from function.kube.objects import ALLOW_DELETION
 from function.kube.wrapping import MANIFEST
 from function.step.envelope import Response
 from function.values import Json
-from function.values.document import Document
+from function.values.document import ABSENT, Document
 from function.values.go.json import whole_as_int
 from function.values.hints import name_some
 from function.values.proto.encode import Encoder
@@ -56,10 +57,10 @@ def _describe_protected(names: list[str]) -> str:
     )
 
 
-def correct_protected(response: Response) -> None:
+def correct_protected(response: Response, written: Container[str] = ()) -> None:
     """Take back what an earlier step said of protected resources that have been defined since it kept them.
 
-    For the finished response of a step that keeps nothing itself.
+    For the finished response of a step that keeps nothing itself. `written` are the resources that it wrote.
     """
     if _KEY_BYTES not in response.context:
         return
@@ -68,11 +69,13 @@ def correct_protected(response: Response) -> None:
     # Any step may have written to the context, so what is malformed is passed over.
     entries = told["resources"] if type(told.get("resources")) is dict else {}
     digests = {name: each["digest"] for name, each in entries.items() if type(each) is dict and "digest" in each}
-    protected = {
-        name
-        for name, digest in digests.items()
-        if name in desired and is_kept_copy(Document(decode_map(desired[name].resource)), digest)
-    }
+    protected = set()
+    for name in digests.keys() & set(desired):
+        resource = Document(decode_map(desired[name].resource))
+        # Crossplane adds nothing inside a wrapper, so there a definition is just what was last applied.
+        is_defined = name in written and resource.peek(MANIFEST) is ABSENT
+        if not is_defined and is_kept_copy(resource, digests[name]):
+            protected.add(name)
     if len(protected) == len(digests):
         return
     told["resources"] = {name: each for name, each in entries.items() if name in protected or name not in digests}

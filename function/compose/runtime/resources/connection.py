@@ -66,22 +66,21 @@ def keep_details(run: Run, template: Template, *, replacing: bool = False) -> No
             details[detail.name] = value
 
 
-def name_details(run: Run, template: Template, name: str, desired: Document) -> None:
+def name_details(run: Run, template: Template, name: str, kept: Document | None = None) -> None:
     """Write on a protected resource which details it gives, since nothing else will say once its template is gone."""
-    if template.protect or _is_protected(run, name):
+    if not template.protect:
+        # A mutation may protect it, even a later step's. Most are not, and their annotations need not be parsed.
+        observed = run.observed(name)
+        if observed is None or _PROTECTED_BYTES not in observed.wire:
+            return
+        if "true" not in (observed.text(PROTECTED), observed.text(inside(PROTECTED))):
+            return
+    if desired := kept or (name in run.composed and run.composed[name].desired):
         keys = {*_given(desired), *(detail.name for detail in template.connection_details)}
         make_way(desired, _GIVEN)
         desired.set(_GIVEN, ",".join(sorted(keys)))
         if run.trace:
             run.trace.wrote(desired, name, Cause.METADATA, (*template.place, "connectionDetails"), _GIVEN)
-
-
-def _is_protected(run: Run, name: str) -> bool:
-    """A mutation may protect it, even a later step's. Most are not, and their annotations need not be parsed."""
-    observed = run.observed(name)
-    if observed is None or _PROTECTED_BYTES not in observed.wire:
-        return False
-    return "true" in (observed.text(PROTECTED), observed.text(inside(PROTECTED)))
 
 
 def _given(resource: Readable) -> list[str]:

@@ -3,7 +3,6 @@
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.resources import Template
-from function.compose.runtime.expressions.evaluate import Scope
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.resources.connection import keep_details, name_details
 from function.compose.runtime.resources.instances import Instance, InstanceLister, Instances
@@ -13,7 +12,7 @@ from function.compose.runtime.state import KeptBecause, Run
 from function.compose.runtime.waiting.deletion import is_wrapped, keep_dropped, maybe_patched, warn_of_dropped
 from function.compose.runtime.waiting.kept_fields import keep_xr_field, outside_lists
 from function.compose.runtime.waiting.kept_resources import keep_resource
-from function.compose.runtime.waiting.skipped import expect, keep_expected, note_skipped
+from function.compose.runtime.waiting.skipped import expect, follow_skipped
 from function.expressions.model import PendingError
 from function.step.notices import Code, FatalError
 from function.step.trace import Side
@@ -38,8 +37,8 @@ def render_templates(run: Run, lister: InstanceLister | None) -> None:
                 _claim_name(run, makers, template, instance.name)
             if _is_due(run, lister, template, instance):
                 _render_instance(run, template, instance)
-            if template.connection_details or run.unwritten or run.environment_told:
-                _follow_up(run, template, instance.name, instance.scope)
+            if run.unwritten or run.environment_told:
+                follow_skipped(run, template, instance.name, instance.scope)
             if template.for_each and instance.name not in run.live:
                 keep_details(run, template, replacing=True)
         if template.annotated and keep_dropped(run, template, instances):
@@ -52,19 +51,12 @@ def render_templates(run: Run, lister: InstanceLister | None) -> None:
 def _render_each_once(run: Run) -> None:
     for template in run.plan.templates:
         render(run, template, template.name, run.scope)
-        if template.connection_details or run.unwritten or run.environment_told:
-            _follow_up(run, template, template.name, run.scope)
+        if run.unwritten or run.environment_told:
+            follow_skipped(run, template, template.name, run.scope)
+        if template.connection_details:
+            name_details(run, template, template.name)
             if run.plan.keeps_published_details and template.name not in run.live:
                 keep_details(run, template)
-
-
-def _follow_up(run: Run, template: Template, name: str, scope: Scope) -> None:
-    if run.unwritten:
-        note_skipped(run, template, name)
-    if run.environment_told:
-        keep_expected(run, template, name, scope)
-    if template.connection_details and (composed := run.composed.get(name)):
-        name_details(run, template, name, composed.desired)
 
 
 def _note_absences(run: Run, template: Template, instances: Instances) -> None:
@@ -94,6 +86,8 @@ def _render_instance(run: Run, template: Template, instance: Instance) -> None:
             advice = 'Restore the data, or give it "allowDeletion: true" to let it be deleted.'
             message = f"resource {quote(name)} is kept as it was last applied, since it cannot be rendered. {advice}"
             run.warn(Code.KEPT, instance.kept_despite.place, f"{message} {error}", name)
+    if template.connection_details:
+        name_details(run, template, name)
 
 
 def _keep_outputs(run: Run, template: Template, pending: PendingError | None) -> None:

@@ -19,11 +19,13 @@ from function.values.hints import quote
 from function.values.work import spend
 
 
-def note_skipped(run: Run, template: Template, name: str) -> None:
-    """Call once the resource has had its turn. Notes what it has not given the environment, but may give again."""
+def follow_skipped(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """Call once the resource has had its turn, as one that feeds the environment and as one that reads it."""
     for patch in template.patches:
         if patch.target is Side.ENVIRONMENT and patch.place in run.unwritten and _may_come(run, patch, name):
             expect(run, patch, name)
+    if run.environment_told:
+        _keep_expected(run, template, name, scope)
 
 
 def expect(run: Run, patch: Patch, name: str) -> None:
@@ -43,8 +45,8 @@ def _may_come(run: Run, patch: Patch, name: str) -> bool:
     return reads_status and not (composed.ready == fnv1.READY_TRUE and observed.exists(STATUS))
 
 
-def keep_expected(run: Run, template: Template, name: str, scope: Scope) -> None:
-    """Call once the resource is rendered. A fallback stands, since an edit of it may be what ends the wait."""
+def _keep_expected(run: Run, template: Template, name: str, scope: Scope) -> None:
+    """A fallback stands, since an edit of it may be what ends the wait."""
     composed = run.composed.get(name)
     if composed is None or composed.observed is None or not run.plan.required_patches_wait:
         return
