@@ -14,7 +14,7 @@ from function.values.limits import NESTING
 from function.values.work import SHORT_TEXT, enter, spend
 
 Entries: TypeAlias = dict[tuple[str, int], bytes]
-"""Encoded map entries, by their key and the identity of their value."""
+"""Encoded map entries, by their key and the identity of their value. A string costs less to encode than to look up."""
 
 # Tags, from struct.proto: Struct.fields, ListValue.values and an entry's key; an entry's value; the kinds of a Value.
 _FIRST, _SECOND = 0x0A, 0x12
@@ -49,20 +49,33 @@ def _lead(key: str | None, kind: int, size: int) -> bytes:
     return _header(_FIRST, len(lead) + size) + lead
 
 
-class _Leads(dict[tuple[str | None, int, int], bytes]):
-    """`_lead` for small values under short keys, remembered. Indexing costs less than calling a cached function."""
+def _is_small(key: str, content: bytes) -> bool:
+    return len(content) < _SMALL and len(key) <= SHORT_TEXT
 
-    def __missing__(self, of: tuple[str | None, int, int]) -> bytes:
-        key, _, size = of
-        if key is not None and (size >= _SMALL or len(key) > SHORT_TEXT):
-            raise KeyError
-        if len(self) >= _MOST_LEADS:
-            self.clear()
-        lead = self[of] = _lead(*of)
+
+class _Leads:
+    """`_lead` for small values under short keys, remembered by kind, key and size.
+
+    Plain dicts, since indexing those costs a third of what a cached function or a key of three parts does.
+    """
+
+    def __init__(self) -> None:
+        kinds = (_NULL, _NUMBER, _BOOLEAN, _STRING, _STRUCT, _LIST)
+        self.by_kind: dict[int, dict[str | None, dict[int, bytes]]] = {kind: {} for kind in kinds}
+        self._count = 0
+
+    def learn(self, key: str | None, kind: int, size: int) -> bytes:
+        self._count += 1
+        if self._count > _MOST_LEADS:
+            self._count = 0
+            for by_key in self.by_kind.values():
+                by_key.clear()
+        lead = self.by_kind[kind].setdefault(key, {})[size] = _lead(key, kind, size)
         return lead
 
 
 _LEADS = _Leads()
+_BY_KIND, _STRING_LEADS = _LEADS.by_kind, _LEADS.by_kind[_STRING]
 
 
 class Encoder:
@@ -79,26 +92,39 @@ class Encoder:
         """TooLargeError if it would pass the limit."""
         entries, parts = self.entries, []
         for key, value in mapping.items():
+            if type(value) is str:
+                content = value.encode()
+                try:
+                    parts.append(_STRING_LEADS[key][len(content)] + content)
+                except KeyError:
+                    parts.append(self._unusual_entry(key, _STRING, content))
+                continue
             identity = key, id(value)
             if entry := entries.get(identity):
                 parts.append(entry)
                 continue
-            if type(value) is str:
-                kind, content = _STRING, value.encode()
-            elif type(value) is dict and depth < NESTING:
+            if type(value) is dict and depth < NESTING:
                 kind, content = _STRUCT, self.struct(value, depth + 1)
             else:
                 kind, content = self._content(value, depth)
             try:
-                entry = entries[identity] = _LEADS[key, kind, len(content)] + content
+                entry = entries[identity] = _BY_KIND[kind][key][len(content)] + content
             except KeyError:
-                entry = _lead(key, kind, len(content)) + content
-                self._count(len(entry))
+                entry = self._unusual_entry(key, kind, content)
+                if _is_small(key, content):
+                    entries[identity] = entry
             parts.append(entry)
         if len(parts) > _FEW:
             spend(2 * len(parts))
             self._count(sum(map(len, parts)))
         return b"".join(parts)
+
+    def _unusual_entry(self, key: str, kind: int, content: bytes) -> bytes:
+        if _is_small(key, content):
+            return _LEADS.learn(key, kind, len(content)) + content
+        entry = _lead(key, kind, len(content)) + content
+        self._count(len(entry))
+        return entry
 
     def _content(self, value: Json, depth: int) -> tuple[int, bytes]:
         if type(value) is float or type(value) is int:
@@ -116,7 +142,10 @@ class Encoder:
         size = 0
         for item in value:
             kind, content = self._content(item, depth + 1)
-            parts += _LEADS[None, kind, len(content)], content
+            try:
+                parts += _BY_KIND[kind][None][len(content)], content
+            except KeyError:
+                parts += _LEADS.learn(None, kind, len(content)), content
             size += len(content)
             if size > self._limit:
                 break
