@@ -11,6 +11,7 @@ from function.kube.conditions import condition_status
 from function.kube.health import health
 from function.step.answer import Answer
 from function.step.envelope import Request, unchanged
+from function.step.kept import correct_protected
 from function.step.kind import Host, StepKind
 from function.step.notices import Mistake
 from function.values.errors import BadValueError
@@ -62,6 +63,7 @@ def run_plan(plan: Plan, request: Request, host: Host) -> Answer:
             observed = WireDocument(live[name].resource)
             if health(observed) or condition_status(observed, "Ready") == "True":
                 desired.ready = fnv1.READY_TRUE
+    correct_protected(response)
     if not all(desired.resource for desired in response.desired.resources.values()):
         # An empty object is written out, which a field of bytes cannot do.
         response = fnv1.RunFunctionResponse.FromString(response.SerializeToString())

@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 from function.gotemplate.library.crossplane import EXTRA_RESOURCES_KEY
+from function.kube.wrapping import wraps
 from function.step.answer import Answer
 from function.step.envelope import Request
 from function.step.external_name_guard import guard_external_name
 from function.step.held_back import is_any_held_back
+from function.step.kept import correct_protected
 from function.step.kind import Host, StepKind
 from function.step.kind_guard import guard_kind
 from function.step.notices import FatalError, Place
@@ -68,11 +70,12 @@ def _guard(plan: Plan, run: TemplateRun) -> None:
     guards, parts = plan.input.guards, run.rendering.source.parts
     place: Place = parts[0].place if len(parts) == 1 or parts[0].origin else parts[0].place[:-1]
     for name, composed in run.composed.items():
-        if name not in run.live:
+        if (observed := run.observed(name)) is None:
             continue
         desired = Document(composed.document.value)
         try:
-            guard_kind(run, guards.kind_change, name, desired, place)
+            if not wraps(observed, desired):
+                guard_kind(run, guards.kind_change, name, desired, place)
             guard_external_name(run, guards.external_name_change, name, desired, place)
         except FatalError as error:
             position = run.rendering.position_of(composed.document.first_line)
@@ -120,6 +123,7 @@ def _respond(run: TemplateRun) -> bytes:
         if run.context_changes:
             # In protobuf, the last entry for a key is the one that counts.
             response.context = parse_shallow(response.context + encoder.struct(run.context_changes)).SerializeToString()
+        correct_protected(response, run.composed)
         run.add_results()
         wire: bytes = response.SerializeToString()
         if len(wire) > RESPONSE_BYTES:
