@@ -27,7 +27,7 @@ from function.compose.runtime.sources.required import Requirements
 from function.compose.runtime.state import Run
 from function.compose.runtime.trace import IN_SCOPE
 from function.compose.runtime.waiting.deletion import has_live
-from function.compose.runtime.waiting.handover import KEPT_KEY, hand_over, take_over
+from function.compose.runtime.waiting.handover import hand_over, take_over
 from function.compose.runtime.waiting.kept_fields import keep_xr_field
 from function.compose.runtime.waiting.protection import hold_back_successors, keep_protected
 from function.compose.runtime.waiting.report import report_waiting
@@ -37,6 +37,7 @@ from function.kube.wrapping import wraps
 from function.step.answer import Answer
 from function.step.envelope import Request
 from function.step.external_name_guard import guard_external_name
+from function.step.kept import KEPT_KEY
 from function.step.kind import Host
 from function.step.kind_guard import guard_kind
 from function.step.notices import Code

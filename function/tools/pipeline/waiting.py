@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from google.protobuf.struct_pb2 import Struct
 
 from function.compose.runtime.state import KeptBecause
-from function.compose.runtime.waiting.handover import KEPT_KEY
 from function.kube.wrapping import MANIFEST
 from function.step.held_back import WAITING_KEY
+from function.step.kept import KEPT_KEY
 from function.step.notices import Code
 from function.tools.pipeline.functions import ForeignAnswer
 from function.tools.pipeline.runner import Outcome

@@ -12,8 +12,6 @@ from function.values.go.json import whole_as_int
 from function.values.proto.encode import Encoder
 from function.values.proto.structs import decode_map
 
-__all__ = ["KEPT_KEY", "hand_over", "take_over"]
-
 _REASONS = {each.value: each for each in KeptBecause}
 
 
