@@ -34,6 +34,8 @@ _SHARE_SECONDS = 0.02
 _TICKS_PER_COLLECTION = 3
 # About what can be parsed and answered within the allowance.
 _SLOW_BYTES = 2 * MIB
+# About what can be compiled within the allowance.
+_SLOW_INPUT_BYTES = 64 * 1024
 _MOST_SLOW_XRS = 4096
 
 
@@ -48,10 +50,13 @@ class Lanes:
         self._quick: Turns[Call] = Turns()
         self._slow: Turns[Call] = Turns()
         self._slow_call: Call | None = None
+        self._latest: Call | None = None
+        """The call that started last, until it ends."""
         self._slow_xrs: OrderedDict[tuple[int, int], None] = OrderedDict()
         """The keys of the calls that have outlasted the allowance."""
         self._memory_bound = 0
         self._metrics.depths = self._depths
+        service.plans.on_miss = self._before_compiling
 
     def run(self, until: Callable[[], bool]) -> None:
         """Answer calls. This needs the main thread."""
@@ -137,6 +142,7 @@ class Lanes:
         wire, waited = call.wire, time.perf_counter() - call.arrived
         if slow:
             self._make_slow(call)
+        self._latest = call
         try:
             answer = self._interrupter.run(self._service.answer, wire, partial(self._on_tick, call))
         except Interrupted as interruption:
@@ -150,6 +156,7 @@ class Lanes:
             self._service.report(wire, answer)
             self._calls.reply(call, answer.wire)
         finally:
+            self._latest = None
             if self._slow_call is call:
                 self._slow_call, self._ticks = None, _TICKS_PER_COLLECTION
                 self._slow.end_turn(call.key)
@@ -162,6 +169,12 @@ class Lanes:
         self._slow_call = call
         self._metrics.slow_calls += 1
         self._memory_bound = resident_bytes() + max(BACKSTOP_BYTES, _COPIES_OF_REQUEST * call.size)
+
+    def _before_compiling(self, step_input: bytes) -> None:
+        """A large input would outlast the allowance, and what had been compiled of it would be dropped."""
+        is_quick = self._latest is not None and self._latest is not self._slow_call
+        if is_quick and len(step_input) > _SLOW_INPUT_BYTES and (self._slow_call or self._slow.count):
+            raise Interrupted
 
     def _on_tick(self, call: Call, seconds: float) -> None:
         self._ticks += 1

@@ -23,7 +23,8 @@ from function.values.proto.wire import WireDocument
 class Service:
     def __init__(self, *, request_megabytes: int, debug: bool, host: Host = SYSTEM) -> None:
         self._runner = FunctionRunner(host)
-        self.metrics = Metrics(self._runner.cache)
+        self.plans = self._runner.cache
+        self.metrics = Metrics(self.plans)
         self._request_megabytes = request_megabytes
         self._debug = debug
         self._log = logging.get_logger()

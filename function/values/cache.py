@@ -1,9 +1,9 @@
 """A cache that is bounded by the memory that it holds."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from function.values.sizes import held_bytes
 from function.values.work import uninterrupted
@@ -36,6 +36,8 @@ class Cache(Generic[T]):
         self._turned_away: OrderedDict[int, int] = OrderedDict()
         """When each key that found no room last came, by its hash."""
         self.size = self.hits = self.misses = 0
+        self.on_miss: Callable[[Any], None] | None = None
+        """Gets the key before the miss is counted. It may raise, to put off the work that would follow."""
 
     @uninterrupted
     def get(self, key: Hashable) -> T | None:
@@ -44,6 +46,8 @@ class Cache(Generic[T]):
             entry.last_used = self.hits + self.misses
             self._entries.move_to_end(key)
             return entry.value
+        if self.on_miss:
+            self.on_miss(key)
         self.misses += 1
         return None
 

@@ -91,6 +91,20 @@ def test_a_light_xr_does_not_wait_for_the_heavy_xrs_of_its_input(busy):
     assert all(call.result().desired.resources for call in heavy)
 
 
+def test_a_large_input_waits_for_the_slow_lane_before_it_is_compiled_and_not_after(busy):
+    server = busy(QUICK_SECONDS=0.2)
+    known, new = (request(template(spec={"a": name * 100_000})) for name in "ab")
+    assert server.send("", known).result().desired.resources
+    slow, misses = server.spin(team("a")), server.metric("patchwork_plan_cache_misses_total")
+    waiting = server.send("", new)
+    server.await_depth(1)
+    assert server.send("", known).result().desired.resources
+    assert server.metric("patchwork_plan_cache_misses_total") == misses
+    server.release()
+    assert slow.result().desired.resources and waiting.result().desired.resources
+    assert server.metric("patchwork_plan_cache_misses_total") == misses + 1
+
+
 def test_inputs_take_turns_in_the_slow_lane(busy):
     server = busy()
     calls = [server.spin(team("a")), *(server.send(f"spin-a{n}", team("a", n=n)) for n in range(3))]
