@@ -11,7 +11,7 @@ from function.expressions.kinds import Optional, a_kind, kind, ordered_keys, sto
 from function.expressions.model import CompileError, EvaluationError, LazyList, LazyMap, PendingError
 from function.expressions.scope import Code, Frame, Scope
 from function.expressions.tree import Node
-from function.expressions.waiting import decide, each, not_bool, truth
+from function.expressions.waiting import ERROR_WORK, decide, each, not_bool, truth
 from function.values import Json
 from function.values.document import ABSENT
 from function.values.work import spend, spend_on_text
@@ -79,6 +79,7 @@ def _awaited_as(source: Json, made: list[Json]) -> list[Json]:
     error = source.missing("", computed=True) if isinstance(source, LazyList | LazyMap) else None
     if not isinstance(error, PendingError):
         return made
+    spend(ERROR_WORK)
     awaited = LazyList(made)
     awaited.missing = lambda *_, **__: error.with_traceback(None)
     return awaited

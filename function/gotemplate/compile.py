@@ -58,6 +58,8 @@ class Compiler(PipelineCompiler):
             return self._control(node)
         if isinstance(node, Invoke):
             return self._invoke(node)
+        if isinstance(node, Text):
+            return _writing(node.text)
         assert isinstance(node, Jump)
         return lambda frame: node.keyword
 
@@ -119,6 +121,13 @@ class Compiler(PipelineCompiler):
     def _arm(self, node: Control, is_body: bool) -> Execute | None:
         block = node.body if is_body else node.otherwise
         return self._block(block) if block else None
+
+
+def _writing(written: str) -> Execute:
+    def write(frame: Frame) -> None:
+        frame[WRITE](written)
+
+    return write
 
 
 def _nothing(frame: Frame) -> None:

@@ -58,6 +58,12 @@ def define(names: str, signature: str = "") -> Callable[[_Implementation], _Impl
     return enter
 
 
+def spend_on_stored(text: str) -> None:
+    """For a call's result, and for an argument, whose pieces a result may hold."""
+    # One wide character makes Python keep four bytes for each.
+    spend_on_text(len(text) if text.isascii() else 4 * len(text))
+
+
 def fit(value: Value, parameter: str, position: int) -> Value:
     """A computed value as an argument. Go converts nothing, not even an int64 to an int."""
     if parameter == "map" and (value is None or is_map(value)):
@@ -65,7 +71,7 @@ def fit(value: Value, parameter: str, position: int) -> Value:
     found = "null" if value is NULL else "nothing" if value is None else type_of(value)
     if parameter == "any" or found == _GO_TYPES.get(parameter, parameter):
         if type(value) is str and len(value) > SHORT_TEXT:
-            spend_on_text(len(value))
+            spend_on_stored(value)
         return value
     advice = {"int": '. Convert it with "int"', "string": '. Convert it with "toString", or give it a "default"'}
     wanted = _GO_TYPES.get(parameter, parameter)

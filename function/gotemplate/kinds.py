@@ -65,9 +65,9 @@ class NilBytes(Nil, Bytes):
 class Map(dict[str, Value]):
     """The same to a template as a plain dict."""
 
-    __slots__ = ("wire",)
+    __slots__ = ("source",)
     go_type = "map[string]interface {}"
-    wire: bytes
+    source: "bytes | Map"
 
 
 class NilMap(Nil, Map):
@@ -145,8 +145,16 @@ def zero_item(mapping: Value) -> Value:
     return "" if isinstance(mapping, StringMap) else NilBytes() if isinstance(mapping, BytesMap) else None
 
 
+def spend_on_keys(keys: Iterable[Value], times: int = 1) -> None:
+    """Call before looking them up or sorting them. To tell that two long keys are equal is to read both."""
+    for key in keys:
+        if type(key) is str and len(key) > SHORT_TEXT:
+            spend_on_text(len(key) * times)
+
+
 def sorted_keys(mapping: Value) -> list[Value]:
     spend(len(mapping))
+    spend_on_keys(mapping, len(mapping).bit_length() // 4 + 1)
     if isinstance(mapping, AnyMap):
         return sorted(mapping, key=_key_order)
     return in_byte_order(mapping)
@@ -170,6 +178,7 @@ def identity(value: Value, depth: int = 1) -> object:
     parts: Iterable[object]
     if isinstance(value, dict):
         enter(depth, 2 * len(value))
+        spend_on_keys(value)
         parts = frozenset((key, identity(item, depth + 1)) for key, item in value.items())
     elif isinstance(value, list):
         enter(depth, 2 * len(value))

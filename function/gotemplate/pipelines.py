@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from function.gotemplate.errors import CallError, TemplateError
 from function.gotemplate.fields import method_of, read_field
-from function.gotemplate.functions import Function, constant, fit
+from function.gotemplate.functions import Function, constant, fit, spend_on_stored
 from function.gotemplate.kinds import Map, Value
 from function.gotemplate.library import FUNCTIONS
 from function.gotemplate.run import DOLLAR, NULL, ROOT, RUN, Evaluate, Frame
@@ -15,7 +15,7 @@ from function.gotemplate.unread import UnreadMap
 from function.values.errors import BadValueError, LimitError
 from function.values.hints import quote, suggest
 from function.values.limits import check_string_size
-from function.values.work import SHORT_TEXT, built, spend_on_text
+from function.values.work import SHORT_TEXT, built
 
 Argument: TypeAlias = Literal | Evaluate
 """A literal waits for its parameter's type."""
@@ -267,8 +267,7 @@ def _calling(name: str, offset: int, function: Function, given: list[Argument], 
             if type(result) is str:
                 if len(result) > SHORT_TEXT:
                     check_string_size(len(result))
-                    # One wide character makes Python keep four bytes for each.
-                    spend_on_text(len(result) if result.isascii() else 4 * len(result))
+                    spend_on_stored(result)
                 elif not result.isascii():
                     built(result)
             return result

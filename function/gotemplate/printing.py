@@ -12,6 +12,7 @@ from function.values.go.strings import Builder, from_bytes
 from function.values.work import SHORT_TEXT, spend
 
 _V = parse("%v", 1)
+_VALUE_WORK = 3
 _TEXT_VERBS = "vsqxX"
 _PLAIN_STYLES = {Style("v"): (str, int, Int), Style("s"): (str,), Style("d"): (int, Int)}
 
@@ -86,7 +87,7 @@ def sprint(*values: Value) -> str:
 
 def sprintf(fmt: str, *values: Value) -> str:
     if len(fmt) > SHORT_TEXT:
-        spend(len(fmt) // 8 + 8 * fmt.count("%"))
+        spend(len(fmt) // 8 + 8 * fmt.count("%") + _VALUE_WORK * len(values))
         return _Printer(values).print(parse(fmt, len(values)))
     spend(2 * fmt.count("%"))
     parts, pattern, types = _short_format(fmt, len(values))
@@ -96,6 +97,7 @@ def sprintf(fmt: str, *values: Value) -> str:
                 break
         else:
             return pattern % values
+    spend(_VALUE_WORK * len(values))
     return _Printer(values).print(parts)
 
 

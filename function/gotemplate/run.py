@@ -42,7 +42,7 @@ class Routine:
 
 
 class Run:
-    __slots__ = ("_depth", "_routines", "has_decoded", "missing_key", "regexps", "trace", "world")
+    __slots__ = ("_depth", "_routines", "has_decoded", "locator", "missing_key", "regexps", "trace", "world")
 
     def __init__(self, routines: dict[str, Routine], world: World, missing_key: str, trace: Any = None) -> None:
         self._routines = routines
@@ -50,6 +50,7 @@ class Run:
         self.world = world
         self.missing_key = missing_key
         self.trace = trace
+        self.locator: Any = None
         self.regexps: dict[str, Any] = {}
         self.has_decoded = False
         """Secrets arrive in base64. Once one may have been decoded, any computed text may be a form of it."""

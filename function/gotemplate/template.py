@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from function.gotemplate.compile import Compiler
 from function.gotemplate.errors import TemplateError
 from function.gotemplate.kinds import Value
+from function.gotemplate.locating import LocatedError, LocatingCompiler, Locator
 from function.gotemplate.run import Routine, Run, World, joined_output
 from function.gotemplate.syntax.parser import parse
 from function.gotemplate.syntax.tree import MAIN
@@ -35,12 +36,20 @@ class Template:
             error.after_decoding = run.has_decoded
             raise
 
+    def locate(self, byte: int, data: Value, world: World, missing_key: str = "default") -> int:
+        """The offset of what writes that byte of the output. It takes no more work than `render`."""
+        with _deep_stack(), suppress(LocatedError):
+            run = Run(self._compiled_again(LocatingCompiler), world, missing_key)
+            run.locator = locator = Locator(byte)
+            run.call(MAIN, data, locator.written.append)
+        return locator.offset
+
     def trace(self, data: Value, world: World, missing_key: str = "default") -> tuple[str, Recording]:
         """As `render`, and with a record of how each part of the output came about."""
         output: list[str] = []
         tracer = Tracer(data, output)
         with _deep_stack():
-            Run(self._traced_routines(), world, missing_key, tracer).call(MAIN, data, tracer.write)
+            Run(self._compiled_again(TracingCompiler), world, missing_key, tracer).call(MAIN, data, tracer.write)
         return joined_output(output), tracer.recording
 
     def trace_until_error(self, data: Value, world: World, missing_key: str = "default") -> tuple[Tracer, int | None]:
@@ -48,15 +57,15 @@ class Template:
         tracer = Tracer(data, [])
         try:
             with _deep_stack():
-                Run(self._traced_routines(), world, missing_key, tracer).call(MAIN, data, tracer.write)
+                Run(self._compiled_again(TracingCompiler), world, missing_key, tracer).call(MAIN, data, tracer.write)
         except TemplateError as error:
             return tracer, error.offset
         return tracer, None
 
-    def _traced_routines(self) -> dict[str, Routine]:
+    def _compiled_again(self, compiler: type[Compiler]) -> dict[str, Routine]:
         # Not kept, since a cached template must not grow after it has been measured.
         with Budget():
-            return self._compiled(TracingCompiler)
+            return self._compiled(compiler)
 
     def _compiled(self, compiler: type[Compiler]) -> dict[str, Routine]:
         return {name: compiler().routine(block) for name, block in self.tree.items()}

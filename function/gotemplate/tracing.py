@@ -10,10 +10,11 @@ from function.gotemplate.errors import CallError
 from function.gotemplate.fields import read_field
 from function.gotemplate.functions import Function
 from function.gotemplate.kinds import Value
+from function.gotemplate.locating import offset_in
 from function.gotemplate.pipelines import Argument, field_error
 from function.gotemplate.run import DOLLAR, NULL, RUN, WRITE, Evaluate, Execute, Frame
 from function.gotemplate.syntax.tree import Action, Control, Fields, Name, Statement, Text
-from function.values.go.strings import byte_length, from_bytes, to_bytes
+from function.values.go.strings import byte_length
 from function.values.work import enter, spend
 
 Path: TypeAlias = tuple[str | int, ...]
@@ -75,9 +76,7 @@ class Recording:
             return 0
         index = min(bisect_right(self._starts, byte), len(self.pieces)) - 1
         piece = self.pieces[index]
-        if isinstance(piece.node, Action):
-            return piece.node.offset
-        return piece.node.offset + len(from_bytes(to_bytes(piece.text)[: byte - self._starts[index]]))
+        return offset_in(piece.node, piece.text, byte - self._starts[index])
 
     def between(self, start: int, end: int) -> list[Piece]:
         """The pieces that wrote any of those bytes of the output."""
@@ -216,9 +215,9 @@ class TracingCompiler(Compiler):
         return super()._call(head, Function(call, function.parameters, function.rest, takes_run=True), arguments)
 
     def _statement(self, node: Statement) -> Execute:
+        execute = super()._statement(node)
         if not isinstance(node, Text | Action):
-            return super()._statement(node)
-        execute = super()._statement(node) if isinstance(node, Action) else _writing(node)
+            return execute
 
         def record(frame: Frame) -> None:
             tracer, write = frame[RUN].trace, frame[WRITE]
@@ -272,10 +271,3 @@ def _changing(evaluate: Evaluate) -> Evaluate:
         return value
 
     return change
-
-
-def _writing(node: Text) -> Execute:
-    def write(frame: Frame) -> None:
-        frame[WRITE](node.text)
-
-    return write

@@ -6,7 +6,7 @@ from typing import Any
 from function.gotemplate.kinds import Map, Value
 from function.values.go.json import whole_as_int
 from function.values.proto.wire import parse_shallow, parse_shallow_list
-from function.values.work import enter
+from function.values.work import enter, spend
 
 _BYTES_PER_UNIT = 256
 
@@ -26,13 +26,27 @@ class UnreadMap(Map):
 
     __slots__ = ()
 
-    def __init__(self, wire: bytes) -> None:
-        self.wire = wire
+    def __init__(self, source: bytes | Map) -> None:
+        """From a Struct's bytes, or as a copy of a map that no template can reach."""
+        self.source = source
+
+    def deep_copy(self) -> "UnreadMap":
+        """All copies read one map, and so share its text."""
+        if isinstance(self.source, bytes):
+            self.source = UnreadMap(self.source)
+        spend(1)
+        return UnreadMap(self.source)
 
     def read(self) -> None:
-        fields = parse_shallow(self.wire).fields
-        enter(1, len(fields) + len(self.wire) // _BYTES_PER_UNIT)
+        # Keeping the bytes would hold them once for each level around them.
+        source, self.source = self.source, b""
         self.__class__ = Map  # type: ignore[assignment]
+        if not isinstance(source, bytes):
+            enter(1, 2 * len(source))
+            self.update([(key, _copy(item, 1)) for key, item in source.items()])
+            return
+        fields = parse_shallow(source).fields
+        enter(1, len(fields) + len(source) // _BYTES_PER_UNIT)
         for key in fields:
             item = fields[key]
             # Most values are strings or maps, and asking for those costs less than asking for the kind.
@@ -49,6 +63,13 @@ class UnreadMap(Map):
     keys = _reading_first("keys")
     pop = _reading_first("pop")
     values = _reading_first("values")
+
+
+def _copy(value: Value, depth: int) -> Value:
+    if type(value) is list:
+        enter(depth, 2 * len(value))
+        return [_copy(item, depth + 1) for item in value]
+    return UnreadMap(value) if isinstance(value, Map) else value
 
 
 def _value(value: Any, depth: int) -> Value:

@@ -13,6 +13,8 @@ from function.values.limits import RESPONSE_BYTES
 
 _MOST_MISTAKES_TOLD = 20
 _LONGEST_MESSAGE = 32_000
+# Mistakes share the long keys of their places, and their messages cannot.
+_NOTICE_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +64,14 @@ def refused(request: Request | None, error: FatalError) -> Answer:
 
 
 def invalid_input(request: Request, mistakes: list[Mistake]) -> Answer:
-    """One fatal result for all of the mistakes, and a notice for each."""
-    notices = [
-        Notice(fnv1.SEVERITY_FATAL, Code.INVALID_INPUT, placed(m.place, m.message), m.place, offset=m.offset)
-        for m in mistakes
-    ]
-    untold = len(notices) - _MOST_MISTAKES_TOLD
+    """One fatal result for all of the mistakes, and a notice for each until there is no room."""
+    notices, room = [], _NOTICE_CHARACTERS
+    for mistake in mistakes:
+        message = placed(mistake.place, mistake.message)
+        notices.append(Notice(fnv1.SEVERITY_FATAL, Code.INVALID_INPUT, message, mistake.place, offset=mistake.offset))
+        if (room := room - len(message)) < 0:
+            break
     told = [notice.message for notice in notices[:_MOST_MISTAKES_TOLD]]
+    untold = len(mistakes) - len(told)
     summary = "invalid input: " + "\n".join(told + [f"and {untold} more"] * (untold > 0))
     return replace(refused(request, FatalError((), summary)), notices=notices)

@@ -11,7 +11,8 @@ from function.values.document import Readable
 from function.values.go.strings import from_bytes
 from function.values.hints import quote
 from function.values.proto.wire import WireDocument
-from function.values.work import spend
+from function.values.search import spend_on_search
+from function.values.work import TINY_TEXT, spend
 
 HIDDEN = "(hidden, since it may be secret)"
 SHORTEST = 6
@@ -92,6 +93,9 @@ class Secrets:
         if not isinstance(value, str):
             return False
         spend(len(self._texts) * (1 + len(value) // 1024))
+        if len(value) > TINY_TEXT:
+            for text in self._texts:
+                spend_on_search(value, text)
         return value in self._texts or any(text in value for text in self._texts if len(text) >= SHORTEST)
 
 

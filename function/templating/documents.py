@@ -75,6 +75,8 @@ def _leading_json(output: str) -> tuple[list[OutputDocument], int]:
     """The JSON values that the output starts with, and where YAML takes over. After two of them, it cannot."""
     documents: list[OutputDocument] = []
     end = 0
+    # Finding where a value ends builds it.
+    spend(output.count("[") + output.count("{"))
     while (space := _SPACE.match(output, end)) and space.end() < len(output):
         spend(_DOCUMENT_WORK)
         start = space.end()
@@ -94,7 +96,8 @@ def _leading_json(output: str) -> tuple[list[OutputDocument], int]:
 
 
 def _read_yaml(text: str, start: int) -> Json:
-    spend(_DOCUMENT_WORK)
+    # `read_blocks` counts by the line, and each dash of a line may start a list.
+    spend(_DOCUMENT_WORK + text.count("\n") + 2 * text.count("- "))
     whole_lines = text if text.endswith("\n") else text + "\n"
     try:
         return read_blocks(whole_lines)

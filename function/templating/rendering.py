@@ -1,10 +1,13 @@
 """Running the template, and tracing its output back to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 from function.gotemplate.errors import TemplateError
+from function.gotemplate.kinds import Value
+from function.gotemplate.run import World
 from function.gotemplate.template import Template
 from function.gotemplate.tracing import Piece, Recording
 from function.step.kind import Host
@@ -20,6 +23,8 @@ from function.values.go.strings import byte_length, valid_utf8
 from function.values.limits import WORK
 from function.values.work import Budget
 from function.values.yaml.reader import Marks
+
+T = TypeVar("T")
 
 _TRACING_COST = 4
 
@@ -59,11 +64,11 @@ class Origin:
 
 
 class Rendering:
-    """`recording` runs the template a second time, so only an error and the tools pay for it."""
+    """`recording` and `position_of` run the template a second time, so only an error and the tools pay for it."""
 
     def __init__(self, source: Source, template: Template, options: list[str], run: StepRun, host: Host) -> None:
         self.source, self.template = source, template
-        self._request, self._world = run.request, _Replayable(host)
+        self._request, self._world, self._is_traced = run.request, _Replayable(host), host.tracing
         self._missing_key = MISSING_KEY_OPTIONS[options[-1]] if options else "default"
         try:
             self.output = template.render(template_data(run.request), self._world, self._missing_key)
@@ -80,16 +85,23 @@ class Rendering:
 
     @cached_property
     def recording(self) -> Recording:
+        return self._again(self.template.trace, _TRACING_COST * WORK)[1]
+
+    def _again(self, render: Callable[[Value, World, str], T], work: int) -> T:
         self._world.rewind()
-        with Budget(_TRACING_COST * WORK):
+        with Budget(work):
             try:
-                return self.template.trace(template_data(self._request), self._world, self._missing_key)[1]
+                return render(template_data(self._request), self._world, self._missing_key)
             except TemplateError as error:
                 raise self._failure(error, "") from None
 
     def position_of(self, offset: int) -> Position:
         """Of what wrote that character of the output."""
-        return self.source.position(self.recording.offset_of(self._byte(offset)))
+        byte = self._byte(offset)
+        if self._is_traced:
+            return self.source.position(self.recording.offset_of(byte))
+        # The server asks once, and a recording may cost many times what the run did.
+        return self.source.position(self._again(partial(self.template.locate, byte), WORK))
 
     def origins(self, document: OutputDocument) -> dict[tuple[Segment, ...], Origin]:
         """For each key and item of the document, by its path."""

@@ -32,14 +32,26 @@ DRAWN = HEAD + "a: {{ randAlphaNum 20 | quote }}\nb: {{ randAlphaNum 20 | quote 
             "line 9, column 5: in what this writes: invalid YAML",
         ),
         ('a: {{ randAlpha 9 }}\nb: {{ "x: y" }}', '"x: y"', "invalid YAML"),
+        ('{{ define "t" }}x: {{ . }}{{ end }}a: {{ include "t" 1 }}', "include", "invalid YAML"),
+        ('{{ define "t" }}{{ "" }}x: {{ . }}{{ end }}a: {{ template "t" 1 }}', ": {{ . }}", "invalid YAML"),
         ("---\n# note\nkind: Other", "kind: Other", "this document has no resource name"),
         ('--- {{ "" -}}\nkind: Other', "--- ", 'only a comment may follow "---"'),
     ],
 )
-def test_an_error_has_its_spot_in_the_template(rest, spot, words):
-    notice = fatal(HEAD + rest)
+@pytest.mark.parametrize("tracing", [False, True])
+def test_an_error_has_its_spot_in_the_template(rest, spot, words, tracing):
+    notice = fatal(HEAD + rest, tracing=tracing)
     assert (notice.place, notice.offset) == (("inline", "template"), len(HEAD) + rest.index(spot))
     assert words in notice.message
+
+
+def test_copies_of_the_request_change_neither_it_nor_each_other():
+    copies = "{{ $s := .observed.composite.resource.spec }}{{ $a := deepCopy $s }}{{ $b := deepCopy $s }}"
+    copies += "{{ $c := deepCopy $a }}{{ $_ := set $s.m `k` `s` }}{{ $_ := set (first $a.l) `k` `a` }}"
+    copies += "{{ $d := deepCopy $a }}{{ $_ := set $a.m `k` `a` }}"
+    spec = {"m": {"k": 1}, "l": [{"k": 1}]}
+    found = out(answer(f"{HEAD}{copies}all: {{{{ list $s $a $b $c $d | toJson }}}}", spec=spec).response)["all"]
+    assert [(each["m"]["k"], each["l"][0]["k"]) for each in found] == [("s", 1), ("a", "a"), (1, 1), (1, 1), (1, "a")]
 
 
 def test_an_error_names_which_of_several_templates_it_is_in():

@@ -9,6 +9,7 @@ from function.expressions.overloads import define
 from function.values.go.strconv import format_general, parse_bool, parse_float, parse_int
 from function.values.go.strings import byte_length, to_bytes
 from function.values.limits import check_string_size
+from function.values.work import spend_on_text
 
 _DIGITS = re.compile("[0-9]++")
 
@@ -57,7 +58,9 @@ def _string_to_uint(text: str) -> UInt:
 
 @define("bytes(string) -> bytes")
 def _string_to_bytes(text: str) -> bytes:
-    check_string_size(byte_length(text))
+    size = byte_length(text)
+    check_string_size(size)
+    spend_on_text(size - len(text))
     return to_bytes(text)
 
 

@@ -43,6 +43,8 @@ def _to_yaml(value: Json) -> str:
 def _from_yaml(text: str) -> Json:
     from function.values.yaml import reader as yamlreader
 
+    # To tell JSON from YAML, the reader builds it before it counts.
+    spend(text.count("[") + text.count("{"))
     try:
         documents = yamlreader.Builder().build(valid_utf8(text))
     except yamlreader.YamlError as error:

@@ -12,7 +12,7 @@ from function.expressions.overloads import define
 from function.values.errors import BadSyntaxError
 from function.values.go.regexp import Regexp, replace_matches
 from function.values.go.strings import from_bytes, valid_utf8
-from function.values.work import spend
+from function.values.work import built, spend
 
 PATTERN_TAKERS = frozenset(("matches", "find", "findAll", "regex.extract", "regex.extractAll", "regex.replace"))
 """The functions whose second argument, counting a receiver, is a pattern."""
@@ -84,7 +84,7 @@ def _find(text: str, pattern: str) -> str:
 def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
     data = valid_utf8(text).encode()
     matches = islice(_compiled(pattern).scan(data), None if limit < 0 else limit)
-    return [from_bytes(data[slice(*spans[0])]) for spans in matches]
+    return [built(from_bytes(data[slice(*spans[0])])) for spans in matches]
 
 
 @define("regex.extract(string, string) -> optional<string>")
@@ -98,7 +98,7 @@ def _extract(text: str, pattern: str) -> Optional:
 @define("regex.extractAll(string, string) -> list<string>")
 def _extract_all(text: str, pattern: str) -> list[str]:
     regexp, data = _with_one_group("regex.extractAll", pattern), valid_utf8(text).encode()
-    found = (from_bytes(data[slice(*spans[-1])]) for spans in regexp.scan(data))
+    found = (built(from_bytes(data[slice(*spans[-1])])) for spans in regexp.scan(data))
     return [each for each in found if each or not regexp.groups]
 
 

@@ -6,7 +6,8 @@ from function.expressions.overloads import define
 from function.values import Json
 from function.values.go.strings import byte_length, from_bytes, rewrite, to_bytes, valid_utf8
 from function.values.limits import check_string_size
-from function.values.work import spend, spend_on_pieces, spend_on_text
+from function.values.search import spend_on_search
+from function.values.work import built, spend, spend_on_pieces, spend_on_text
 
 # Unicode's White_Space. Python's own set also has U+001C to U+001F.
 _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -19,11 +20,6 @@ define("<string>.upperAscii() -> string")(lambda text: from_bytes(to_bytes(text)
 define("<string>.reverse() -> same")(lambda text: text[::-1])
 
 
-def _spend_on_search(text: str, wanted: str) -> None:
-    # Python's search is linear only once the wanted text is long; until then it may compare it at each position.
-    spend(len(text) * min(len(wanted), 100) // 1024)
-
-
 def _check_position(name: str, text: str, position: int) -> None:
     if not 0 <= position <= len(text):
         raise EvaluationError(f"the position given to {name}() is out of range: it must be from 0 to size()")
@@ -31,7 +27,7 @@ def _check_position(name: str, text: str, position: int) -> None:
 
 @define("<string>.contains(string) -> bool")
 def _contains(text: str, wanted: str) -> bool:
-    _spend_on_search(text, wanted)
+    spend_on_search(text, wanted)
     return wanted in text
 
 
@@ -44,7 +40,7 @@ def _char_at(text: str, position: int) -> str:
 @define("<string>.indexOf(string) -> int", "<string>.indexOf(string, int) -> int")
 def _index_of(text: str, wanted: str, start: int = 0) -> int:
     _check_position("indexOf", text, start)
-    _spend_on_search(text, wanted)
+    spend_on_search(text, wanted)
     return text.find(wanted, start)
 
 
@@ -53,7 +49,7 @@ def _last_index_of(text: str, wanted: str, last: int | None = None) -> int:
     if last is not None:
         _check_position("lastIndexOf", text, last)
         text = text[: last + len(wanted)]
-    _spend_on_search(text, wanted)
+    spend_on_search(text, wanted)
     found = text[::-1].find(wanted[::-1])  # rfind is quadratic.
     return found if found < 0 else len(text) - len(wanted) - found
 
@@ -77,7 +73,7 @@ def _trim(text: str) -> str:
 
 @define("<string>.replace(string, string) -> string", "<string>.replace(string, string, int) -> string")
 def _replace(text: str, old: str, new: str, limit: int = -1) -> str:
-    _spend_on_search(text, old)
+    spend_on_search(text, old)
     count = text.count(old) if limit < 0 else min(limit, text.count(old))
     size = byte_length(text) + count * (byte_length(new) - byte_length(old))
     check_string_size(size)
@@ -87,12 +83,13 @@ def _replace(text: str, old: str, new: str, limit: int = -1) -> str:
 
 @define("<string>.split(string) -> list<string>", "<string>.split(string, int) -> list<string>")
 def _split(text: str, separator: str, limit: int = -1) -> list[str]:
-    _spend_on_search(text, separator)
+    spend_on_search(text, separator)
     count = text.count(separator) + 1 if separator else len(text)
     count = count if limit < 0 else min(limit, count)
     spend_on_pieces(count)
     if not count:
         return []
+    built(text)  # Its pieces take as much again.
     return text.split(separator, count - 1) if separator else [*text[: count - 1], text[count - 1 :]]
 
 

@@ -5,7 +5,18 @@ from urllib.parse import quote_plus
 
 from function.gotemplate.errors import CallError
 from function.gotemplate.functions import define
-from function.gotemplate.kinds import AnyMap, Byte, Int, Nil, Value, identity, kind_of, type_of, zero_item
+from function.gotemplate.kinds import (
+    AnyMap,
+    Byte,
+    Int,
+    Nil,
+    Value,
+    identity,
+    kind_of,
+    spend_on_keys,
+    type_of,
+    zero_item,
+)
 from function.gotemplate.printing import joined, sprint, sprintf, text
 from function.gotemplate.run import Run
 from function.values.go.quoting import is_printable
@@ -66,6 +77,7 @@ def _length(value: Value) -> Int:
 def _index(value: Value, *keys: Value) -> Value:
     if value is None:
         raise CallError("is given nothing to look in")
+    spend_on_keys(keys)
     for key in keys:
         if isinstance(value, dict):
             if type(key) is not str and not (isinstance(value, AnyMap) and not isinstance(key, list | dict)):

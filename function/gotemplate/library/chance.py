@@ -11,7 +11,7 @@ from function.gotemplate.kinds import Int
 from function.gotemplate.run import Run
 from function.values.drawing import draw_below, draw_text
 from function.values.limits import check_string_size
-from function.values.work import spend
+from function.values.work import spend, spend_on_text
 
 _ALPHABETS = {
     "randAlpha": string.ascii_letters,
@@ -59,6 +59,7 @@ def _random_base64(run: Run, count: int) -> str:
     if count < 0:
         raise CallError("is given a count below 0")
     check_string_size(count)
+    spend_on_text(count)
     return base64.b64encode(run.world.random_bytes(count)).decode()
 
 

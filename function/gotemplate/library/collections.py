@@ -2,7 +2,18 @@
 
 from function.gotemplate.errors import CallError
 from function.gotemplate.functions import define
-from function.gotemplate.kinds import Lists, Nil, NilList, Strings, Value, identity, is_map, sorted_keys, type_of
+from function.gotemplate.kinds import (
+    Lists,
+    Nil,
+    NilList,
+    Strings,
+    Value,
+    identity,
+    is_map,
+    sorted_keys,
+    spend_on_keys,
+    type_of,
+)
 from function.gotemplate.library.numbers import whole
 from function.gotemplate.printing import joined, string_of
 from function.gotemplate.unread import UnreadMap
@@ -104,7 +115,9 @@ define("join", "string any")(lambda separator, items: joined(separator, _strings
 
 @define("dict", "any...")
 def _dict(*items: Value) -> Mapping:
-    return dict(zip(map(string_of, items[::2]), (*items[1::2], ""), strict=False))
+    keys = list(map(string_of, items[::2]))
+    spend_on_keys(keys)
+    return dict(zip(keys, (*items[1::2], ""), strict=False))
 
 
 @define("set", "map string any")
@@ -130,10 +143,15 @@ def _omit(mapping: Mapping, *keys: str) -> Mapping:
 
 define("get", "map string")(lambda mapping, key: mapping.get(key, ""))
 define("hasKey", "map string")(lambda mapping, key: key in mapping)
-define("pluck", "string map...")(lambda key, *maps: [mapping[key] for mapping in maps if key in mapping])
 define("pick", "map string...")(lambda mapping, *keys: {key: mapping[key] for key in keys if key in mapping})
 define("keys", "map...")(lambda *maps: Strings(key for mapping in maps for key in sorted_keys(mapping)))
 define("values", "map")(lambda mapping: [mapping[key] for key in sorted_keys(mapping)])
+
+
+@define("pluck", "string map...")
+def _pluck(key: str, *maps: Mapping) -> list[Value]:
+    spend_on_keys([key], len(maps))
+    return [mapping[key] for mapping in maps if key in mapping]
 
 
 @define("dig", "any...")
@@ -141,6 +159,7 @@ def _dig(*arguments: Value) -> Value:
     keys = arguments[:-2]
     if set(map(type, keys)) != {str}:
         raise CallError("takes one or more strings as keys, then a default, then a map")
+    spend_on_keys(keys)
     fallback, value = arguments[-2:]
     for key in keys:
         if not is_map(value):
@@ -153,6 +172,7 @@ def _dig(*arguments: Value) -> Value:
 
 def _merge_into(target: Mapping, source: Mapping, overwrite: bool, depth: int) -> None:
     enter(depth, len(source))
+    spend_on_keys(source)
     for key, new in list(source.items()):
         old = target.get(key)
         if isinstance(new, dict) and isinstance(old, dict) and not isinstance(old, Nil):
@@ -184,10 +204,10 @@ def _deep_copy(value: Value) -> Value:
 
 def _copied(value: Value, depth: int) -> Value:
     if type(value) is UnreadMap:
-        return UnreadMap(value.wire)
+        return value.deep_copy()
     if not isinstance(value, list | dict):
         return value
-    enter(depth, len(value))
+    enter(depth, len(value) + 1)
     if isinstance(value, dict):
         return type(value)({key: _copied(item, depth + 1) for key, item in value.items()})
     return type(value)([_copied(item, depth + 1) for item in value])

@@ -48,9 +48,9 @@ def _key(name: str) -> tuple[Segment, ...]:
 
 def _through_json(value: Value, depth: int = 1) -> Value:
     if type(value) is UnreadMap:
-        return UnreadMap(value.wire)
+        return value.deep_copy()
     if is_map(value) and value:
-        enter(depth, len(value))
+        enter(depth, len(value) + 1)
         return {key: item if type(item) is str else _through_json(item, depth + 1) for key, item in value.items()}
     if type(value) is list:
         enter(depth, len(value))

@@ -13,7 +13,7 @@ from function.gotemplate.run import Run
 from function.values.errors import BadValueError
 from function.values.go import json
 from function.values.go.strings import Builder, decode_base64_partly, from_bytes, to_bytes
-from function.values.work import enter, spend
+from function.values.work import enter, spend, spend_on_text
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{\}|\[\]|[^][{},:"]++|.')
 _HTML_ESCAPE = re.compile(r"\\(?:u00(3c|3e|26)|\\)")
@@ -72,8 +72,15 @@ def _or_else(fallback: Value, convert: Callable[[Value], Value]) -> Callable[[Va
     return lenient
 
 
-define("mustFromJson", "string")(json.loads)
-define("fromJson", "string")(_or_else(None, json.loads))
+@define("mustFromJson", "string")
+def _from_json(text: str) -> Value:
+    if "\\u" in text:
+        # An escape may spell a wide character, which makes its string four times as large.
+        spend_on_text(3 * len(text))
+    return json.loads(text)
+
+
+define("fromJson", "string")(_or_else(None, _from_json))
 define("toJson", "any")(_or_else("", _to_json))
 define("toPrettyJson", "any")(_or_else("", _to_pretty_json))
 

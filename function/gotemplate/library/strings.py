@@ -7,6 +7,7 @@ from function.gotemplate.printing import joined, string_of, text
 from function.values.go.quoting import quote
 from function.values.go.strings import Builder, byte_length, from_bytes, lower, rejoined, to_bytes, upper
 from function.values.limits import check_string_size
+from function.values.search import spend_on_search
 from function.values.work import spend, spend_on_pieces
 
 SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -20,12 +21,17 @@ define("lower", "string")(lower)
 define("trim", "string")(lambda value: value.strip(SPACE))
 define("trimPrefix", "string string")(lambda prefix, value: value.removeprefix(prefix))
 define("trimSuffix", "string string")(lambda suffix, value: value.removesuffix(suffix))
-define("contains", "string string")(lambda part, value: part in value)
 define("hasPrefix", "string string")(lambda prefix, value: value.startswith(prefix))
 define("hasSuffix", "string string")(lambda suffix, value: value.endswith(suffix))
 define("plural", "string string int")(lambda one, many, count: one if count == 1 else many)
 define("cat", "any...")(lambda *values: joined(" ", [text(each) for each in values if each is not None]))
 define("squote", "any...")(lambda *values: joined(" ", [f"'{text(each)}'" for each in values if each is not None]))
+
+
+@define("contains", "string string")
+def _contains(part: str, value: str) -> bool:
+    spend_on_search(value, part)
+    return part in value
 
 
 @define("trimAll trimall", "string string")
@@ -50,6 +56,7 @@ def _repeat(count: int, value: str) -> str:
 
 @define("replace", "string string string")
 def _replace(old: str, new: str, value: str) -> str:
+    spend_on_search(value, old)
     check_string_size(len(value) + value.count(old) * (len(new) - len(old)))
     return rejoined(value.replace(old, new))
 
@@ -82,6 +89,7 @@ def _substring(start: int, end: int, value: str) -> str:
 def _split(separator: str, value: str, most: int = -1) -> Strings:
     if not most:
         return NilStrings()
+    spend_on_search(value, separator)
     pieces = value.count(separator) if most < 0 else min(value.count(separator), most)
     spend_on_pieces(pieces)
     if separator:

@@ -8,6 +8,7 @@ from function.values.document import ABSENT
 from function.values.errors import LimitError
 from function.values.go.fmt import plain_text
 from function.values.go.strings import Builder
+from function.values.sizes import text_bytes
 from function.values.work import SHORT_TEXT, TINY_TEXT, built, spend, spend_on_text
 
 Keys = tuple[str, ...]
@@ -73,13 +74,19 @@ class Filler:
                 if at is None or key is None:
                     pending = pending or error
                 else:
-                    self.waiting.append(((*at, key), error))
+                    self._note_waiting((*at, key), error)
             else:
                 if value is not ABSENT:
                     filled[key] = value
         if pending:
             raise pending
         return filled
+
+    def _note_waiting(self, keys: Keys, error: PendingError) -> None:
+        # Keeping the field makes a path of its keys, in which each level holds all those above it.
+        if (excess := text_bytes("".join(keys)) + 16 * len(keys) - SHORT_TEXT) > 0:
+            spend_on_text(4 * len(keys) * excess)
+        self.waiting.append((keys, error))
 
     def _key(self, written: Text, written_keys: set[str], filled: dict[str, Json]) -> str:
         key = self._text(written)

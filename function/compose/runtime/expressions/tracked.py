@@ -39,6 +39,8 @@ class Origin:
     def missing(self, base: Path, *below: Segment, computed: bool = False) -> MissingError:
         path = (*base, *below)
         text = format_path(path[:-1]) + "[...]" if computed else format_path(path)
+        # The keys that lead here may be computed, and so far longer than the expression.
+        spend(len(path) // 2 + len(text) // 8)
         if self.awaits(path):
             return WaitError(text, path=path, resource=self.resource)
         return MissingError(f"{text} is absent.")

@@ -9,6 +9,7 @@ from function.step.secrets import HIDDEN
 from function.values.document import ABSENT
 from function.values.go.fmt import plain_text
 from function.values.hints import quote
+from function.values.work import spend
 
 _LONGEST = 2000
 _UNKNOWN = "(unknown)"
@@ -16,12 +17,21 @@ _UNKNOWN = "(unknown)"
 
 def message_of(run: Run, written: Constant | Text | None) -> str:
     """Empty if there is none, or if it waits. A mistake in it is a warning: it must not hide what it was to report."""
-    if not isinstance(written, Text):
-        return str(written.value)[:_LONGEST] if written else ""
+    if not written:
+        return ""
+    text = ""
     try:
-        return "".join(part if isinstance(part, str) else _shown(run, part) for part in written.parts)[:_LONGEST]
+        for part in written.parts if isinstance(written, Text) else [str(written.value)]:
+            text += (part if isinstance(part, str) else _shown(run, part))[: _LONGEST - len(text)]
     except PendingError:
         return ""
+    return to_send(text)
+
+
+def to_send(text: str) -> str:
+    """Counts a message, which may be stored wide and is copied several times on its way into the response."""
+    spend(len(text) // 4)
+    return text
 
 
 def _shown(run: Run, expression: Expression) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from function.compose.plan.expressions import Reads
 from function.compose.plan.outcomes import Validation
 from function.compose.runtime.expressions.evaluate import is_true
-from function.compose.runtime.outcomes.messages import message_of
+from function.compose.runtime.outcomes.messages import message_of, to_send
 from function.compose.runtime.state import Run
 from function.expressions.model import PendingError
 from function.kube.crossplane import COMPOSED_CONDITION
@@ -66,6 +66,6 @@ def _check(run: Run, *, fails: bool) -> tuple[list[Validation], Waiting]:
 
 
 def _listed(run: Run, summary: str, failed: list[Validation]) -> str:
-    told = [message_of(run, each.message).strip() or f"{each.expression.program.source} is false" for each in failed]
-    lines = [printable(" ".join(each.split())) for each in told]
+    told = (message_of(run, each.message).strip() or f"{each.expression.program.source} is false" for each in failed)
+    lines = [to_send(printable(" ".join(each.split()))) for each in told]
     return f"{summary} {lines[0]}" if len(lines) == 1 else "\n  ".join([summary, *lines])
