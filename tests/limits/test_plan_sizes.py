@@ -1,13 +1,18 @@
 """The cache's estimate of a Plan, against what tracemalloc sees it hold."""
 
 import gc
+import math
+import random
 import tracemalloc
 
 import pytest
 
 from function.fn import PlanCache
+from function.server.memory import resident_bytes
+from function.values.go.regexp import Regexp
 from function.values.proto.encode import Encoder
 from function.values.sizes import text_bytes
+from function.values.work import Budget
 from tests.compose.harness import OURS, patch, step_input, template
 from tests.fuzz.scaling import EMOJI, go_template, thing
 from tests.limits.shapes import nested
@@ -48,3 +53,12 @@ def test_the_estimate_covers_what_a_plan_holds_and_little_more(name):
 @pytest.mark.parametrize(("character", "width"), [("a", 1), ("é", 1), ("€", 2), ("\udcff", 2), (EMOJI, 4)], ids=ascii)
 def test_text_is_counted_as_python_stores_it(character, width):
     assert text_bytes(character + "x" * 999) == 1000 * width
+
+
+def test_the_estimate_covers_regexps_whose_caches_have_filled():
+    """Their memory is outside Python, so this measures the process."""
+    text, resident = "".join(random.Random(1).choices("ab", k=3000)), resident_bytes()
+    with Budget(math.inf) as budget:
+        regexps = [Regexp(f"[ab]*a[ab]{{11}}c{n}") for n in range(400)]
+        assert not any(regexp.matches(text) for regexp in regexps)
+    assert resident_bytes() - resident < budget.retained_bytes

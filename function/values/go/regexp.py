@@ -17,9 +17,9 @@ MAX_GROUPS = 255
 # Nested groups each hold a copy of the same text.
 MAX_CAPTURED_BYTES = 32 * MIB
 # RE2 spends what its program leaves of the budget on caches, and a plan keeps its regexps for long: start small.
-_MEMORY_BUDGETS = (MIB // 4, 8 * MIB)
+_MEMORY_BUDGETS = (MIB // 16, MIB // 4, MIB, 8 * MIB)
 _CALL_WORK, _COMPILING_WORK, _STEPS_PER_UNIT = 4, 100, 128
-_BYTES_PER_INSTRUCTION = 16
+_COMPILED_BYTES_PER_UNIT = 64
 _LITERAL = re.compile(r"(?:[-\w ,/:;=@]|\\[-$()*+./?\[\]^{|}]){1,16}", re.ASCII)
 
 
@@ -130,11 +130,11 @@ def _compile(pattern: str) -> Any:
             reason = valid_utf8(from_bytes(error.args[0]))
             if not reason.startswith("pattern too large"):
                 raise BadSyntaxError(f"the regexp does not parse: {reason}") from None
-            spend(budget // _BYTES_PER_INSTRUCTION)
+            spend(budget // _COMPILED_BYTES_PER_UNIT)
         else:
             re2.purge()  # Or the library's own cache would keep it alive after its plan is dropped.
             spend(_COMPILING_WORK + compiled.programsize)
-            retain(budget // 4)  # Its caches seldom fill.
+            retain(budget)
             return compiled
     raise BadSyntaxError("the regexp is too large once compiled: the limit is 8 MiB, so use smaller repeat counts")
 
