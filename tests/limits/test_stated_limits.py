@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from function.values.limits import MIB
-from tests.compose.harness import NAME, combine, convert, obj, patch, request, string, template
+from tests.compose.harness import NAME, OURS, combine, convert, obj, patch, request, string, template
 from tests.limits.shapes import chain, nested, nested_wire, with_fields
 
 DIGEST = string("Convert", convert="ToSha256")
@@ -31,6 +31,12 @@ def test_a_response_just_under_4_mib_works(ask):
 
 def test_a_response_past_4_mib_names_the_largest_resource(ask):
     assert f'limit is 4 MiB. The largest parts: resource "{NAME}"' in ask(with_response_of(4 * MIB)).fatal
+
+
+def test_a_response_past_4_mib_may_be_mostly_conditions(ask):
+    conditions = [{"type": f"T{n}", "status": "true", "message": "${xr.spec.a}"} for n in range(2200)]
+    fatal = ask(request(template(), header=OURS, statusConditions=conditions, spec={"a": "x" * 2000})).fatal
+    assert "The largest parts: warnings and conditions (4," in fatal
 
 
 def test_a_3_mb_string_goes_through_transforms(ask):

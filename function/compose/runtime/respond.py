@@ -63,6 +63,8 @@ def _too_large(run: Run, unfinished: dict[str, int]) -> FatalError:
     desired = run.response.desired
     sizes = {f"resource {quote(name)}": each.ByteSize() for name, each in desired.resources.items()}
     sizes |= {"the XR": desired.composite.ByteSize(), "the context": run.context.ByteSize()} | unfinished
+    if told := sum(each.ByteSize() for each in (*run.response.results, *run.response.conditions)):
+        sizes["warnings and conditions"] = told
     largest = sorted(sizes, key=lambda part: (-sizes[part], part))[:_LARGEST_NAMED]
     return FatalError(
         ("resources",),
