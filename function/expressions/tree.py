@@ -11,6 +11,8 @@ Form = Literal["literal", "name", "step", "call", "method", "list", "map"]
 
 _LONGEST_TEXT = 320
 _OPTIONAL_SOURCES = ("optional", "variables", "first", "last", "extract", "when", "named", "validate")
+# A list or a map is quick to make, but takes more memory than a unit stands for.
+_WORK = {"call": 2, "method": 2, "list": 2, "map": 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class Node:
 
     def size(self) -> int:
         """About how many units of work one evaluation takes, but for loops and what functions spend."""
-        own = 2 if self.form in ("call", "method") else 1
+        own = _WORK.get(self.form, 1)
         text = len(self.value) // 64 if isinstance(self.value, str) else 0
         return own + text + sum(part.size() for part in self.parts)
 

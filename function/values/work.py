@@ -23,6 +23,8 @@ UNINTERRUPTED: set[int] = set()
 """The identities of the code of the functions that are marked `uninterrupted`."""
 
 _BYTES_PER_UNIT = 64
+# For each unit of the limit. The values that it allows take up to 110 MiB, and this much text still fits beside them.
+_FREE_TEXT_BYTES = 16
 _TOO_MUCH = (
     f"the step does too much work: the limit is {WORK:,} units, of one value or 64 bytes of text each. "
     "Look for a large value that is copied many times, or split the step in two."
@@ -78,12 +80,12 @@ def spend_on_text(size: int) -> None:
 
 
 def built(text: str) -> str:
-    """Pass each new string through this. Its memory has a count of its own, against the same limit."""
+    """Pass each new string through this. Past a run's free text, its memory counts as work."""
     if len(text) > TINY_TEXT:
-        budget = _current.get()
-        budget.text_bytes += text_bytes(text)
-        if budget.text_bytes > budget.limit * _BYTES_PER_UNIT:
-            raise LimitError(_TOO_MUCH)
+        budget, size = _current.get(), text_bytes(text)
+        budget.text_bytes += size
+        if budget.text_bytes > budget.limit * _FREE_TEXT_BYTES:
+            spend((size + _BYTES_PER_UNIT - 1) // _BYTES_PER_UNIT)
     return text
 
 

@@ -51,6 +51,7 @@ def failing(count, message, **fields):
 WIDE = EMOJI + "x" * 10_000
 LONG_KEY = "k" * 40_000
 LISTS = ("[" * 100 + "]" * 100 + ",") * 100
+SMALL_MAPS = ", ".join(["{1: {1: {1: {1: {1: {1: {1: 1}}}}}}}"] * 10)
 NEARLY = {"text": "a" * 2400, "part": "a" * 1200 + "baaaa"}
 REFUSED = {
     "messages of validations": lambda: failing(7500, "${xr.spec.a}", spec={"a": WIDE[:2000]}),
@@ -83,6 +84,11 @@ REFUSED = {
     },
     "long keys in order": lambda: in_go_loop(
         "keys $m", '{{ $a := repeat 2000000 "a" }}{{ $m := dict (print $a 1) 1 (print $a 2) 1 }}'
+    ),
+    "small maps": lambda: expression(f"lists.range(9000).map(i, [{SMALL_MAPS}]).size()"),
+    "much text beside many values": lambda: expression(
+        f"[lists.range(4700).map(i, xr.spec.a + string(i)), lists.range(2000).map(i, [{SMALL_MAPS}])].size()",
+        spec={"a": EMOJI + "x" * 5000},
     ),
     "wide pieces": lambda: in_loop("s.a.split(',')", a="," + WIDE),
     "wide bytes": lambda: in_loop("bytes(s.a)", a=EMOJI * 10_000),
