@@ -21,6 +21,7 @@ from function.step.notices import Code, FatalError
 from function.values.cache import Cache
 from function.values.errors import BadValueError, LimitError
 from function.values.limits import NESTING, PLAN_CACHE_BYTES, WORK
+from function.values.proto.wire import canonical
 from function.values.work import Budget
 
 STEP_KINDS: tuple[tuple[Callable[[str, str], bool], str], ...] = (
@@ -56,11 +57,11 @@ class PlanCache(Cache[tuple[StepKind, Compiled]]):
         return self.look_up(wire)[1]
 
     def look_up(self, wire: bytes) -> tuple[StepKind, Compiled]:
-        step_input = Struct.FromString(wire)
         # Crossplane writes maps in random order, so equal inputs arrive as different bytes.
-        key = step_input.SerializeToString(deterministic=True)
+        key = canonical(wire)
         if cached := self.get(key):
             return cached
+        step_input = Struct.FromString(wire)
         kind = kind_of(step_input)
         with Budget() as budget:
             try:

@@ -20,8 +20,12 @@ from function.values.work import enter, spend_on_text
 
 def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]:
     """The messages of a .proto file, by name, with every field of the named types left as bytes."""
+    return _copy_messages(original, "patchwork", "proto3", type_names)
+
+
+def _copy_messages(original: FileDescriptor, prefix: str, syntax: str, type_names: tuple[str, ...]) -> dict[str, Any]:
     file = descriptor_pb2.FileDescriptorProto.FromString(original.serialized_pb)
-    file.name, file.package = f"patchwork/{original.name}", f"patchwork.{original.package}"
+    file.name, file.package, file.syntax = f"{prefix}/{original.name}", f"{prefix}.{original.package}", syntax
     file.ClearField("service")
     for message in file.message_type:
         for field in [*message.field, *(field for nested in message.nested_type for field in nested.field)]:
@@ -33,7 +37,7 @@ def with_bytes_for(original: FileDescriptor, *type_names: str) -> dict[str, Any]
                     field.proto3_optional, field.oneof_index = True, len(message.oneof_decl)
                     message.oneof_decl.add(name=f"_{field.name}")
             elif field.type_name.startswith(f".{original.package}."):
-                field.type_name = f".patchwork{field.type_name}"
+                field.type_name = f".{prefix}{field.type_name}"
     types = descriptor_pool.Default().AddSerializedFile(file.SerializeToString()).message_types_by_name
     return {name: message_factory.GetMessageClass(descriptor) for name, descriptor in types.items()}
 
@@ -42,7 +46,15 @@ _SHALLOW = with_bytes_for(struct_pb2.DESCRIPTOR, ".google.protobuf.Struct", ".go
 parse_shallow = _SHALLOW["Struct"].FromString
 _LARGE = 65536
 parse_shallow_list = _SHALLOW["ListValue"].FromString
-_parse_whole_list = struct_pb2.ListValue.FromString
+# In proto2 text is not checked to be UTF-8, which is a tenth of parsing. Whoever decodes it still checks.
+_UNCHECKED = _copy_messages(struct_pb2.DESCRIPTOR, "patchwork.unchecked", "proto2", ())
+_parse_whole_map, _parse_whole_list = _UNCHECKED["Struct"].FromString, _UNCHECKED["ListValue"].FromString
+
+
+def canonical(wire: bytes) -> bytes:
+    """The same bytes for equal Structs, in whatever order their maps came."""
+    ordered: bytes = _parse_whole_map(wire).SerializeToString(deterministic=True)
+    return ordered
 
 
 class WireDocument(Readable):
