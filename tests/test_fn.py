@@ -18,6 +18,12 @@ def test_equal_inputs_share_a_plan_whatever_the_order_of_their_keys():
     assert cache.plan_for(named("a")) is not cache.plan_for(named("b"))
 
 
+def test_an_input_whose_text_is_not_utf8_is_damaged():
+    runner, wire = FunctionRunner(), request(template(name="abc")).SerializeToString()
+    assert Outcome(runner.answer_wire(wire).response).fatal is None
+    assert "damaged" in Outcome(runner.answer_wire(wire.replace(b"abc", b"a\xffc")).response).fatal
+
+
 def cache_for(count):
     measure = PlanCache()
     measure.plan_for(named("a"))

@@ -13,6 +13,12 @@ def test_a_struct_holds_what_protobuf_would_read_from_it(value):
     assert from_struct(struct) == MessageToDict(struct) == value
 
 
+def test_more_keys_and_sizes_than_the_encoder_remembers():
+    value = {f"k{n}": ["x" * (n % 50), "y" * (n % 90), n][n % 3] for n in range(20_000)}
+    value |= {"long": "é" * 3000, "k" * 300: "a", "items": ["z" * n for n in range(200)]}
+    assert MessageToDict(to_struct(value)) == MessageToDict(to_struct(value)) == value
+
+
 def test_numbers_are_floats_unless_ints_are_asked_for():
     struct = to_struct({"a": [1, 1.5, -0.0, True]})
     assert repr(from_struct(struct)["a"]) == "[1.0, 1.5, 0.0, True]"
