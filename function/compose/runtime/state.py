@@ -113,7 +113,7 @@ class Run(StepRun):
         self.unwritten = dict(plan.environment_targets)
         """Where this step's patches to the environment have yet to write."""
         self.environment_told: list[tuple[FieldPath, dict[str, Json]]] = []
-        """The same of earlier steps, each with its entry in the context."""
+        """The same of earlier steps, and of this one's resources that are away. Each has its entry in the context."""
         self.kept: dict[str, Kept] = {}
         """By this step or an earlier one."""
         self._applied: dict[str, LastApplied] = {}

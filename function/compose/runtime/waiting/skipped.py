@@ -1,6 +1,8 @@
 """Optional patches that pass a value through the environment must not drop a field while its source is away."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
@@ -9,12 +11,14 @@ from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.evaluate import Scope, is_true
 from function.compose.runtime.expressions.tracked import WaitError
 from function.compose.runtime.state import Composed, Run
-from function.compose.runtime.waiting.kept_fields import KeptField
+from function.compose.runtime.waiting.kept_fields import KeptField, outside_lists
 from function.compose.runtime.waiting.kept_resources import keep_if_version_changes
 from function.expressions.model import PendingError
 from function.kube.objects import STATUS
 from function.step.trace import Side
+from function.values import Json
 from function.values.document import ABSENT
+from function.values.fieldpath import FieldPath
 from function.values.hints import quote
 from function.values.work import spend
 
@@ -46,35 +50,69 @@ def _may_come(run: Run, patch: Patch, name: str) -> bool:
 
 
 def _keep_expected(run: Run, template: Template, name: str, scope: Scope) -> None:
-    """A fallback stands, since an edit of it may be what ends the wait."""
+    """Only what would be dropped is kept. A fallback stands, since an edit of it may be what ends the wait."""
     composed = run.composed.get(name)
     if composed is None or composed.observed is None or not run.plan.required_patches_wait:
         return
     for patch in template.patches:
-        is_optional_read = patch.source is Side.ENVIRONMENT and patch.when_absent is WhenAbsent.SKIP
-        if is_optional_read and (error := _awaited(run, patch)) and _drops_field(run, patch, composed, scope):
-            kept = KeptField.of(patch.place, patch.to_path, or_remove=False)
-            run.wait(name, patch.place, error)
-            kept.apply(run, name, composed.desired)
-            kept.remember(run, name)
-            keep_if_version_changes(run, composed, template)
+        if patch.source is Side.ENVIRONMENT and patch.when_absent is WhenAbsent.SKIP:
+            for read, absent, giver in _awaited(run, patch):
+                if (dropped := _dropped(run, patch, composed, read, absent)) and _is_on(patch, scope, name):
+                    run.wait(name, patch.place, WaitError(f"{patch.source.owner}{absent}, from {quote(giver)}"))
+                    for path in dropped:
+                        kept = KeptField.of(patch.place, path, or_remove=False)
+                        kept.apply(run, name, composed.desired)
+                        kept.remember(run, name)
+                    keep_if_version_changes(run, composed, template)
 
 
-def _awaited(run: Run, patch: Patch) -> WaitError | None:
+def _awaited(run: Run, patch: Patch) -> Iterator[tuple[FieldPath, FieldPath, str]]:
+    """A path that the patch reads; that path or the part of it that is absent for now; and the resource to give it."""
     spend(len(run.environment_told) * len(patch.from_paths))
-    for path in (each for each in patch.from_paths if run.environment.peek(each) is ABSENT):
+    for read in patch.from_paths:
         for target, entry in run.environment_told:
-            if "from" in entry and (path.key.startswith(target.key) or target.key.startswith(path.key)):
-                return WaitError(f"{patch.source.owner}{path}, from {quote(entry['from'])}")
-    return None
+            if "from" in entry and (read.key.startswith(target.key) or target.key.startswith(read.key)):
+                is_part = target.key.startswith(read.key) and (patch.merge or _has(run.environment.peek(read)))
+                absent = target if is_part else read
+                if not _has(run.environment.peek(absent)):
+                    yield read, absent, str(entry["from"])
 
 
-def _drops_field(run: Run, patch: Patch, composed: Composed, scope: Scope) -> bool:
+def _dropped(run: Run, patch: Patch, composed: Composed, read: FieldPath, absent: FieldPath) -> list[FieldPath]:
+    """The fields that were last applied where the patch would have put the absent value, and that are not desired."""
+    path, desired = patch.to_path, composed.desired
+    below = absent.segments[len(read.segments) :]
+    # What is there may be the rest of a map or list, rather than a fallback.
+    is_part = bool(patch.merge or below)
+    if is_part and not patch.steps:
+        path = outside_lists(FieldPath.of(*path.segments, *below))
+    is_desired = _has(desired.peek(path))
+    if is_desired and not is_part:
+        return []
+    found_at, applied = KeptField(patch.place, path, or_remove=False).find(run, composed.name, desired)
+    if is_desired:
+        return list(_lacking(found_at, applied, desired.peek(found_at)))
+    return [path] if _has(applied) else []
+
+
+def _lacking(path: FieldPath, old: Json, new: Json) -> Iterator[FieldPath]:
+    spend(1)
+    if _has(old) and not _has(new):
+        yield path
+    elif type(old) is type(new) is dict:
+        for key, item in old.items():
+            yield from _lacking(path.child(key), item, new.get(key, ABSENT))
+    elif type(old) is type(new) is list and any(any(_lacking(path, *pair)) for pair in zip_longest(old, new)):
+        yield path
+
+
+def _has(value: Json) -> bool:
     # Writing past the end of a list fills it with nulls.
-    if composed.desired.peek(patch.to_path) not in (ABSENT, None):
-        return False
+    return value is not ABSENT and value is not None
+
+
+def _is_on(patch: Patch, scope: Scope, name: str) -> bool:
+    """A patch whose condition waits has kept its field already."""
     with suppress(PendingError):
-        if all(is_true(condition, scope, composed.name) for condition in patch.conditions):
-            field = KeptField(patch.place, patch.to_path, or_remove=False)
-            return field.find(run, composed.name, composed.desired)[1] not in (ABSENT, None)
+        return all(is_true(condition, scope, name) for condition in patch.conditions)
     return False
