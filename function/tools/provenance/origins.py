@@ -2,6 +2,7 @@
 
 from function.compose.plan.expressions import Expression, ListOf, MapOf, Node, Text
 from function.compose.plan.patches import Patch
+from function.compose.runtime.resources.connection import given_details
 from function.compose.runtime.state import Run
 from function.compose.runtime.trace import PatchRun, PatchWrite
 from function.step.notices import Place
@@ -104,7 +105,7 @@ class Origins:
             return Origin(write.cause.value, self.step.name, self.locate(write.place))
         named = [(t, each) for t in self.plan.templates for each in t.connection_details if (each.name,) == leaf[1:]]
         if not named:
-            return Origin("connection detail", self.step.name, detail="from an earlier step")
+            return Origin("connection detail", self.step.name, detail=self._undeclared_source(str(leaf[-1])))
         live = {self.readings.node(name) for name in self.run.live}
         template, detail = ([each for each in named if self.readings.node(each[0].name) in live] or named)[-1]
         source = f"its {detail.path}" if detail.path else "an expression" if detail.expression else "a fixed value"
@@ -112,6 +113,13 @@ class Origins:
         readings = [Reading("touches", "", node=self.readings.node(template.name))]
         told = f"of {quote(template.name)}, from {source}"
         return Origin("connection detail", self.step.name, self.locate(detail.place), told, readings)
+
+    def _undeclared_source(self, key: str) -> str:
+        if key not in self.run.request.desired.composite.connection_details:
+            for name, composed in self.run.composed.items():
+                if name in self.run.kept and key in given_details(composed.desired):
+                    return f"kept as it is published, since it came from the protected {quote(name)}"
+        return "from an earlier step"
 
     def _descend(self, node: Node | None, place: Place, leaf: Path, owner: str) -> tuple[Place, list[Reading]]:
         """Follows a filled-in leaf back to what is written. List items may have been left out, and keys computed."""

@@ -1,5 +1,7 @@
 """Connection details."""
 
+import copy
+
 import pytest
 
 from tests.tools.diff.manifests import composition, live, template, xr, xrd
@@ -53,3 +55,16 @@ def test_the_last_key_takes_the_secret_with_it(diff):
     result = diff(publishing(HOST), publishing(), "--fail-on=delete")
     assert result.exit_code == 1
     assert "shop-connection-secret (Secret) MAY BE DELETED" in result.stdout
+
+
+@pytest.mark.parametrize("files", [{}, LEGACY, LEGACY | {"observed_resources": LIVE}])
+def test_the_keys_of_a_protected_resource_outlast_its_template(diff, files):
+    other = template("cache")
+    old = composition(other, template(connectionDetails=[HOST, PASSWORD], protect=True))
+    if "observed_resources" in files:
+        annotations = {"protected": "true", "connection-details": "host,password"}
+        [db] = copy.deepcopy(LIVE)
+        db["metadata"]["annotations"] |= {f"patchwork.fn.crossplane.io/{k}": v for k, v in annotations.items()}
+        files = files | {"observed_resources": [db]}
+    result = diff(old, composition(other), "--fail-on=delete", **files)
+    assert (result.exit_code, "kept" in result.stdout, "connection" in result.stdout) == (0, True, False)

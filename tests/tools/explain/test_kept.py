@@ -26,3 +26,12 @@ def test_it_says_why(explain):
     [subject] = json.loads(explain(INPUT, "--format=json", "--resource=login", observed=[SECRET]).stdout)
     assert (subject["state"], subject["notes"][0]["kind"]) == ("kept", "kept")
     assert "it is protected" in subject["notes"][0]["message"]
+
+
+def test_a_connection_detail_names_the_protected_resource_that_gave_it(explain):
+    gives = ANNOTATIONS | {"patchwork.fn.crossplane.io/connection-details": "password"}
+    giver = SECRET | {"metadata": {"name": "login", "annotations": gives}}
+    name = {"crossplane.io/composition-resource-name": "shop-connection-secret"}
+    published = SECRET | {"metadata": {"name": "published", "annotations": name}}
+    printed = explain(INPUT, observed=[giver, published], spec={"crossplane": {}}, name="shop").stdout
+    assert ('came from the protected "login"' in printed, "aHVudGVy" in printed) == (True, False)

@@ -28,7 +28,7 @@ from function.values.work import spend, spend_on_text
 
 _XR_REFERENCE = FieldPath.of("spec", "writeConnectionSecretToRef")
 _IDENTITY = ("name", "namespace")
-_GIVEN = ANNOTATIONS.child("patchwork.fn.crossplane.io/connection-details")
+_DETAILS_ANNOTATION = ANNOTATIONS.child("patchwork.fn.crossplane.io/connection-details")
 """On a protected resource: the details that it gives the XR, with commas between them."""
 _PROTECTED_BYTES = str(PROTECTED.last).encode()
 
@@ -66,7 +66,7 @@ def keep_details(run: Run, template: Template, *, replacing: bool = False) -> No
             details[detail.name] = value
 
 
-def name_details(run: Run, template: Template, name: str, kept: Document | None = None) -> None:
+def annotate_details(run: Run, template: Template, name: str, kept: Document | None = None) -> None:
     """Write on a protected resource which details it gives, since nothing else will say once its template is gone."""
     if not template.protect:
         # A mutation may protect it, even a later step's. Most are not, and their annotations need not be parsed.
@@ -76,15 +76,16 @@ def name_details(run: Run, template: Template, name: str, kept: Document | None 
         if "true" not in (observed.text(PROTECTED), observed.text(inside(PROTECTED))):
             return
     if desired := kept or (name in run.composed and run.composed[name].desired):
-        keys = {*_given(desired), *(detail.name for detail in template.connection_details)}
-        make_way(desired, _GIVEN)
-        desired.set(_GIVEN, ",".join(sorted(keys)))
+        keys = {*given_details(desired), *(detail.name for detail in template.connection_details)}
+        make_way(desired, _DETAILS_ANNOTATION)
+        desired.set(_DETAILS_ANNOTATION, ",".join(sorted(keys)))
         if run.trace:
-            run.trace.wrote(desired, name, Cause.METADATA, (*template.place, "connectionDetails"), _GIVEN)
+            run.trace.wrote(desired, name, Cause.METADATA, (*template.place, "connectionDetails"), _DETAILS_ANNOTATION)
 
 
-def _given(resource: Readable) -> list[str]:
-    keys = f"{resource.text(_GIVEN)},{resource.text(inside(_GIVEN))}".split(",")
+def given_details(resource: Readable) -> list[str]:
+    """The names that `annotate_details` wrote."""
+    keys = f"{resource.text(_DETAILS_ANNOTATION)},{resource.text(inside(_DETAILS_ANNOTATION))}".split(",")
     spend(len(keys))
     return list(filter(None, map(str.strip, keys)))
 
@@ -92,7 +93,7 @@ def _given(resource: Readable) -> list[str]:
 def keep_given_details(run: Run, kept: list[Document]) -> None:
     """Go on publishing what these protected resources gave, unless another gives it. Call after `compose_secret`."""
     details, added = run.response.desired.composite.connection_details, {}
-    for key in (key for resource in kept for key in _given(resource)):
+    for key in (key for resource in kept for key in given_details(resource)):
         if key not in details and (value := _published(run, key)) is not None:
             spend_on_text(len(value))
             details[key] = added[key] = value

@@ -4,7 +4,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.compose.plan.resources import Template
 from function.compose.runtime.expressions.tracked import WaitError
-from function.compose.runtime.resources.connection import keep_details, name_details
+from function.compose.runtime.resources.connection import annotate_details, keep_details
 from function.compose.runtime.resources.instances import Instance, InstanceLister, Instances
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.resources.rendering import keep_patched, render
@@ -54,7 +54,7 @@ def _render_each_once(run: Run) -> None:
         if run.unwritten or run.environment_told:
             follow_skipped(run, template, template.name, run.scope)
         if template.connection_details:
-            name_details(run, template, template.name)
+            annotate_details(run, template, template.name)
             if run.plan.keeps_published_details and template.name not in run.live:
                 keep_details(run, template)
 
@@ -87,7 +87,7 @@ def _render_instance(run: Run, template: Template, instance: Instance) -> None:
             message = f"resource {quote(name)} is kept as it was last applied, since it cannot be rendered. {advice}"
             run.warn(Code.KEPT, instance.kept_despite.place, f"{message} {error}", name)
     if template.connection_details:
-        name_details(run, template, name)
+        annotate_details(run, template, name)
 
 
 def _keep_outputs(run: Run, template: Template, pending: PendingError | None) -> None:

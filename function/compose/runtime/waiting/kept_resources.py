@@ -10,7 +10,7 @@ from function.compose.plan.mutations import Mutation
 from function.compose.plan.patches import Patch, WhenAbsent
 from function.compose.plan.resources import Template
 from function.compose.runtime.policy.enforcing import make_way
-from function.compose.runtime.resources.connection import name_details
+from function.compose.runtime.resources.connection import annotate_details
 from function.compose.runtime.resources.readiness import readiness
 from function.compose.runtime.state import Composed, Kept, KeptBecause, Run
 from function.kube.applied import Written
@@ -81,7 +81,7 @@ def _keep(run: Run, name: str, place: Place, template: Template | None, *, unwra
         if template.protect:
             protect(run, template, name, desired)
         if template.connection_details:
-            name_details(run, template, name, desired)
+            annotate_details(run, template, name, desired)
     return desired
 
 

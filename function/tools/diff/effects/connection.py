@@ -1,16 +1,19 @@
 """Compares an XR's connection details: by value where a run gives one, and else by what the inputs declare."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from function.compose.runtime.resources.connection import given_details
+from function.compose.runtime.state import KeptBecause
 from function.kube.objects import TEMPLATE_ANNOTATION
 from function.tools.diff.model import Action, Change
 from function.tools.diff.side import Side
 from function.tools.pipeline.runner import Outcome
-from function.tools.pipeline.waiting import held_back, waits
+from function.tools.pipeline.waiting import held_back, kept, waits
 from function.tools.provenance.redaction import HIDDEN, Redactor
 from function.tools.report.field_changes import ABSENT, FieldChange
 from function.values import Json
+from function.values.document import Document
 from function.values.hints import quote
 
 
@@ -35,6 +38,17 @@ class Details:
             {key: values[key] for key in keys & values.keys()},
             {key: sources[key] for key in keys & sources.keys()},
             side.is_closed,
+        )
+
+    def with_kept(self, old: "Details", outcome: Outcome) -> "Details":
+        """What a protected resource gave stays published, which a run shows only if it was given the values."""
+        protected = [name for name, because in kept(outcome).items() if because is KeptBecause.PROTECTED]
+        resources = [Document(outcome.resources[name]) for name in protected if name in outcome.resources]
+        keys = {key for each in resources for key in given_details(each)} - self.keys
+        return replace(
+            self,
+            values=self.values | {key: old.values[key] for key in keys & old.values.keys()},
+            sources=self.sources | {key: old.sources[key] for key in keys & old.sources.keys()},
         )
 
     @property

@@ -99,7 +99,7 @@ class Comparison:
         self, before: Outcome, after: Outcome, given: Live, found: list[Change], redactor: Redactor
     ) -> Iterator[Change]:
         old = Details.of(self._old, before, has_live=bool(given))
-        new = Details.of(self._new, after, has_live=bool(given))
+        new = Details.of(self._new, after, has_live=bool(given)).with_kept(old, after)
         name = f"{after.given['metadata']['name']}-connection-secret"
         secret = next((each for each in found if each.name == name), None)
         yield from detail_changes(old, new, secret, redactor)
