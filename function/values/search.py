@@ -4,7 +4,7 @@ from function.values.work import spend
 
 # Python may compare the wanted text at this many positions before it turns to its linear search.
 _SHORT, _POSITIONS_IF_SHORT, _POSITIONS = 100, 30_000, 2500
-_COMPARISONS_PER_UNIT = 512
+_COMPARISONS_PER_UNIT = 1024
 
 
 def spend_on_search(text: str, wanted: str) -> None:

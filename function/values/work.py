@@ -52,11 +52,6 @@ class Budget:
         self.retained_bytes = 0
         """The memory outside Python that what was built may hold on to."""
 
-    @property
-    def used(self) -> int:
-        """In units, of whichever is nearer the limit."""
-        return max(self.spent, self.text_bytes // _BYTES_PER_UNIT)
-
     def __enter__(self) -> "Budget":
         self._token = _current.set(self)
         return self

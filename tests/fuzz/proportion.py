@@ -41,7 +41,8 @@ def cost_per_unit(wire, meter, most):
             try:
                 return work(*arguments)
             finally:
-                units.append(min(limit, budget.used))
+                # Some text is free of charge, and is bounded all the same.
+                units.append(min(limit, max(budget.spent, budget.text_bytes // 64)))
                 costs.append(read() / (units[-1] + more + len(wire) * UNITS_PER_BYTE + UNITS_PER_REQUEST))
 
     with suppress(FatalError, LimitError):

@@ -124,3 +124,8 @@ def test_finding_the_place_of_bad_output_does_not_record_what_was_read(ask):
     reads = " ".join(f"$s.a{n}" for n in range(1000))
     outcome = ask(go(f"{{{{ $a := list {reads} | len }}}}{{{{ range 300000 }}}}{{{{ $a }}}}{{{{ end }}}}", a=1))
     assert "this document is a string" in outcome.fatal
+
+
+def test_each_item_of_a_loop_may_search_a_config_file(ask):
+    search = f"lists.range(600).exists(i, xr.spec.text.contains('{'x' * 57}'))"
+    assert not ask(expression(search, spec={"text": "a line of a config file\n" * 1200})).fatal

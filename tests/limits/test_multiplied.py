@@ -103,3 +103,13 @@ def test_a_go_template_lets_go_of_its_regexps():
     for number in range(1000):
         assert FUNCTIONS["regexMatch"].call(run, f"^a{number}$", f"a{number}")
     assert len(run.regexps) <= 256
+
+
+def test_a_go_template_compiles_the_largest_regexp_once(monkeypatch):
+    def matches():
+        return FUNCTIONS["regexMatch"].call(Run({}, None, "default"), r"^[\pL\pN_.:/=+@ -]{1,128}$", "team a")
+
+    # A full cache makes room the second time.
+    assert matches() and matches()
+    monkeypatch.delattr("re2.compile")
+    assert matches()

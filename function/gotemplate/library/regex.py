@@ -20,7 +20,8 @@ _GROUP_NUMBER = re.compile("0|[1-9][0-9]{0,7}")
 _SPECIAL = str.maketrans({character: "\\" + character for character in "\\.+*?()|[]{}^$"})
 # By one run. Each has memory in RE2, which grows as it matches.
 _MOST_HELD = 256
-_remembered: Cache[tuple[Regexp | None, int]] = Cache(8 * MIB)
+# The largest regexp counts as 8 MiB, and is the slowest to compile again.
+_remembered: Cache[tuple[Regexp | None, int]] = Cache(16 * MIB)
 
 
 def _compile(pattern: str) -> tuple[Regexp | None, int]:
