@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -98,7 +99,9 @@ def test_a_named_container_is_reused_and_cleaned_up_as_asked(engine, save):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_container(engine, save, ending):
     save("f.yaml", packaged("other", image="hangs"))
-    with subprocess.Popen([PATCHWORK, "render", *FILES], stderr=subprocess.PIPE, text=True) as process:
+    # Tests that run as a background job ignore SIGINT, and the command would inherit that.
+    heed = partial(signal.signal, ending, signal.SIG_DFL)
+    with subprocess.Popen([PATCHWORK, "render", *FILES], stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         wait_until("the function's first call", (engine.folder / "called").exists)
         assert engine.containers()
         process.send_signal(ending)
