@@ -52,6 +52,8 @@ class Lanes:
         self._slow_call: Call | None = None
         self._latest: Call | None = None
         """The call that started last, until it ends."""
+        self._had_turn: Call | None = None
+        """The quick call that started last, until the calls that came during it are taken in."""
         self._slow_xrs: OrderedDict[tuple[int, int], None] = OrderedDict()
         """The keys of the calls that have outlasted the allowance."""
         self._memory_bound = 0
@@ -97,8 +99,12 @@ class Lanes:
             is_full = self._quick.size + self._slow.size > QUEUE_BYTES // 2
             self._calls.unread_seconds = FULL_SECONDS if is_full else 0.0
             if not (call := self._calls.next_change(wait=False)):
-                return
+                break
             self._sort(call)
+        if self._had_turn:
+            # Only now, or an input that came meanwhile would wait for two calls of that one.
+            self._quick.end_turn(self._had_turn.key)
+            self._had_turn = None
 
     def _sort(self, call: Call) -> None:
         """Take in a call that has been read, or let go of one that has ended."""
@@ -142,6 +148,8 @@ class Lanes:
         wire, waited = call.wire, time.perf_counter() - call.arrived
         if slow:
             self._make_slow(call)
+        else:
+            self._had_turn = call
         self._latest = call
         try:
             answer = self._interrupter.run(self._service.answer, wire, partial(self._on_tick, call))
