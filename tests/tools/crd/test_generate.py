@@ -79,6 +79,13 @@ def test_a_document_that_is_no_xrd_is_refused():
     assert "found no XRD" in refusal(run(EXAMPLE / "network/xr.yaml"))
 
 
+@pytest.mark.parametrize(("name", "model_name"), [("topic.CUE", ""), ("topic.PY", ":Topic"), ("topic.Py", "")])
+def test_an_extension_in_upper_case_is_named_as_the_cause(tmp_path, name, model_name):
+    file = tmp_path / name
+    file.write_bytes((EXAMPLE / "crd" / name.lower()).read_bytes())
+    assert f"end in {file.suffix.lower()}, in lower case. Rename" in refusal(run(f"{file}{model_name}"))
+
+
 def test_a_missing_cue_says_how_to_install_it():
     assert "go install" in refusal(run(EXAMPLE / "crd/topic.cue"))
 

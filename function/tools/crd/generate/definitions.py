@@ -32,7 +32,9 @@ class Generated:
 
 def generate(source: str, options: Options) -> Generated:
     where, path = Location(source), Path(source)
-    if re.fullmatch(r".+:\w+", source) and not path.exists():
+    is_model = re.fullmatch(r".+:\w+", source) and not path.exists()
+    _require_lower_case_extension(Path(source.rpartition(":")[0]) if is_model else path)
+    if is_model:
         generated = _from_kinds([read_model(source, options.model, options.timeout)], [], options)
     elif path.suffix == ".py":
         raise UnusableError(Problem(where, f"name the model too, as in {source}:Bucket"))
@@ -47,6 +49,13 @@ def generate(source: str, options: Options) -> Generated:
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise UnusableError(Problem(where, f"{twice} is defined twice. Give each its own {key}."))
     return generated
+
+
+def _require_lower_case_extension(file: Path) -> None:
+    wanted = file.suffix.lower()
+    if wanted != file.suffix and (reader := {".cue": "cue", ".py": "Python"}.get(wanted)) and file.is_file():
+        message = f"{reader} reads only files that end in {wanted}, in lower case. Rename this one."
+        raise UnusableError(Problem(Location(str(file)), message))
 
 
 def _from_kinds(kinds: list[Kind], warnings: list[Problem], options: Options) -> Generated:
