@@ -15,7 +15,7 @@ from function.server.interrupts import Interrupted, Interrupter
 from function.server.memory import Garbage, resident_bytes
 from function.server.metrics import Metrics
 from function.server.service import Service
-from function.server.turns import Turns, keys_of
+from function.server.turns import TURN_SECONDS, Turns, keys_of
 from function.values.limits import MIB
 
 QUICK_SECONDS = 0.025
@@ -52,8 +52,6 @@ class Lanes:
         self._slow_call: Call | None = None
         self._latest: Call | None = None
         """The call that started last, until it ends."""
-        self._had_turn: Call | None = None
-        """The quick call that started last, until the calls that came during it are taken in."""
         self._slow_xrs: OrderedDict[tuple[int, int], None] = OrderedDict()
         """The keys of the calls that have outlasted the allowance."""
         self._memory_bound = 0
@@ -69,42 +67,37 @@ class Lanes:
                     if self._slow.count and not self._calls.is_holding:
                         self._run(self._slow.take(), slow=True)
                 elif call := self._calls.next_change(wait=True):
-                    if call.ended or self._calls.is_holding or self._is_behind():
+                    # Until calls have waited that long, taking turns would cost more than it saves.
+                    if call.ended or self._calls.is_holding or time.perf_counter() - call.arrived > QUICK_SECONDS:
                         self._sort(call)
                     else:
                         self._run(call)
-
-    def _is_behind(self) -> bool:
-        """Until then, taking turns would cost more than it saves."""
-        unread = self._calls.unread
-        return bool(unread) and time.perf_counter() - unread[0].arrived > QUICK_SECONDS
 
     def _depths(self) -> dict[str, int]:
         return {"unread": len(self._calls.unread), "quick": self._quick.count, "slow": self._slow.count}
 
     def _run_quick_calls(self) -> None:
-        end = time.thread_time() + _SHARE_SECONDS
+        now = time.thread_time()
+        end = now + _SHARE_SECONDS
         while True:
             self._take_in()
-            if not self._quick.count or self._calls.is_holding or time.thread_time() > end:
+            if not self._quick.count or self._calls.is_holding or now > end:
                 return
             call = self._quick.take()
             if self._is_slow(call):
                 self._slow.add(call)
             else:
                 self._run(call)
+            before, now = now, time.thread_time()
+            self._quick.charge(call, now - before)
 
     def _take_in(self) -> None:
         while True:
             is_full = self._quick.size + self._slow.size > QUEUE_BYTES // 2
             self._calls.unread_seconds = FULL_SECONDS if is_full else 0.0
             if not (call := self._calls.next_change(wait=False)):
-                break
+                return
             self._sort(call)
-        if self._had_turn:
-            # Only now, or an input that came meanwhile would wait for two calls of that one.
-            self._quick.end_turn(self._had_turn.key)
-            self._had_turn = None
 
     def _sort(self, call: Call) -> None:
         """Take in a call that has been read, or let go of one that has ended."""
@@ -148,8 +141,6 @@ class Lanes:
         wire, waited = call.wire, time.perf_counter() - call.arrived
         if slow:
             self._make_slow(call)
-        else:
-            self._had_turn = call
         self._latest = call
         try:
             answer = self._interrupter.run(self._service.answer, wire, partial(self._on_tick, call))
@@ -167,7 +158,7 @@ class Lanes:
             self._latest = None
             if self._slow_call is call:
                 self._slow_call, self._ticks = None, _TICKS_PER_COLLECTION
-                self._slow.end_turn(call.key)
+                self._slow.charge(call, TURN_SECONDS)
             if self._ticks >= _TICKS_PER_COLLECTION:
                 self._ticks = 0
                 self._garbage.collect(run_is_paused=self._slow_call is not None)
@@ -193,6 +184,7 @@ class Lanes:
             self._remember_slow(call)
             if self._slow_call or self._slow.count:
                 raise Interrupted
+            self._quick.charge(call, seconds)
             self._make_slow(call)
         if seconds > BACKSTOP_SECONDS:
             raise Interrupted(f"the step was stopped after {BACKSTOP_SECONDS} s of CPU")

@@ -1,46 +1,51 @@
-"""The order of quick calls. A script stands in for gRPC, since a real call cannot be made to arrive during a run."""
+"""The order of quick calls. A script stands in for gRPC and the clock, so that a call can arrive during a run."""
 
 import math
-import time
 from collections import deque
 
 import pytest
 
+from function.server import lanes
 from function.server.calls import Call
-from function.server.lanes import Lanes
 from function.server.service import Service
 from function.step.answer import Answer
 from function.step.envelope import parse_request
 from tests.compose.harness import request, template
 from tests.server.calling import tagged
 
+SECONDS = {"a": 0.02, "b": 0.004, "s": 0.0}
+"""What each input's calls take. s1 alone is slow: it outlasts all others."""
+
 
 class Script(Service):
-    """Both the calls and their answers. A name is an input's letter and a number. a1 is slow, and outlasts the rest."""
+    """A call's name is its input's letter and a number. `arrivals` has those that come during each call."""
 
-    unread, is_holding = (), False
+    is_holding = False
 
     def __init__(self, arrivals):
         super().__init__(request_megabytes=1, debug=False)
-        self._arrivals, self._arrived = arrivals, deque()
+        self._arrivals, self._arrived, self._now = dict(arrivals), deque(), 0.0
+        self._count = len(" ".join(arrivals.values()).split())
+        self.time = self.thread_time = self.perf_counter = lambda: self._now
         self.started = []
-        self._arrive(during=None)
+        self._arrive(during="")
 
     def _arrive(self, during):
-        for name in self._arrivals.pop(during, ()):
+        for name in self._arrivals.pop(during, "").split():
             wire = tagged(name, request(template(name=name[0]), spec={"n": name})).SerializeToString()
-            self._arrived.append(Call(None, None, time.perf_counter(), math.inf, wire))
+            self._arrived.append(Call(None, None, self._now, math.inf, wire))
 
     def answer(self, wire):
         name = parse_request(wire).meta.tag
         self.started.append(name)
         self._arrive(during=name)
-        while name == "a1" and not self.is_over():
+        self._now += SECONDS[name[0]]
+        while name == "s1" and not self.is_over():
             pass
         return Answer(b"", [])
 
     def is_over(self):
-        return len(self.started) == 4
+        return len(self.started) == self._count
 
     def next_change(self, *, wait):
         return self._arrived.popleft() if self._arrived else None
@@ -58,12 +63,16 @@ class Script(Service):
 @pytest.mark.parametrize(
     ("arrivals", "order"),
     [
-        ({None: ["a1"], "a1": ["a2", "a3", "b1"]}, "a1 b1 a2 a3"),
-        ({None: ["a1"], "a1": ["a2", "a3"], "a2": ["b1"]}, "a1 a2 b1 a3"),
-        ({None: ["a1"], "a1": ["b1", "b2"], "b1": ["c1"]}, "a1 b1 c1 b2"),
+        pytest.param({"": "a1 a2 a3 a4 a5 b1"}, "a1 a2 a3 b1 a4 a5", id="turns begin once a call has waited"),
+        pytest.param({"": "a1 a2 a3 a4 a5", "a3": "b1"}, "a1 a2 a3 b1 a4 a5", id="a newcomer waits for one turn"),
+        pytest.param({"": "s1", "s1": "s2 s3 b1"}, "s1 b1 s2 s3", id="a call that turns slow ends its input's turn"),
+        pytest.param(
+            {"": "a1 a2 a3 a4 a5 b1 b2 b3 b4 b5"}, "a1 a2 a3 b1 b2 b3 a4 b4 b5 a5", id="cheap calls share a turn"
+        ),
     ],
 )
-def test_an_input_that_comes_during_a_run_does_not_wait_for_a_second_call_of_the_same_input(arrivals, order):
+def test_inputs_take_turns(monkeypatch, arrivals, order):
     script = Script(arrivals)
-    Lanes(script, script).run(until=script.is_over)
+    monkeypatch.setattr(lanes, "time", script)
+    lanes.Lanes(script, script).run(until=script.is_over)
     assert script.started == order.split()

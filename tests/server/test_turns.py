@@ -1,6 +1,6 @@
 from collections import namedtuple
 
-from function.server.turns import Turns, keys_of
+from function.server.turns import TURN_SECONDS, Turns, keys_of
 from tests.bench.workloads import requests
 
 Call = namedtuple("Call", "key size number")
@@ -18,5 +18,9 @@ def test_inputs_alternate_and_each_keeps_its_order():
         turns.add(Call(key, 10, number))
     turns.discard(Call("a", 10, 1))
     assert (turns.count, turns.size) == (6, 60)
-    assert [turns.take().number for _ in range(6)] == [0, 4, 6, 2, 5, 3]
+    taken = []
+    while turns.count:
+        taken.append(turns.take())
+        turns.charge(taken[-1], TURN_SECONDS)
+    assert [call.number for call in taken] == [0, 4, 6, 2, 5, 3]
     assert (turns.count, turns.size, turns.by_input) == (0, 0, {})
